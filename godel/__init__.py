@@ -1,0 +1,20 @@
+"""A local router that picks the tool for a request and improves itself at night."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from godel.errors import BadInput
+    from godel.messages import Decision
+    from godel.router.router import Router
+
+__all__ = ["BadInput", "Decision", "Router"]
+
+_MODULES = {"BadInput": "godel.errors", "Decision": "godel.messages", "Router": "godel.router.router"}
+
+
+def __getattr__(name: str) -> Any:
+    # Lazy, so that commands which load no encoder start quickly.
+    if name not in _MODULES:
+        raise AttributeError(f"module 'godel' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

@@ -1,11 +1,185 @@
 """The frozen records that actors exchange and that the ledger keeps."""
 
+import hashlib
+from typing import Literal, Self
+
 from pydantic import BaseModel, ConfigDict
+
+NO_ROUTE = 0
+"""The route id of *none*. Real routes count from 1."""
+
+RuleName = Literal["blend", "probe", "majority", "lexical"]
+Outcome = Literal["adopted", "refused", "pending", "rolled_back"]
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def short(digest: str) -> str:
+    """The form of a digest that users see."""
+    return digest[:12]
 
 
 class Message(BaseModel):
     # Deferred, so that a command pays only for the messages that it uses.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def encoded(self) -> bytes:
+        # Without nulls, a later optional field leaves earlier digests as they were.
+        return self.model_dump_json(exclude_none=True).encode()
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.encoded())
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Alternative(Message):
+    route: str
+    probability: float
+
+
+class Decision(Message):
+    """The router's answer to one request."""
+
+    route: str | None
+    """Null when no route fits."""
+    best: str | None
+    """The top route regardless. Null only when there is no route to choose from."""
+    confidence: float
+    """The calibrated chance that `best` is right."""
+    confident: bool
+    alternatives: tuple[Alternative, ...]
+    variant: str
+
+
+class Adapter(Message):
+    rank: int
+    regularisation: float
+
+
+class Recipe(Message):
+    """All that decides a router, given a corpus."""
+
+    encoders: tuple[str, ...]
+    regularisation: float
+    word_weight: float = 0.08
+    trigram_weight: float = 0.03
+    rule: RuleName
+    adapter: Adapter | None = None
+
+    def __str__(self) -> str:
+        parts = [" + ".join(name.rpartition("/")[2] for name in self.encoders), f"rule {self.rule}"]
+        if self.adapter:
+            parts.append(f"adapter of rank {self.adapter.rank}")
+        return ", ".join(parts)
+
+
+class EncoderRecord(Message):
+    """Where an encoder came from, and the artefacts that serve it."""
+
+    name: str
+    revision: str | None = None
+    source_sha256: str
+    graph: str
+    tokenizer: str
+    pooling: Literal["mean", "first"]
+    size: int
+    """Bytes of its graph."""
+    arithmetic: int
+    """Operations for a request of sixteen tokens."""
+
+
+class Body(Message):
+    """A body of evidence: the span of data over which one error budget is spent."""
+
+    number: int
+    last_family: int
+
+
+class Variant(Message):
+    """A fitted router. Fields that hold digests name further artefacts."""
+
+    parent: str | None = None
+    recipe: Recipe
+    encoders: tuple[EncoderRecord, ...]
+    weights: str
+    decisions: str
+    first_decisions: str
+    """The decisions of this recipe's first fit, against which drift is measured."""
+    corpus_revision: int
+    held: tuple[int, ...] = ()
+    """Examples of that revision that were left out, for the user to review."""
+    body: Body
+
+    def artefacts(self) -> set[str]:
+        encoders = {digest for encoder in self.encoders for digest in (encoder.graph, encoder.tokenizer)}
+        return {self.digest, self.weights, self.decisions, self.first_decisions, *encoders}
+
+
+class Proposal(Message):
+    name: str
+    recipe: Recipe
+
+
+class Turn(Message):
+    """One proposal of one axis, to be tried against the variant in force."""
+
+    axis: str
+    proposal: Proposal
+    panel: tuple[str, ...]
+    key: str
+    """Equal for turns that count as the same try."""
+    parent: str | None = None
+    body: int
+    level: float | None = None
+    """What the error budget grants, if the proposal claims an improvement."""
+
+
+class Verdict(Message):
+    judge: str
+    passed: bool
+    reason: str
+    finished: bool = True
+    """False if the judge crashed or timed out, which no stored evidence can re-derive."""
+
+
+class Summary(Message):
+    """Out-of-fold figures of a variant, over the examples that the router did not select."""
+
+    examples: int
+    accuracy: float | None = None
+    coverage: float | None = None
+    none_refused: float | None = None
+
+
+class LedgerLine(Message):
+    number: int = 0
+    time: str
+    axis: str
+    proposal: str
+    outcome: Outcome
+    verdicts: tuple[Verdict, ...] = ()
+    parent: str | None = None
+    """The variant that was in force."""
+    variant: str
+    """The candidate or, in a rollback, the variant restored."""
+    key: str | None = None
+    body: int | None = None
+    level: float | None = None
+    evidence: str | None = None
+    summary: Summary | None = None
+    held: int = 0
+    """New labels that the candidate left out, for review."""
+    undone: tuple[int, ...] = ()
+    """The adoptions that a rollback took back."""
+
+    @property
+    def moves_head(self) -> bool:
+        return self.outcome in ("adopted", "rolled_back")
 
 
 class GateCondition(Message):

@@ -16,9 +16,7 @@ def read_idle(root: Path, environ: Mapping[str, str], uid: int) -> Idle:
     desktop = _read_desktop(root, environ, uid)
     # With no desktop, keys go to a console. A container sees its host's keyboard, but neither of those.
     if not desktop and not (root / "dev/tty1").exists() and (devices := physical_devices(root)):
-        raise Unreadable(
-            f"{devices[0]} is attached, but no desktop or console is visible", "run godel on the host"
-        )
+        raise Unreadable(f"{devices[0]} is attached, but no desktop or console is visible", "run godel on the host")
     readings = [*desktop, *read_terminals(root / "dev")]
     return min(readings, default=Idle(math.inf, "no desktop and no terminal"))
 

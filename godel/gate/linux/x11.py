@@ -40,9 +40,7 @@ def read_x11(display: Display, cookies: Sequence[bytes]) -> Idle | None:
 def _root_window(server: socket.socket, cookie: bytes) -> int | None:
     """Open the connection as a little-endian client of protocol 11.0. None if the server refuses."""
     scheme = SCHEME if cookie else b""
-    server.sendall(
-        struct.pack("<cxHHHH2x", b"l", 11, 0, len(scheme), len(cookie)) + _pad(scheme) + _pad(cookie)
-    )
+    server.sendall(struct.pack("<cxHHHH2x", b"l", 11, 0, len(scheme), len(cookie)) + _pad(scheme) + _pad(cookie))
     status, words = struct.unpack("<B5xH", _receive(server, 8))
     if status != _SUCCESS:
         return None

@@ -1,0 +1,140 @@
+"""Starting Ray so that it speaks to nothing but this machine, and stopping it."""
+
+import logging
+import os
+import secrets
+import shutil
+import socket
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import psutil
+
+from godel.actors.config import RayConfig
+from godel.errors import BadInput
+from godel.settings import Settings
+
+if TYPE_CHECKING:
+    from godel.actors.crew import RayCrew
+
+# Ray reads these when it is imported.
+_QUIET = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # Or it uploads the current folder.
+    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
+}
+_PREFIX = "godel-"
+_LONGEST_TEMP_ROOT = 8  # Ray's socket paths leave 35 bytes for its folder.
+
+
+@contextmanager
+def ray_crew(
+    home: Path, settings: Settings, config: RayConfig, *, use_gate: bool, deadline: float | None
+) -> Iterator["RayCrew"]:
+    real_home = os.environ.get("HOME")
+    with _scratch() as scratch, _environment(_QUIET | (_private_node(scratch) if config.is_local else {})):
+        import ray
+
+        from godel.actors.crew import RayCrew
+        from godel.actors.shells import Orders
+
+        crew = None
+        try:
+            url = _start_node(config, scratch) if config.is_local else _join_cluster(config)
+            cpus = config.num_cpus or int(ray.cluster_resources().get("CPU", 1))
+            crew = RayCrew(Orders(home, settings, cpus, os.getpid(), real_home), use_gate, deadline)
+            if config.dashboard and url:
+                crew.dashboard = f"http://{url}", os.environ.get("RAY_AUTH_TOKEN")
+            yield crew
+        finally:
+            if crew:
+                crew.dismiss()
+            ray.shutdown()
+
+
+def _private_node(scratch: Path) -> dict[str, str]:
+    # Without this file in its HOME, Ray asks three cloud metadata addresses where it is running.
+    (scratch / "ray_bootstrap_config.yaml").write_text("{}\n")
+    return {
+        # Or Ray learns this machine's address by connecting outwards, and listens on every interface.
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": _token(),
+    }
+
+
+@cache
+def _token() -> str:
+    """One for the process, because Ray keeps the first that it reads."""
+    return secrets.token_hex(32)
+
+
+def _start_node(config: RayConfig, scratch: Path) -> str | None:
+    import ray
+    from ray._private import ray_constants
+
+    from godel.router.encoder import available_cpus
+
+    if ray_constants.ENABLE_RAY_CLUSTER:
+        raise BadInput("Ray was imported before godel could keep it on loopback; run the night in a new process")
+    with _environment({"HOME": str(scratch)}):
+        context = ray.init(
+            address="local",
+            num_cpus=config.num_cpus or available_cpus(),
+            resources={"TPU": 0},  # Or it asks for TPU metadata.
+            include_dashboard=config.dashboard,
+            dashboard_host="127.0.0.1",
+            dashboard_port=config.dashboard_port,
+            logging_level=logging.ERROR,
+            log_to_driver=False,
+            _temp_dir=str(scratch / "r"),
+        )
+    url: str | None = context.dashboard_url
+    if config.dashboard and not url:
+        raise BadInput(f"the dashboard could not start on port {config.dashboard_port}; set another dashboard_port")
+    return url
+
+
+def _join_cluster(config: RayConfig) -> str | None:
+    import ray
+
+    host, _, port = config.address.rpartition(":")
+    try:
+        # Ray itself would go on trying for minutes.
+        socket.create_connection((host.strip("[]"), int(port)), timeout=5).close()
+        url: str | None = ray.init(config.address, logging_level=logging.ERROR, log_to_driver=False).dashboard_url
+    except (OSError, OverflowError, ray.exceptions.RayError) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise BadInput(f"no Ray cluster could be joined at {config.address} ({cause}); mend ray_config.yaml") from error
+    return url
+
+
+@contextmanager
+def _environment(values: Mapping[str, str]) -> Iterator[None]:
+    earlier = {name: os.environ.get(name) for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name, value in earlier.items():
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
+    """A folder that only this user can enter, since Ray opens its own to everyone."""
+    root = Path(tempfile.gettempdir())
+    root = root if len(os.fsencode(root)) <= _LONGEST_TEMP_ROOT else Path("/tmp")
+    for left_behind in root.glob(f"{_PREFIX}[0-9]*-*/ray_bootstrap_config.yaml"):
+        owner = left_behind.parent.name.split("-")[1]
+        if owner.isdigit() and not psutil.pid_exists(int(owner)):
+            shutil.rmtree(left_behind.parent, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=f"{_PREFIX}{os.getpid()}-", dir=root, ignore_cleanup_errors=True) as name:
+        yield Path(name)

@@ -1,0 +1,94 @@
+"""The actors. Each is a thin shell over plain code, and imports only what its own job needs."""
+
+import os
+import threading
+import time
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from godel.gate import Gate
+from godel.judges import judge
+from godel.judges.evidence import Evidence
+from godel.messages import GateState, LedgerLine, Turn, Verdict
+from godel.night.adopter import Adopter
+from godel.night.rotation import Plan, plan
+from godel.night.trial import Trial
+from godel.settings import Settings
+from godel.store import Store
+
+
+class Orders(NamedTuple):
+    home: Path
+    settings: Settings
+    cpus: int
+    driver: int
+    user_home: str | None
+
+
+class _BesideTheDriver:
+    """An actor that needs the driver's machine: its workspace, its keyboard, its battery."""
+
+    def __init__(self, name: str, orders: Orders) -> None:
+        self._name, self._orders = name, orders
+        if orders.user_home:
+            os.environ["HOME"] = orders.user_home  # Ray's own processes were given a private one.
+        threading.Thread(target=_end_with, args=(psutil.Process(orders.driver),), daemon=True).start()
+
+    def __repr__(self) -> str:
+        return self._name
+
+
+def _end_with(driver: psutil.Process) -> None:
+    """Ray can leave actors working for minutes after their driver is killed."""
+    try:
+        while driver.is_running() and driver.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    finally:
+        os._exit(1)
+
+
+class GateActor(_BesideTheDriver):
+    def __init__(self, name: str, orders: Orders) -> None:
+        super().__init__(name, orders)
+        self._gate = Gate(**dict(orders.settings.gate))
+
+    def check(self) -> GateState:
+        return self._gate.check()
+
+
+class RotationActor(_BesideTheDriver):
+    def plan(self, only: str | None, skip: Collection[str]) -> Plan:
+        with Store(self._orders.home) as store:
+            return plan(store, self._orders.settings, only, skip)
+
+
+class ProposerActor(_BesideTheDriver):
+    def propose(self, turn: Turn) -> Trial:
+        from godel.actors.tasks import RayRunner
+        from godel.night.proposer import propose
+
+        runner = RayRunner(self._orders.cpus, f"{turn.axis}, {turn.proposal.name}")
+        with Store(self._orders.home) as store:
+            return propose(store, self._orders.settings, turn, runner)
+
+
+class AdopterActor(_BesideTheDriver):
+    def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None:
+        with Store(self._orders.home) as store:
+            return Adopter(store).conclude(trial, verdicts)
+
+
+class JudgeActor:
+    """Is sent its evidence, so it can live on any node."""
+
+    def __init__(self, name: str, orders: Orders) -> None:
+        self._name = name
+
+    def judge(self, name: str, evidence: Evidence) -> Verdict:
+        return judge(name, evidence)
+
+    def __repr__(self) -> str:
+        return self._name

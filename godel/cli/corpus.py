@@ -1,0 +1,147 @@
+"""Commands that make or edit the corpus."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from godel.cli.options import FamilyColumn, Files, Home, Json, LabelColumn, TextColumn, open_store
+from godel.cli.output import progress_bars, say, say_json
+from godel.cli.views import intake_as_json, say_intake, say_line, summary_in_words
+from godel.corpus.readers import JSON_LINES_SUFFIXES
+from godel.corpus.readers.columns import Columns
+from godel.errors import BadInput
+from godel.messages import short
+from godel.settings import Profile, find_home
+from godel.workspace import edit, history, nights
+from godel.workspace.export import as_json_lines, as_table
+
+Text = Annotated[str, typer.Argument(metavar="TEXT")]
+RouteName = Annotated[str | None, typer.Argument(metavar="ROUTE")]
+NoRoute = Annotated[bool, typer.Option("--none", help="In place of ROUTE: no route fits this text.")]
+
+
+def init(
+    files: Files,
+    test: Annotated[Path | None, typer.Option(metavar="FILE", help="Examples that are never trained on.")] = None,
+    none_label: Annotated[str | None, typer.Option(metavar="L", help="The label that means no route fits.")] = None,
+    profile: Annotated[Profile | None, typer.Option(help="What a router may cost. Default: fast.")] = None,
+    encoder: Annotated[str | None, typer.Option(metavar="NAME|DIR", help="Default: all-MiniLM-L6-v2.")] = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    family_column: FamilyColumn = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Read examples and fit the day-0 router."""
+    from godel.workspace.create import create
+
+    with progress_bars() as progress:
+        created = create(
+            find_home(home),
+            files,
+            columns=Columns(text_column, label_column, family_column),
+            test_file=test,
+            none_label=none_label,
+            profile=profile,
+            encoder=encoder,
+            progress=progress,
+        )
+    if json:
+        test_report = created.test_intake and intake_as_json(created.test_intake)
+        line = history.public(created.line)
+        say_json(intake_as_json(created.intake) | {"test": test_report, "variant": line["variant"], "line": line})
+        return
+    say_intake(created.intake)
+    if created.test_intake:
+        say_intake(created.test_intake, "test example")
+    say(f"Variant {short(created.line.variant)} is in force in {find_home(home)}.", colour="green")
+    say(f"Out of fold: {summary_in_words(created.line.summary)}.")
+
+
+def add(
+    files: Files,
+    now: Annotated[bool, typer.Option("--now", help="Run the refit panel at once.")] = False,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    family_column: FamilyColumn = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Add examples. The next refit learns from them."""
+    line = None
+    with open_store(home) as store:
+        intake = edit.add(store, files, Columns(text_column, label_column, family_column))
+        if not json:
+            say_intake(intake)
+        if now:
+            with progress_bars() as progress:
+                line = nights.refit_now(store, progress)
+    if json:
+        say_json(intake_as_json(intake) | {"refit": line and history.public(line)})
+    elif line:
+        say_line(line)
+    elif now:
+        say("There is nothing new to fit.")
+    if line and line.outcome == "refused":
+        raise typer.Exit(1)
+
+
+def teach(text: Text, route: RouteName = None, none: NoRoute = False, home: Home = None, json: Json = False) -> None:
+    """Correct the router: this answer from now on, and the next refit learns from it."""
+    with open_store(home) as store:
+        _say_lesson("Taught", edit.teach(store, text, _label(route, none)), json)
+
+
+def pin(text: Text, route: RouteName = None, none: NoRoute = False, home: Home = None, json: Json = False) -> None:
+    """Give this answer from now on, and refuse any change that unlearns it."""
+    with open_store(home) as store:
+        _say_lesson("Pinned", edit.pin(store, text, _label(route, none)), json)
+
+
+def forget(text: Text, home: Home = None, json: Json = False) -> None:
+    """Erase a text from the workspace."""
+    with open_store(home) as store:
+        edit.forget(store, text)
+    if json:
+        say_json({"forgotten": True})
+    else:
+        say("Forgotten. What was fitted on it lasts until the next refit.")
+
+
+def export(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A new .csv, .tsv or .jsonl file.")] = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Write the corpus out. Without FILE, to standard output."""
+    suffix = file.suffix.lower() if file else ""
+    with open_store(home) as store:
+        as_json = json or suffix in JSON_LINES_SUFFIXES
+        content = as_json_lines(store) if as_json else as_table(store, "\t" if suffix == ".tsv" else ",")
+    if file is None and sys.stdout.isatty():
+        for line in content.splitlines():
+            say(line)
+    elif file is None:
+        sys.stdout.buffer.write(content.encode())
+    elif file.exists():
+        raise BadInput(f"{file} exists already; name a new file")
+    else:
+        # Spreadsheets need the byte-order mark to read UTF-8.
+        file.write_text(content, encoding="utf-8" if as_json else "utf-8-sig")
+
+
+def _label(route: str | None, none: bool) -> str | None:
+    if (route is None) != none:
+        raise BadInput("give either a ROUTE or --none")
+    return route
+
+
+def _say_lesson(verb: str, lesson: edit.Lesson, json: bool) -> None:
+    if json:
+        say_json(lesson)
+        return
+    say(f"{verb}: {lesson.route or 'no route'}{', a new route' if lesson.new_route else ''}.")
+    if lesson.similar_route:
+        say(f"If you meant {lesson.similar_route}, teach that, then `godel routes remove` this one.", colour="yellow")

@@ -1,0 +1,137 @@
+"""Commands that inspect the workspace, re-derive its history, or go back."""
+
+from typing import Annotated
+
+import typer
+
+from godel.cli.options import Home, Json, open_store
+from godel.cli.output import count, say, say_json, say_table
+from godel.cli.views import say_line, summary_in_words, test_in_words
+from godel.messages import short
+from godel.night.adopter import Adopter
+from godel.night.test_slice import FRESH_READS
+from godel.workspace import history
+from godel.workspace.status import status as workspace_status
+from godel.workspace.verify import verify as verify_workspace
+
+_TEXTS_SHOWN = 15
+
+
+def status(home: Home = None, json: Json = False) -> None:
+    """The router in force, its corpus, its figures and the last nights."""
+    with open_store(home) as store:
+        state = workspace_status(store)
+    if json:
+        say_json(state)
+        return
+    held = f", {state.held_for_review} held for review" if state.held_for_review else ""
+    unread = "not read yet; it is read after a change wins a paired test" if state.test_examples else "none"
+    nights = [
+        f"{_minute(n.started)}  {'missed' if n.missed else f'{n.adoptions} of {n.trials} adopted'}: {n.reason}"
+        for n in state.nights
+    ]
+    sections = {
+        "variant": [f"{state.variant}, adopted at ledger line {state.adopted_at_line}"],
+        "recipe": [f"{state.recipe}; profile {state.profile}"],
+        "corpus": [f"{count(state.routes, 'route')}, {count(state.examples, 'example')}{held}"],
+        "out of fold": [summary_in_words(state.out_of_fold)],
+        "test slice": [test_in_words(state.test) if state.test else unread],
+        "test reads": [f"{state.test_reads} (the figure is stale past {FRESH_READS})"],
+        "axes": [f"{axis}: {note}" for axis, note in state.axes.items()],
+        "nights": nights or ["none yet; `godel night --now` runs one"],
+        "note": state.notes,
+    }
+    say_table([("" if row else name, text) for name, texts in sections.items() for row, text in enumerate(texts)])
+
+
+def ledger(
+    last: Annotated[int | None, typer.Option(metavar="N", min=1, max=10**9, help="Only the last N lines.")] = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Every trial and rollback, oldest first."""
+    with open_store(home) as store:
+        lines = store.ledger.lines(last)
+    if json:
+        for line in lines:
+            say_json(history.public(line))
+        return
+    rows = [
+        (
+            line.number,
+            _minute(line.time),
+            line.axis,
+            line.outcome.replace("_", " "),
+            short(line.variant)
+            if line.moves_head
+            else "by " + ", ".join(v.judge for v in line.verdicts if not v.passed),
+            line.proposal,
+        )
+        for line in lines
+    ]
+    say_table([("line", "time", "axis", "outcome", "", "proposal"), *rows])
+
+
+def show(number: Annotated[int, typer.Argument(metavar="N")], home: Home = None, json: Json = False) -> None:
+    """One ledger line: each judge's reason, and the texts that were fixed and broken."""
+    with open_store(home) as store:
+        line = store.ledger.line(number)
+        details = history.details(store, line)
+    if json:
+        say_json(history.public(line) | details.model_dump(mode="json"))
+        return
+    say_line(line, every_verdict=True)
+    say(f"{line.time}; variant {short(line.variant)}" + (f", against {short(line.parent)}" if line.parent else ""))
+    say(f"Out of fold: {summary_in_words(line.summary)}.")
+    goals = [f"{g.text or 'a curiosity goal'}: wanted {g.route}, went to {g.went_to}" for g in details.broken_goals]
+    lists = {
+        "Goals broken": goals,
+        "Fixed": details.fixed,
+        "Broken": details.broken,
+        "Held for review (`godel teach` confirms or corrects one, `godel forget` drops it)": details.held_texts,
+    }
+    for title, texts in lists.items():
+        if texts:
+            say(f"{title}:", bold=True)
+            for text in texts[:_TEXTS_SHOWN]:
+                say(f"  {text}")
+            if len(texts) > _TEXTS_SHOWN:
+                say(f"  and {len(texts) - _TEXTS_SHOWN:,} more, which --json lists")
+
+
+def verify(home: Home = None, json: Json = False) -> None:
+    """Check the ledger's chain and the artefacts, and re-derive every verdict."""
+    with open_store(home) as store:
+        result = verify_workspace(store)
+    if json:
+        say_json(result)
+    elif result.ok:
+        say(
+            f"The chain of {count(result.lines, 'line')} is whole, "
+            f"and {count(result.verdicts, 'verdict')} follow from their evidence."
+        )
+    else:
+        for problem in result.problems:
+            say(problem, colour="red")
+    if not result.ok:
+        raise typer.Exit(1)
+
+
+def rollback(
+    number: Annotated[
+        int | None, typer.Argument(metavar="[N]", help="Go back to the router in force after line N.")
+    ] = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Undo the last adoption, or all since a ledger line. The corpus stays as it is."""
+    with open_store(home) as store:
+        line = Adopter(store).rollback(number)
+    if json:
+        say_json(history.public(line))
+    else:
+        say_line(line)
+
+
+def _minute(time: str) -> str:
+    return time[:16].replace("T", " ")

@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from godel.errors import BadInput
+from godel.settings import find_home
+from godel.store import Store
+
+Home = Annotated[
+    Path | None,
+    typer.Option("--home", metavar="DIR", help="The workspace. Default: GODEL_HOME, else ./.godel."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON; JSON Lines for a list.")]
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV, TSV or JSON Lines.")]
+TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not text, sentence, utterance or query.")]
+LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not label, intent, route or category.")]
+FamilyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not family.")]
+
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600}
+
+
+def open_store(home: Path | None) -> Store:
+    return Store(find_home(home))
+
+
+def seconds_in(duration: str) -> float:
+    part = r"(\d+(?:\.\d+)?)([smh])"
+    seconds = sum(float(amount) * _SECONDS_IN[unit] for amount, unit in re.findall(part, duration))
+    if not re.fullmatch(f"(?:{part})+", duration) or not seconds:
+        raise BadInput(f"--for got {duration!r}; give a time such as 90s, 30m or 1h30m")
+    return seconds

@@ -1,0 +1,40 @@
+"""`godel route`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from godel.cli.options import Home, Json
+from godel.cli.output import say, say_json
+from godel.cli.views import decision_in_words
+from godel.corpus.readers.rows import read_text
+from godel.errors import BadInput
+
+
+def route(
+    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="The request.")] = None,
+    file: Annotated[Path | None, typer.Option(metavar="F", help="One request a line; - for standard input.")] = None,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Offer only read-only routes.")] = False,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Pick the route for a request."""
+    if (text is None) == (file is None):
+        raise BadInput("give either a request or --file")
+    texts = [text or ""] if file is None else _lines(file)
+    from godel.router.router import Router
+
+    with Router.open(home) as router:
+        for decision in router.route_many(texts, read_only=read_only):
+            if json:
+                say_json(decision)
+            else:
+                say(decision_in_words(decision))
+
+
+def _lines(file: Path) -> list[str]:
+    """Blank lines count, so that answer N is for line N."""
+    content = sys.stdin.read() if str(file) == "-" else read_text(file)
+    return content.removesuffix("\n").split("\n") if content else []

@@ -1,0 +1,80 @@
+"""Records in words, for the commands and the demo."""
+
+from typing import TYPE_CHECKING, Any
+
+from godel.cli.output import count, say
+from godel.messages import Decision, LedgerLine, Summary, short
+
+if TYPE_CHECKING:
+    from godel.corpus.intake import Intake
+    from godel.night.test_slice import TestFigure
+
+_COLOURS = {"adopted": "green", "rolled_back": "yellow", "pending": "cyan"}
+_PLACES_SHOWN = 10
+
+
+def decision_in_words(decision: Decision) -> str:
+    if decision.best is None:
+        return "no route (none is on offer)"
+    if decision.route is None:
+        return f"no route (the nearest is {decision.best})"
+    return f"{decision.route} ({decision.confidence:.0%}, {'confident' if decision.confident else 'not confident'})"
+
+
+def summary_in_words(summary: Summary | None) -> str:
+    if summary is None or summary.accuracy is None:
+        return "no examples to score"
+    words = f"{summary.accuracy:.1%} right and {summary.coverage:.1%} answered, of {count(summary.examples, 'example')}"
+    return words if summary.none_refused is None else f"{words}; {summary.none_refused:.1%} of none examples refused"
+
+
+def test_in_words(test: "TestFigure") -> str:
+    words = f"{test.accuracy:.1%} of {count(test.examples, 'example')} right, by variant {test.variant}"
+    return f"STALE, not to be quoted: {words}" if test.stale else words
+
+
+def say_line(line: LedgerLine, *, every_verdict: bool = False) -> None:
+    """By default only the verdicts that decided it: all for an adoption, the noes for a refusal."""
+    variant = f" -> {short(line.variant)}" if line.moves_head else ""
+    outcome = line.outcome.replace("_", " ")
+    say(
+        f"{line.number:>3}  {outcome}  {line.axis}: {line.proposal}{variant}",
+        colour=_COLOURS.get(line.outcome),
+        bold=True,
+    )
+    for verdict in line.verdicts:
+        if every_verdict or line.outcome == "adopted" or not verdict.passed:
+            say(f"       {'yes' if verdict.passed else 'NO '}  {verdict.judge}: {verdict.reason}")
+    if line.held and line.axis == "refit":
+        where = f"; `godel show {line.number}` lists them" if line.moves_head else ""
+        say(f"       {count(line.held, 'surprising label')} held for review{where}")
+
+
+def say_intake(intake: "Intake", what: str = "example") -> None:
+    parts = [f"Added {count(intake.added, what)}"]
+    if intake.new_routes:
+        parts.append(count(len(intake.new_routes), "new route"))
+    if intake.known:
+        parts.append(f"{count(intake.known, 'row')} known already")
+    if intake.relabelled:
+        parts.append(f"{count(intake.relabelled, 'earlier label')} from the same file replaced")
+    say(", ".join(parts) + ".")
+    if intake.left_out:
+        say(f"Left out {count(len(intake.left_out), 'row')}:", colour="yellow")
+        for place, reason in intake.left_out[:_PLACES_SHOWN]:
+            say(f"  {place}: {reason}")
+        if len(intake.left_out) > _PLACES_SHOWN:
+            say(f"  and {len(intake.left_out) - _PLACES_SHOWN:,} more, which --json lists")
+    for conflict in intake.conflicts:
+        labels = " and ".join(f"{label} ({place})" for label, place in conflict.labels)
+        say(f'"{conflict.text}" is labelled {labels}. Each is kept; `godel teach` settles it.', colour="yellow")
+
+
+def intake_as_json(intake: "Intake") -> dict[str, Any]:
+    return vars(intake) | {
+        "left_out": [{"file": str(p.file), "line": p.line, "reason": reason} for p, reason in intake.left_out],
+        "conflicts": [
+            {"text": c.text, "rows": [{"label": label, "place": place} for label, place in c.labels]}
+            for c in intake.conflicts
+        ],
+    }

@@ -1,0 +1,1 @@
+"""Examples, their families and folds, and the files that they come from."""

@@ -1,0 +1,157 @@
+"""Taking the rows of files into the corpus, and accounting for each one."""
+
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from godel.corpus.examples import Origin
+from godel.corpus.families import TEST_SLICE, assign_families, create_family, family_key, find_family
+from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
+from godel.corpus.routes import all_routes, ensure_route, find_route, set_description, set_read_only
+from godel.corpus.state import NONE_LABEL, corpus_state, note_edit
+from godel.corpus.texts import find_text, store_text
+from godel.errors import BadInput
+from godel.messages import NO_ROUTE
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """One text under several labels. Each is kept."""
+
+    text: str
+    labels: list[tuple[str, str]]
+    """Each label, and where it came from."""
+
+
+@dataclass
+class Intake:
+    added: int = 0
+    known: int = 0
+    relabelled: int = 0
+    new_routes: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+
+
+def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
+    intake = Intake(left_out=list(reading.left_out))
+    routes_before = all_routes(db)
+    route_of = {label: ensure_route(db, label) for label in dict.fromkeys(row.label for row in reading.rows)}
+    _declare_routes(db, reading.rows, route_of)
+    rows_by_text: dict[int, list[Row]] = defaultdict(list)
+    for row in reading.rows:
+        rows_by_text[store_text(db, row.text)].append(row)
+
+    new: list[tuple[int, int, str, Place]] = []
+    for text, rows in rows_by_text.items():
+        key = _family_of_text(db, text) or family_key(rows[0].text, route_of[rows[0].label], rows[0].family)
+        new += [(text, route, key, row.place) for route, row in _new_labels(db, text, rows, route_of, intake)]
+    keys_by_route: dict[int, set[str]] = defaultdict(set)
+    for _, route, key, _ in new:
+        keys_by_route[route].add(key)
+    may_test = not corpus_state(db).own_test_file
+    for route, keys in keys_by_route.items():
+        assign_families(db, route, keys, may_test=may_test)
+    for example in new:
+        _insert(db, *example)
+
+    intake.added = len(new)
+    intake.new_routes = [route.name for id, route in all_routes(db).items() if id not in routes_before]
+    intake.conflicts = _conflicts(db, {text for text, *_ in new})
+    if new or intake.relabelled:
+        note_edit(db, needs_refit=True)
+    return intake
+
+
+def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
+    """Rows that could not measure the router fairly are left out."""
+    intake = Intake(left_out=list(reading.left_out))
+    for row in reading.rows:
+        route = find_route(db, row.label)
+        if route is None:
+            intake.left_out.append(LeftOut(row.place, f"no example has its label {row.label!r}"))
+            continue
+        text = find_text(db, row.text)
+        key = (text and _family_of_text(db, text)) or family_key(row.text, route, row.family)
+        family = find_family(db, key)
+        if family and family[1] != TEST_SLICE:
+            intake.left_out.append(LeftOut(row.place, "its family is trained on"))
+            continue
+        if not family:
+            create_family(db, key, TEST_SLICE)
+        added = _insert(db, store_text(db, row.text), route, key, row.place)
+        intake.added += added
+        intake.known += not added
+    return intake
+
+
+def _new_labels(
+    db: sqlite3.Connection, text: int, rows: list[Row], route_of: dict[str | None, int], intake: Intake
+) -> list[tuple[int, Row]]:
+    """The labels that these rows add to one text."""
+    taught = db.execute("SELECT route FROM taught WHERE text = ?", (text,)).fetchone()
+    held = dict(db.execute("SELECT route, file FROM examples WHERE text = ?", (text,)))
+    new: dict[int, Row] = {}
+    for row in rows:
+        route = route_of[row.label]
+        if route in held or route in new:
+            intake.known += 1
+        elif taught and taught[0] != route:
+            intake.left_out.append(LeftOut(row.place, "you taught or pinned another route for its text"))
+        else:
+            new[route] = row
+    for route, file in held.items():
+        # The file that gave this label has been edited to give another.
+        edited = all(route_of[row.label] != route for row in rows) and taught != (route,)
+        if edited and file in {str(row.place.file.absolute()) for row in rows}:
+            db.execute("DELETE FROM examples WHERE text = ? AND route = ?", (text, route))
+            intake.relabelled += 1
+    return list(new.items())
+
+
+def _declare_routes(db: sqlite3.Connection, rows: list[Row], route_of: dict[str | None, int]) -> None:
+    read_only: dict[int, Row] = {}
+    descriptions: dict[int, set[str]] = defaultdict(set)
+    for row in rows:
+        route = route_of[row.label]
+        if route == NO_ROUTE:
+            continue
+        if row.description:
+            descriptions[route].add(row.description)
+        if row.read_only is not None and read_only.setdefault(route, row).read_only != row.read_only:
+            places = f"{read_only[route].place} and {row.place}"
+            raise BadInput(f"{places} disagree on whether {row.label!r} is read-only; make them agree")
+    for route, row in read_only.items():
+        set_read_only(db, route, bool(row.read_only))
+    for route, texts in descriptions.items():
+        # A column that varies within a route holds notes on rows, not the route's description.
+        if len(texts) == 1:
+            set_description(db, route, texts.pop())
+
+
+def _family_of_text(db: sqlite3.Connection, text: int) -> str | None:
+    query = "SELECT key FROM families JOIN examples ON family = families.id WHERE text = ?"
+    row = db.execute(query, (text,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def _insert(db: sqlite3.Connection, text: int, route: int, key: str, place: Place) -> bool:
+    cursor = db.execute(
+        "INSERT OR IGNORE INTO examples (text, route, family, origin, file, line) "
+        "SELECT ?, ?, id, ?, ?, ? FROM families WHERE key = ?",
+        (text, route, Origin.FILE, str(place.file.absolute()), place.line, key),
+    )
+    return cursor.rowcount > 0
+
+
+def _conflicts(db: sqlite3.Connection, texts: set[int]) -> list[Conflict]:
+    labels: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for id, text, name, file, line in db.execute(
+        "SELECT t.id, t.text, r.name, file, line FROM examples e JOIN texts t ON t.id = e.text "
+        "LEFT JOIN routes r ON r.id = e.route "
+        "WHERE e.text IN (SELECT text FROM examples GROUP BY text HAVING count(*) > 1) ORDER BY e.id"
+    ):
+        if id in texts:
+            labels[text].append((name or NONE_LABEL, str(Place(Path(file), line)) if file else "taught"))
+    return [Conflict(text, found) for text, found in labels.items()]

@@ -1,0 +1,67 @@
+"""Edits of one text: teach, pin and forget. Each runs inside its caller's transaction."""
+
+import sqlite3
+
+from godel.corpus.examples import Origin
+from godel.corpus.families import assign_families, family_key, find_family
+from godel.corpus.routes import ensure_route, existing_route, find_route
+from godel.corpus.state import drop_unused, note_edit
+from godel.corpus.texts import check_text, find_text, store_text
+from godel.errors import BadInput
+from godel.messages import NO_ROUTE
+
+
+def teach(db: sqlite3.Connection, text: str, label: str | None) -> None:
+    """Answer this text so from now on, keep that as a goal, and train on it in place of any other label."""
+    text_id, route = _stored(db, text), ensure_route(db, label)
+    families = dict(db.execute("SELECT route, family FROM examples WHERE text = ?", (text_id,)))
+    db.execute("DELETE FROM examples WHERE text = ? AND route != ?", (text_id, route))
+    if route not in families:
+        family = next(iter(families.values()), None) or _family_for(db, text, route)
+        db.execute(
+            "INSERT INTO examples (text, route, family, origin) VALUES (?, ?, ?, ?)",
+            (text_id, route, family, Origin.CORRECTION),
+        )
+    # Even a label that was there already may have been held for review, which this ends.
+    already_taught = _answer_exactly(db, text_id, route)
+    note_edit(db, needs_refit=list(families) != [route] or not already_taught)
+
+
+def pin(db: sqlite3.Connection, text: str, label: str | None) -> None:
+    """Answer this text so, and keep that as a goal. It is not trained on, so it is a true check."""
+    route = NO_ROUTE if label is None or find_route(db, label) == NO_ROUTE else existing_route(db, label)
+    _answer_exactly(db, _stored(db, text), route)
+    note_edit(db, needs_refit=False)
+
+
+def forget(db: sqlite3.Connection, text: str) -> None:
+    check_text(text)
+    text_id = find_text(db, text)
+    if text_id is None:
+        raise BadInput("the workspace holds no such text; `godel export` lists those that it does")
+    examples = db.execute("DELETE FROM examples WHERE text = ?", (text_id,)).rowcount
+    db.execute("DELETE FROM texts WHERE id = ?", (text_id,))
+    drop_unused(db)
+    note_edit(db, needs_refit=examples > 0)
+
+
+def _stored(db: sqlite3.Connection, text: str) -> int:
+    check_text(text)
+    if not text.strip():
+        raise BadInput("the text is empty; give the request as it was typed")
+    return store_text(db, text)
+
+
+def _family_for(db: sqlite3.Connection, text: str, route: int) -> int:
+    key = family_key(text, route)
+    assign_families(db, route, {key}, may_test=False)
+    found = find_family(db, key)
+    assert found is not None
+    return found[0]
+
+
+def _answer_exactly(db: sqlite3.Connection, text_id: int, route: int) -> bool:
+    """Returns whether that was the answer already."""
+    before = db.execute("SELECT route FROM taught WHERE text = ?", (text_id,)).fetchone()
+    db.execute("INSERT OR REPLACE INTO taught (text, route, goal) VALUES (?, ?, 1)", (text_id, route))
+    return bool(before == (route,))

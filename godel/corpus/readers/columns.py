@@ -1,0 +1,80 @@
+"""Which column holds what, and how one record becomes a row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
+from godel.corpus.texts import check_text, tidy
+from godel.errors import BadInput
+
+_USUAL_NAMES = {
+    "text": ("text", "sentence", "utterance", "query"),
+    "label": ("label", "intent", "route", "category"),
+    "family": ("family",),
+    "description": ("description",),
+    "read_only": ("read_only",),
+}
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", tidy(name).casefold())
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Names that the user gave in place of the usual ones."""
+
+    text: str | None = None
+    label: str | None = None
+    family: str | None = None
+
+    def missing(self, header: Sequence[str]) -> list[str]:
+        needed = ["text", "label"] + (["family"] if self.family else [])
+        return [role for role in needed if not self._matches(role, header)]
+
+    def positions(self, header: Sequence[str], place: Place) -> dict[str, int]:
+        for role in self.missing(header):
+            raise BadInput(
+                f"{place} has no {role} column: expected {' or '.join(self._names(role))}, "
+                f"found {', '.join(header)[:200]!r}; name it with --{role}-column"
+            )
+        positions = {}
+        for role in _USUAL_NAMES:
+            matches = self._matches(role, header)
+            if len(matches) > 1:
+                names = " and ".join(repr(header[match]) for match in matches)
+                raise BadInput(f"{place}: {names} could each be the {role}; {self._way_to_choose(role)}")
+            if matches:
+                positions[role] = matches[0]
+        return positions
+
+    def _names(self, role: str) -> Sequence[str]:
+        given = getattr(self, role, None)
+        # A column that the user named for one role cannot fill another.
+        taken = {_plain(name) for name in (self.text, self.label, self.family) if name}
+        return [_plain(given)] if given else [name for name in _USUAL_NAMES[role] if name not in taken]
+
+    def _matches(self, role: str, header: Sequence[str]) -> list[int]:
+        names = self._names(role)
+        return [position for position, name in enumerate(header) if _plain(name) in names]
+
+    def _way_to_choose(self, role: str) -> str:
+        return f"rename one, or choose with --{role}-column" if hasattr(self, role) else "rename one"
+
+
+def add_record(reading: Reading, place: Place, record: dict[str, str | None]) -> None:
+    """`record` holds a value by role. A label of None means *none*; an empty one was left blank."""
+    for role, value in record.items():
+        check_text(value or "", f"{place}: the {role}")
+    text, label, family, description, read_only = (tidy(record.get(role) or "") for role in _USUAL_NAMES)
+    if not text:
+        reading.left_out.append(LeftOut(place, "it has no text"))
+    elif not label and record["label"] is not None:
+        reading.left_out.append(LeftOut(place, "it has no label"))
+    elif read_only.casefold() not in _TRUTH:
+        raise BadInput(f"{place}: read_only is {read_only!r}; write true or false")
+    else:
+        truth = _TRUTH[read_only.casefold()]
+        reading.rows.append(Row(place, text, label or None, family or None, description or None, truth))

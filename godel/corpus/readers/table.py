@@ -1,0 +1,72 @@
+"""CSV and TSV, as people and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from godel.corpus.readers.columns import Columns, add_record
+from godel.corpus.readers.rows import LeftOut, Place, Reading
+from godel.errors import BadInput
+
+_DELIMITERS = ",\t;|"
+_LINES_ABOVE_HEADER = 20
+_LOOKS_LIKE_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def as_cell(text: str) -> str:
+    """Keeps a spreadsheet from running the text as a formula. Reading undoes it."""
+    return "'" + text if _LOOKS_LIKE_FORMULA.match(text) else text
+
+
+def _from_cell(cell: str) -> str:
+    return cell.removeprefix("'") if _LOOKS_LIKE_FORMULA.match(cell) else cell
+
+
+def read_table(path: Path, content: str, columns: Columns) -> Reading:
+    lines = list(io.StringIO(content))
+    start, delimiter, header = _find_header(lines, columns)
+    positions = columns.positions(header, Place(path, start + 1))
+    width = max(position for position, name in enumerate(header) if name.strip()) + 1
+    reading = Reading()
+    for place, cells in _records(path, lines, start + 1, delimiter):
+        if not any(cell.strip() for cell in cells):
+            continue
+        if any(cell.strip() for cell in cells[width:]):
+            raise BadInput(
+                f"{place} has more cells than the header's {width}; "
+                f"put a text that holds {delimiter!r} in double quotes"
+            )
+        cells += [""] * (width - len(cells))
+        if cells[:width] == header[:width]:
+            reading.left_out.append(LeftOut(place, "it repeats the header"))
+        else:
+            add_record(reading, place, {role: _from_cell(cells[at]) for role, at in positions.items()})
+    return reading
+
+
+def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
+    """The line, and the delimiter, that name most of the columns needed."""
+    written = ((index, line) for index, line in enumerate(lines) if line.strip())
+    guesses = [
+        (index, delimiter, next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)))
+        for index, line in islice(written, _LINES_ABOVE_HEADER)
+        for delimiter in _DELIMITERS
+    ]
+    return min(guesses, key=lambda guess: (len(columns.missing(guess[2])), guess[0], -len(guess[2])))
+
+
+def _records(path: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[Place, list[str]]]:
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        place = Place(path, start + reader.line_num + 1)
+        try:
+            yield place, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            raise BadInput(
+                f"{place} is not valid CSV ({error}); close each quoted text, and double the quotes inside it"
+            ) from error

@@ -1,0 +1,1 @@
+"""The bundled story, and its model-written corpus."""

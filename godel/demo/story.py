@@ -1,0 +1,90 @@
+"""A few days in the life of a router. Every figure and verdict is computed as the story runs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+from godel.demo.corpus import Request, requests, write
+from godel.messages import Decision, LedgerLine
+from godel.night.adopter import Adopter
+from godel.router.router import Router
+from godel.store import Store
+from godel.training.runner import Progress
+from godel.workspace import edit, nights
+from godel.workspace.create import create
+from godel.workspace.verify import verify
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+
+
+Event = Chapter | LedgerLine | tuple[str, Decision] | str
+
+_TRIED = (
+    "dim the hall",
+    "will I need an umbrella tomorrow",
+    "get rid of the old budget spreadsheet",
+    "who painted the ceiling of that chapel",
+)
+_SWAPS = {"lights_on": "lights_off", "lights_off": "lights_on"}
+
+
+def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Progress]]) -> Iterator[Event]:
+    first, day, unseen = requests(slice(0, 8), fillings=2), requests(slice(8, 18)), requests(slice(18, 26))
+    yield Chapter("Day 0: a home and desktop assistant, from model-written examples")
+    with bars() as progress:
+        created = create(home, [write(scratch / "examples.jsonl", first)], progress=progress)
+    yield f"Fitted on {created.intake.added} examples of {len(created.intake.new_routes)} tools."
+    with Store(home) as store, Router(home) as router:
+        yield from ((text, router.route(text)) for text in _TRIED)
+        yield _score(router, unseen)
+
+        yield Chapter("Day 1: you correct its mistakes")
+        mistakes = [r for r, d in zip(day, router.route_many(r.text for r in day), strict=True) if d.route != r.label]
+        yield mistakes[0].text, router.route(mistakes[0].text)
+        for request in mistakes:
+            router.teach(request.text, request.label)
+        yield f"Taught {len(mistakes)} corrections out of {len(day)} requests. Each applies at once:"
+        yield mistakes[0].text, router.route(mistakes[0].text)
+
+        yield Chapter("Night 1: Ray actors propose changes, and judges rule on each")
+        yield from _night(store)
+        yield _score(router, unseen)
+
+        yield Chapter("Day 2: a file arrives with lights_on and lights_off swapped")
+        known = {request.text for request in first + day}
+        swapped = [
+            Request(r.text, _SWAPS[r.label], r.text)
+            for r in requests(slice(0, 26), fillings=6)
+            if r.label in _SWAPS and r.text not in known
+        ]
+        yield f"Added {edit.add(store, [write(scratch / 'swapped.jsonl', swapped)]).added} wrong examples."
+
+        yield Chapter("Night 2")
+        yield from _night(store)
+        yield "switch off the kitchen lights", router.route("switch off the kitchen lights")
+
+        yield Chapter("Going back")
+        if store.in_force().parent:
+            yield Adopter(store).rollback()
+        yield _score(router, unseen)
+        checked = verify(store)
+        yield f"verify: {checked.verdicts} verdicts re-derived from stored evidence, {len(checked.problems)} problems."
+
+
+def _night(store: Store) -> Iterator[Event]:
+    yield "Working..."
+    with nights.night(store, skip_gate=True) as report:
+        lines = report.lines
+    first_of_its_kind = {(line.axis, line.outcome): line for line in reversed(lines)}
+    yield from (line for line in lines if line in first_of_its_kind.values())
+    yield f"{report.night.adoptions} of {report.night.trials} adopted: {report.night.reason}."
+
+
+def _score(router: Router, unseen: Sequence[Request]) -> str:
+    decisions = router.route_many(request.text for request in unseen)
+    right = sum(decision.route == request.label for decision, request in zip(decisions, unseen, strict=True))
+    return f"Variant {router.variant} gets {right / len(unseen):.1%} of {len(unseen)} unseen phrasings right."

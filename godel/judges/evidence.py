@@ -1,0 +1,70 @@
+"""What judges look at. It holds ids and never texts, and is stored so that verdicts can be re-derived."""
+
+import zlib
+from typing import Self
+
+from godel.messages import Message
+from godel.settings import Cost
+
+
+class Pairs(Message):
+    """The out-of-fold decisions of two variants on the same examples, column by column."""
+
+    text: list[int]
+    family: list[int]
+    right_before: list[bool]
+    right_after: list[bool]
+    confident_before: list[bool]
+    confident_after: list[bool]
+    taken_by_new_routes: int = 0
+    """Examples left out because a route that the earlier variant lacked now answers them."""
+
+
+class GoalReplay(Message):
+    text: int | None = None
+    """The user's sentence. None for a curiosity goal."""
+    route: int
+    right_before: bool
+    confident_before: bool
+    right_after: bool
+    route_after: int
+    harmless_after: bool
+    """The answer is no route, or one that is read-only."""
+
+
+class Goals(Message):
+    replays: list[GoalReplay]
+    curiosity_has_veto: bool
+
+
+class Tensor(Message):
+    name: str
+    shape: tuple[int, ...]
+    expected: tuple[int, ...]
+    finite: bool
+    positive: bool
+
+
+class Structure(Message):
+    tensors: list[Tensor]
+    finite_logits: bool
+    confident_before: int
+    confident_after: int
+
+
+class Evidence(Message):
+    level: float | None = None
+    pairs: Pairs | None = None
+    first_pairs: Pairs | None = None
+    """Against this recipe's first fit."""
+    goals: Goals | None = None
+    structure: Structure | None = None
+    cost: Cost | None = None
+    limits: Cost | None = None
+
+    def packed(self) -> bytes:
+        return zlib.compress(self.encoded())
+
+    @classmethod
+    def unpack(cls, data: bytes) -> Self:
+        return cls.model_validate_json(zlib.decompress(data))

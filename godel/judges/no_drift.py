@@ -1,0 +1,29 @@
+"""Is a refit no worse than the router in force, nor than this recipe's first fit?
+
+The second comparison stops a slow slide, in which no single night is significantly worse.
+"""
+
+from godel.judges.evidence import Pairs
+from godel.judges.finding import Finding
+from godel.judges.statistics import Tally, sign_test
+
+_LEVEL = 0.025
+
+
+def no_drift(pairs: Pairs, first_pairs: Pairs) -> Finding:
+    findings = _not_worse(pairs, "the router in force"), _not_worse(first_pairs, "the first fit")
+    return Finding(all(f.passed for f in findings), "; ".join(f.reason for f in findings))
+
+
+def _not_worse(pairs: Pairs, other: str) -> Finding:
+    tally = Tally.of(pairs)
+    p = sign_test(tally.families_worse, tally.families_better)
+    reason = f"against {other}, {tally} of {len(pairs.family):,}: p of a loss {p:.2g} (must exceed {_LEVEL})"
+    if pairs.taken_by_new_routes:
+        reason += f", not counting {pairs.taken_by_new_routes} that new routes now answer"
+    if p > _LEVEL:
+        return Finding(True, reason)
+    more = 1
+    while sign_test(tally.families_worse - more, tally.families_better) <= _LEVEL:
+        more += 1
+    return Finding(False, f"{reason}, which would have taken {more} fewer families broken")

@@ -1,0 +1,35 @@
+"""The error budget: the level at which each trial on one body of evidence is tested.
+
+The first paired trial gets 0.016. Otherwise the k-th trial of each of six tested axes gets
+0.004 / (k(k+1)), which sums to 0.004 an axis. With 0.010 kept for pending tests, all levels sum to 0.05.
+"""
+
+from collections.abc import Collection, Mapping
+
+from godel.axes import AXES
+from godel.axes.axis import Axis
+from godel.messages import Body
+
+_FIRST_PAIRED_TRIAL = 0.016
+_EACH_AXIS = 0.004
+_NEW_SHARE_FOR_A_NEW_BODY = 0.25
+
+
+def level_for(axis: Axis, trials: Mapping[str, int]) -> float | None:
+    """`trials` counts the finished trials on this body, by axis."""
+    if not axis.claims_improvement:
+        return None
+    paired_before = any("paired" in AXES[name].panel for name in trials if name in AXES)
+    if "paired" in axis.panel and not paired_before:
+        return _FIRST_PAIRED_TRIAL
+    k = trials.get(axis.name, 0) + 1
+    return _EACH_AXIS / (k * (k + 1))
+
+
+def body_for(families: Collection[int], earlier: Body | None) -> Body:
+    """Family ids only grow, so a family is new if its id is past the last one that the body began with."""
+    if earlier is None:
+        return Body(number=1, last_family=max(families))
+    if sum(family > earlier.last_family for family in families) >= _NEW_SHARE_FOR_A_NEW_BODY * len(families):
+        return Body(number=earlier.number + 1, last_family=max(families))
+    return earlier

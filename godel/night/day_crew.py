@@ -1,0 +1,32 @@
+"""The same proposer, judges and adopter as at night, called directly."""
+
+from collections.abc import Collection
+
+from godel.judges import judge
+from godel.messages import LedgerLine, Turn, Verdict
+from godel.night.adopter import Adopter
+from godel.night.proposer import propose
+from godel.night.rotation import Plan, plan
+from godel.night.trial import Trial
+from godel.router.encoder import available_cpus
+from godel.settings import Settings
+from godel.store import Store
+from godel.training.runner import Progress, ThreadRunner
+
+
+class DayCrew:
+    def __init__(self, store: Store, settings: Settings, progress: Progress | None = None) -> None:
+        self._store, self._settings = store, settings
+        self._runner = ThreadRunner(available_cpus(), progress)
+
+    def plan(self, only: str | None, skip: Collection[str] = ()) -> Plan:
+        return plan(self._store, self._settings, only, skip)
+
+    def propose(self, turn: Turn) -> Trial:
+        return propose(self._store, self._settings, turn, self._runner)
+
+    def judge(self, trial: Trial) -> list[Verdict]:
+        return [judge(name, trial.evidence) for name in trial.turn.panel]
+
+    def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None:
+        return Adopter(self._store).conclude(trial, verdicts)

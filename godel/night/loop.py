@@ -1,0 +1,65 @@
+"""Taking turns: proposer, judges, adopter, until no axis has work or the night is stopped."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from godel.errors import BadInput
+from godel.messages import LedgerLine, Turn, Verdict
+from godel.night.rotation import Plan
+from godel.night.trial import Trial
+
+
+class Stopped(Exception):
+    """The gate shut, or time ran out. The trial under way leaves no verdict."""
+
+
+class Crew(Protocol):
+    """Who does the work: Ray actors at night, plain calls by day. Any call may raise `Stopped`."""
+
+    def plan(self, only: str | None, skip: Collection[str]) -> Plan: ...
+
+    def propose(self, turn: Turn) -> Trial: ...
+
+    def judge(self, trial: Trial) -> list[Verdict]: ...
+
+    def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None: ...
+
+
+Listener = Callable[[Turn | LedgerLine], None]
+"""Hears of each turn as it begins, and of its ledger line."""
+
+
+@dataclass
+class Turns:
+    lines: list[LedgerLine] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+    """By axis, why it could not build a candidate."""
+    stopped: str | None = None
+
+
+def take_turns(crew: Crew, listener: Listener, only: str | None = None, resting: Collection[str] = ()) -> Turns:
+    turns = Turns()
+    try:
+        while turn := crew.plan(only, [*resting, *turns.failures]).turn:
+            listener(turn)
+            if line := _take_turn(crew, turn, turns):
+                turns.lines.append(line)
+                listener(line)
+    except Stopped as stop:
+        turns.stopped = str(stop)
+    except KeyboardInterrupt:
+        turns.stopped = "interrupted"
+    return turns
+
+
+def _take_turn(crew: Crew, turn: Turn, turns: Turns) -> LedgerLine | None:
+    try:
+        trial = crew.propose(turn)
+    except Stopped:
+        raise
+    except Exception as error:
+        # The cause may pass (memory, a download), so the proposal stays untried and its axis rests tonight.
+        turns.failures[turn.axis] = str(error) if isinstance(error, BadInput) else repr(error)[:300]
+        return None
+    return crew.conclude(trial, crew.judge(trial))

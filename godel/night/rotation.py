@@ -1,0 +1,77 @@
+"""Whose turn it is. A function of the workspace alone, so `godel next` and the night always agree."""
+
+from collections.abc import Collection
+
+from godel.axes import AXES, REFIT, SLOTS
+from godel.axes.axis import Axis, Situation
+from godel.corpus.state import corpus_state
+from godel.errors import BadInput
+from godel.messages import Message, Proposal, Turn, digest_of
+from godel.night.budget import level_for
+from godel.settings import Settings
+from godel.store import Store
+
+
+class Plan(Message):
+    turn: Turn | None
+    axes: dict[str, str]
+    """What each axis has left to try, in words."""
+
+
+def plan(store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = ()) -> Plan:
+    """Naming an axis with `only` also asks again for what was rolled back on it."""
+    if only is not None and only not in AXES:
+        raise BadInput(f"there is no axis {only!r}; choose from {', '.join(AXES)}")
+    with store.reading():
+        rotation = _Rotation(store, settings, asked=only is not None)
+        axes = [axis for axis in rotation.scan() if only in (None, axis.name) and axis.name not in skip]
+        turns = {axis.name: rotation.untried(axis) for axis in axes}
+        notes = {axis.name: rotation.note(axis, len(turns[axis.name])) for axis in axes}
+    return Plan(turn=next((untried[0] for untried in turns.values() if untried), None), axes=notes)
+
+
+class _Rotation:
+    def __init__(self, store: Store, settings: Settings, *, asked: bool) -> None:
+        self._ledger, self._asked = store.ledger, asked
+        self._situation = Situation(store.in_force(), settings, corpus_state(store.db).revision)
+        self._variant = self._situation.variant
+        self._rolled_back = {
+            (undone.axis, undone.proposal): rollback.number
+            for rollback in self._ledger.with_outcome("rolled_back")
+            for undone in map(self._ledger.line, rollback.undone)
+        }
+
+    def scan(self) -> list[Axis]:
+        trials = self._ledger.trials_by_axis()
+        start = sum(trials.get(name, 0) for name in SLOTS) % len(SLOTS)
+        return [REFIT, *(AXES[name] for name in SLOTS[start:] + SLOTS[:start] if name in AXES)]
+
+    def untried(self, axis: Axis) -> list[Turn]:
+        body, parent = self._variant.body.number, self._variant.digest
+        level = level_for(axis, self._ledger.trials_by_axis(body))
+        return [
+            Turn(axis=axis.name, proposal=proposal, panel=axis.panel, key=key, parent=parent, body=body, level=level)
+            for proposal in axis.proposals(self._situation)
+            if (key := self._key(axis, proposal)) and self._ledger.find(key) is None
+        ]
+
+    def note(self, axis: Axis, untried: int) -> str:
+        if axis is not REFIT:
+            return f"{untried} to try" if untried else "every proposal was tried on this recipe and these examples"
+        if untried:
+            return "the corpus has changed"
+        if self._variant.corpus_revision == self._situation.corpus_revision:
+            return "the router is fitted on the corpus as it stands"
+        return "the refit of the corpus as it stands was refused or rolled back; edit the corpus to get another"
+
+    def _key(self, axis: Axis, proposal: Proposal) -> str | None:
+        """Equal for tries that count as the same. None for a proposal that is not to be tried."""
+        rollback = self._rolled_back.get((axis.name, proposal.name))
+        if rollback and not self._asked:
+            return None
+        identity = [axis.name, proposal.name, self._situation.settings.profile, rollback]
+        if axis is not REFIT:
+            if proposal.recipe == self._variant.recipe:
+                return None
+            identity += [self._variant.recipe.digest, self._variant.body.number]
+        return digest_of(repr(identity).encode())

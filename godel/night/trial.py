@@ -1,0 +1,13 @@
+"""A candidate on its way from proposer to judges to adopter."""
+
+from godel.judges.evidence import Evidence
+from godel.messages import Message, Summary, Turn, Variant
+
+
+class Trial(Message):
+    turn: Turn
+    variant: Variant
+    artefacts: dict[str, bytes]
+    """Those of the variant that the store lacks. They reach the disk only if it is adopted."""
+    evidence: Evidence
+    summary: Summary

@@ -1,0 +1,59 @@
+"""The word counter and the trigram counter: naive Bayes on hashed features, so no artefact holds a word."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+
+from godel.arrays import Array, Arrays, log_softmax
+
+_SMOOTHING = 0.1
+# In scripts without spaces, each character counts as a word.
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+
+Features = Callable[[str], set[int]]
+
+
+def word_features(text: str) -> set[int]:
+    return {crc32(word.encode()) for word in _WORD.findall(text.casefold())}
+
+
+def trigram_features(text: str) -> set[int]:
+    return set().union(*map(_trigrams, text.casefold().split()))
+
+
+@lru_cache(maxsize=2**15)
+def _trigrams(word: str) -> tuple[int, ...]:
+    padded = f" {word[:60]} "
+    return tuple(crc32(padded[start : start + 3].encode()) for start in range(len(padded) - 2))
+
+
+COUNTERS: dict[str, Features] = {"word": word_features, "trigram": trigram_features}
+
+
+class Counter:
+    def __init__(self, name: str, weights: Arrays) -> None:
+        self._features = COUNTERS[name]
+        keys, routes = weights[f"{name}.keys"], len(weights["routes"])
+        self._row_of = {key: row for row, key in enumerate(keys.tolist())}
+        counts = np.zeros((len(keys), routes), dtype=np.float32)
+        counts.flat[weights[f"{name}.cells"]] = weights[f"{name}.counts"]
+        counts += _SMOOTHING
+        counts /= counts.sum(axis=0)
+        self._table = np.log(counts, out=counts)
+
+    @property
+    def size(self) -> int:
+        return int(self._table.nbytes)
+
+    def log_probabilities(self, texts: Sequence[str]) -> Array:
+        return log_softmax(np.array([self._score(text) for text in texts]))
+
+    def _score(self, text: str) -> Array:
+        row_of = self._row_of
+        rows = sorted([row_of[key] for key in self._features(text) if key in row_of])
+        score: Array = self._table.take(rows, axis=0).sum(axis=0)
+        return score

@@ -1,0 +1,37 @@
+"""A variant, loaded: its encoders, council and calibration."""
+
+from collections.abc import Callable, Sequence
+
+from godel.arrays import Array, unpack
+from godel.messages import Variant
+from godel.router.calibration import Answers, Calibration
+from godel.router.council import Council
+from godel.router.encoder import Encoder, side_by_side
+
+
+class Model:
+    def __init__(self, variant: Variant, read: Callable[[str], bytes], reuse: "Model | None" = None) -> None:
+        """`read` gives an artefact's bytes. An encoder that `reuse` has loaded is not loaded again."""
+        self.variant = variant
+        self.weights = unpack(read(variant.weights))
+        self.council = Council(self.weights, variant.recipe)
+        self.calibration = Calibration.from_weights(self.weights)
+        loaded = reuse._encoders if reuse else {}
+        self._encoders: dict[str, Encoder] = {
+            record.graph: loaded.get(record.graph) or Encoder(record, read) for record in variant.encoders
+        }
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> Array:
+        return side_by_side([encoder.encode(texts, threads) for encoder in self._encoders.values()])
+
+    def answer(
+        self,
+        texts: Sequence[str],
+        vectors: Array,
+        allowed: Array | None = None,
+        least_confidence: float = 0.0,
+    ) -> tuple[Answers, Array]:
+        """The answers with taught exact matches off, and the rule's scores."""
+        allowed = self.council.real_routes if allowed is None else allowed
+        signals, scores = self.council.decide(texts, vectors, self.council.opinions(texts, vectors), allowed)
+        return self.calibration.answer(signals, least_confidence), scores

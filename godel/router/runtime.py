@@ -1,0 +1,19 @@
+"""ONNX Runtime sessions. The only importer of that library."""
+
+import os
+from typing import Any
+
+# Its builds report to their maker unless this is set before the import.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+
+def open_session(graph: bytes) -> Any:
+    options = onnxruntime.SessionOptions()
+    # One request is too small to share between threads; a batch gives each thread its own requests.
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    # On x86 without VNNI, signed 8-bit products would otherwise saturate.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

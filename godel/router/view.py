@@ -1,0 +1,80 @@
+"""What a Router answers from: one variant, with the edits that apply at once laid over it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from godel.corpus.examples import taught_answers
+from godel.corpus.routes import all_routes
+from godel.corpus.texts import text_key, tidy
+from godel.messages import NO_ROUTE, Alternative, Decision, short
+from godel.router.model import Model
+from godel.settings import Settings
+from godel.store import Store
+
+_ALTERNATIVES = 4
+
+
+class View:
+    def __init__(self, store: Store, model: Model, settings: Settings) -> None:
+        self.model = model
+        self.variant = short(model.variant.digest)
+        self._routes = all_routes(store.db)
+        self._taught = {taught.key: taught.route for taught in taught_answers(store.db)}
+        self._least_confidence = model.calibration.least_confidence(settings.abstention.target_precision)
+        columns = [self._routes.get(route) for route in model.council.routes.tolist()]
+        self._names = [route.name if route else "" for route in columns]
+        self._allowed = {
+            False: np.array([route is not None for route in columns]),
+            True: np.array([route is not None and route.read_only for route in columns]),
+        }
+
+    def decide(self, texts: Sequence[str], read_only: bool, threads: int) -> list[Decision]:
+        texts = [tidy(text) for text in texts]
+        decisions = self._by_model(texts, read_only, threads)
+        if self._taught:
+            return [self._as_taught(*pair, read_only) for pair in zip(texts, decisions, strict=True)]
+        return decisions
+
+    def _by_model(self, texts: list[str], read_only: bool, threads: int) -> list[Decision]:
+        allowed = self._allowed[read_only]
+        choices = np.flatnonzero(allowed)
+        if not len(choices):
+            nothing = Decision(
+                route=None, best=None, confidence=0, confident=False, alternatives=(), variant=self.variant
+            )
+            return [nothing] * len(texts)
+        answers, scores = self.model.answer(texts, self.model.encode(texts, threads), allowed, self._least_confidence)
+        leaders = choices[np.argsort(-scores[:, choices], axis=1, kind="stable")[:, : _ALTERNATIVES + 1]]
+        probabilities = np.exp(scores[np.arange(len(texts))[:, None], leaders])
+        decisions = []
+        for best, confidence, accepted, confident, columns, chances in zip(
+            *(column.tolist() for column in (*answers, leaders, probabilities)), strict=True
+        ):
+            name = self._routes[best].name
+            others = [
+                Alternative(route=self._names[column], probability=round(chance, 4))
+                for column, chance in zip(columns, chances, strict=True)
+                if self._names[column] != name
+            ]
+            decisions.append(
+                Decision(
+                    route=name if accepted else None,
+                    best=name,
+                    confidence=round(confidence, 4),
+                    confident=confident,
+                    alternatives=tuple(others[:_ALTERNATIVES]),
+                    variant=self.variant,
+                )
+            )
+        return decisions
+
+    def _as_taught(self, text: str, decision: Decision, read_only: bool) -> Decision:
+        taught = self._taught.get(text_key(text))
+        if taught is None:
+            return decision
+        if taught == NO_ROUTE or (read_only and not self._routes[taught].read_only):
+            # The user said that no route on offer is right.
+            return decision.but(route=None, confidence=0.0, confident=False)
+        name = self._routes[taught].name
+        return decision.but(route=name, best=name, confidence=1.0, confident=True, alternatives=())

@@ -1,0 +1,78 @@
+"""Where the workspace is, and what its `godel.toml` says."""
+
+import os
+import tomllib
+from datetime import time
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, ValidationError
+
+from godel.errors import BadInput, first_problem
+from godel.messages import Message, RuleName
+
+SETTINGS_FILE = "godel.toml"
+TEMPLATE = Path(__file__).with_name("default_settings.toml")
+
+Profile = Literal["fast", "accurate"]
+
+
+class Cost(Message):
+    rank: int
+    resident_bytes: int
+    arithmetic: int
+
+
+LIMITS: dict[Profile, tuple[int, int, int]] = {
+    "fast": (128, 512 * 10**6, 5 * 10**8),
+    "accurate": (256, 2000 * 10**6, 40 * 10**8),
+}
+
+
+def _local(moment: time) -> time:
+    if moment.tzinfo is not None:
+        raise ValueError('give a local time such as "02:00"')
+    return moment
+
+
+class RecipeSettings(Message):
+    regularisation: float = Field(0.033, ge=1e-4, le=1e4)
+    rule: RuleName = "blend"
+
+
+class AbstentionSettings(Message):
+    target_precision: float | None = Field(None, gt=0, lt=1)
+
+
+class GateSettings(Message):
+    start: Annotated[time, AfterValidator(_local)] = time(2)
+    end: Annotated[time, AfterValidator(_local)] = time(6)
+    idle_minutes: float = Field(15, ge=0, allow_inf_nan=False)
+
+
+class Settings(Message):
+    profile: Profile = "fast"
+    recipe: RecipeSettings = Field(default_factory=RecipeSettings)
+    abstention: AbstentionSettings = Field(default_factory=AbstentionSettings)
+    gate: GateSettings = Field(default_factory=GateSettings)
+
+    @property
+    def limits(self) -> Cost:
+        rank, resident_bytes, arithmetic = LIMITS[self.profile]
+        return Cost(rank=rank, resident_bytes=resident_bytes, arithmetic=arithmetic)
+
+
+def find_home(given: str | os.PathLike[str] | None = None) -> Path:
+    return Path(given or os.environ.get("GODEL_HOME") or ".godel").expanduser().absolute()
+
+
+def load_settings(home: Path) -> Settings:
+    path = home / SETTINGS_FILE
+    if not path.is_file():
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise BadInput(f"{path} is not valid TOML in UTF-8: {error}") from error
+    except ValidationError as error:
+        raise BadInput(f"{path}: {first_problem(error)}") from error

@@ -1,0 +1,43 @@
+"""Encoded texts, kept so that each is encoded once. The file can be deleted at any time."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from godel.store.database import connect, scrub, transaction
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS vectors (text INTEGER, encoder TEXT, vector BLOB, PRIMARY KEY (text, encoder));
+"""
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+class VectorCache:
+    def __init__(self, path: Path) -> None:
+        self._db = connect(path)
+        self._db.executescript(_SCHEMA)
+
+    def get(self, encoder: str, texts: Sequence[int]) -> dict[int, bytes]:
+        query = f"SELECT text, vector FROM vectors WHERE encoder = ? AND text IN {_LISTED}"
+        return dict(self._db.execute(query, (encoder, json.dumps(list(texts)))))
+
+    def put(self, encoder: str, vectors: Iterable[tuple[int, bytes]]) -> None:
+        with transaction(self._db):
+            rows = ((text, encoder, vector) for text, vector in vectors)
+            self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+    def keep_texts(self, texts: Collection[int]) -> None:
+        """Erase the vectors of all other texts: a vector gives away much of its text."""
+        self._drop_unlisted("text", texts)
+
+    def keep_encoders(self, encoders: Collection[str]) -> None:
+        self._drop_unlisted("encoder", encoders)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _drop_unlisted(self, column: str, kept: Collection[object]) -> None:
+        self._db.execute(f"DELETE FROM vectors WHERE {column} NOT IN {_LISTED}", (json.dumps(list(kept)),))
+        scrub(self._db)

@@ -1,0 +1,86 @@
+"""The append-only, hash-chained record of trials, and the head that names the variant in force."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from godel.errors import BadInput
+from godel.messages import LedgerLine, digest_of
+
+
+def _link(previous: str, line: str) -> str:
+    return digest_of((previous + line).encode())
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def head(self) -> str | None:
+        variant: str | None = self._db.execute("SELECT variant FROM head").fetchone()[0]
+        return variant
+
+    def append(self, line: LedgerLine) -> LedgerLine:
+        """For the Adopter alone, inside its transaction."""
+        head, lines, tip = self._db.execute("SELECT variant, lines, tip FROM head").fetchone()
+        line = line.but(number=lines + 1)
+        text = line.encoded().decode()
+        tip = _link(tip, text)
+        self._db.execute("INSERT INTO ledger (number, line, hash) VALUES (?, ?, ?)", (line.number, text, tip))
+        head = line.variant if line.moves_head else head
+        self._db.execute("UPDATE head SET variant = ?, lines = ?, tip = ?", (head, line.number, tip))
+        return line
+
+    def lines(self, last: int | None = None) -> list[LedgerLine]:
+        return self._select("ORDER BY number DESC LIMIT ?", -1 if last is None else last)[::-1]
+
+    def line(self, number: int) -> LedgerLine:
+        (count,) = self._db.execute("SELECT lines FROM head").fetchone()
+        found = self._select("WHERE number = ?", number) if 1 <= number <= count else []
+        if not found:
+            raise BadInput(f"the ledger has no line {number}; `godel ledger` lists lines 1 to {count}")
+        return found[0]
+
+    def find(self, key: str) -> LedgerLine | None:
+        return next(iter(self._select("WHERE key = ?", key)), None)
+
+    def adoption_of(self, variant: str) -> LedgerLine:
+        where = "WHERE outcome = 'adopted' AND json_extract(line, '$.variant') = ?"
+        return self._select(f"{where} ORDER BY number DESC LIMIT 1", variant)[0]
+
+    def lineage(self, variant: str | None) -> list[LedgerLine]:
+        """The adoptions of a variant and of its ancestors, newest first."""
+        adoptions = {line.variant: line for line in self.with_outcome("adopted")}
+        lineage = []
+        while variant is not None:
+            lineage.append(adoptions[variant])
+            variant = lineage[-1].parent
+        return lineage
+
+    def with_outcome(self, outcome: str) -> list[LedgerLine]:
+        return self._select("WHERE outcome = ? ORDER BY number", outcome)
+
+    def trials_by_axis(self, body: int | None = None) -> dict[str, int]:
+        """Finished trials, on one body of evidence or on all."""
+        query = "SELECT axis, count(*) FROM ledger WHERE outcome IN ('adopted', 'refused') {} GROUP BY axis"
+        if body is None:
+            return dict(self._db.execute(query.format("")))
+        return dict(self._db.execute(query.format("AND body = ?"), (body,)))
+
+    def breaks(self) -> Iterator[str]:
+        """Each place where the chain, or the head, is not as it was written."""
+        expected, previous = 1, ""
+        for number, line, stored in self._db.execute("SELECT number, line, hash FROM ledger ORDER BY number"):
+            if number != expected:
+                yield f"line {expected} is missing"
+            elif _link(previous, line) != stored:
+                yield f"line {number} was edited"
+            expected, previous = number + 1, stored
+        lines, tip = self._db.execute("SELECT lines, tip FROM head").fetchone()
+        if lines >= expected:
+            yield f"line {expected} is missing"
+        elif tip != previous:
+            yield f"line {expected - 1} is not the last line that was written"
+
+    def _select(self, clause: str, *values: object) -> list[LedgerLine]:
+        rows = self._db.execute(f"SELECT line FROM ledger {clause}", values)
+        return [LedgerLine.model_validate_json(line) for (line,) in rows]

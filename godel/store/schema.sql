@@ -1,0 +1,91 @@
+-- One row. `revision` counts edits that change what is trained on; `edits` counts all that a Router must see.
+CREATE TABLE corpus (
+    revision INTEGER NOT NULL DEFAULT 0,
+    edits INTEGER NOT NULL DEFAULT 0,
+    none_label TEXT,
+    own_test_file INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO corpus DEFAULT VALUES;
+
+-- The only place where users' texts are kept. Ids are never reused, since evidence refers to them.
+CREATE TABLE texts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL
+);
+
+CREATE TABLE routes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    description TEXT NOT NULL DEFAULT '',
+    read_only INTEGER NOT NULL DEFAULT 0
+);
+
+-- Folds 0 to 4; 5 is the test slice.
+CREATE TABLE families (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL UNIQUE,
+    fold INTEGER NOT NULL
+);
+
+-- Here and below, route 0 is *none*.
+CREATE TABLE examples (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    text INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,
+    route INTEGER NOT NULL,
+    family INTEGER NOT NULL REFERENCES families,
+    origin TEXT NOT NULL,
+    file TEXT,
+    line INTEGER,
+    UNIQUE (text, route)
+);
+CREATE INDEX examples_by_route ON examples (route, family);
+CREATE INDEX examples_by_family ON examples (family);
+
+-- Exact answers, from `teach` and `pin`.
+CREATE TABLE taught (
+    text INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,
+    route INTEGER NOT NULL,
+    goal INTEGER NOT NULL
+);
+
+-- The other columns are computed from `line`, so the hash covers all that the rotation reads.
+CREATE TABLE ledger (
+    number INTEGER PRIMARY KEY,
+    line TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    axis TEXT AS (json_extract(line, '$.axis')) STORED,
+    outcome TEXT AS (json_extract(line, '$.outcome')) STORED,
+    key TEXT AS (json_extract(line, '$.key')) STORED,
+    body INTEGER AS (json_extract(line, '$.body')) STORED
+);
+CREATE UNIQUE INDEX ledger_by_key ON ledger (key);
+CREATE INDEX ledger_by_body ON ledger (body, axis, outcome);
+CREATE INDEX ledger_by_outcome ON ledger (outcome, axis);
+CREATE TRIGGER ledger_is_never_edited BEFORE UPDATE ON ledger
+    BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
+CREATE TRIGGER ledger_is_never_cut BEFORE DELETE ON ledger
+    BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
+
+-- One row. `lines` and `tip` repeat the ledger's end, so that a lost last line shows.
+CREATE TABLE head (variant TEXT, lines INTEGER NOT NULL, tip TEXT NOT NULL);
+INSERT INTO head VALUES (NULL, 0, '');
+
+CREATE TABLE test_reads (
+    id INTEGER PRIMARY KEY,
+    variant TEXT NOT NULL,
+    after_line INTEGER NOT NULL,
+    last_family INTEGER NOT NULL,
+    stale INTEGER NOT NULL,
+    examples INTEGER,
+    accuracy REAL
+);
+
+CREATE TABLE nights (
+    id INTEGER PRIMARY KEY,
+    started TEXT NOT NULL,
+    missed INTEGER NOT NULL,
+    trials INTEGER NOT NULL,
+    adoptions INTEGER NOT NULL,
+    reason TEXT NOT NULL
+);

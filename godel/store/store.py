@@ -1,0 +1,76 @@
+"""One open workspace."""
+
+import sqlite3
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from godel.errors import BadInput
+from godel.messages import Variant
+from godel.store.artefacts import Artefacts
+from godel.store.cache import VectorCache
+from godel.store.database import connect, scrub, transaction
+from godel.store.ledger import Ledger
+
+FORMAT_VERSION = 1
+DATABASE, ARTEFACTS, CACHE = "godel.db", "artefacts", "cache.db"
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        if not (home / DATABASE).is_file():
+            raise BadInput(f"{home} is not a workspace; run `godel init FILE`, or name one with --home")
+        try:
+            self.db = connect(home / DATABASE)
+            (version,) = self.db.execute("PRAGMA user_version").fetchone()
+        except sqlite3.DatabaseError as error:
+            raise BadInput(f"{home / DATABASE} cannot be opened: {error}") from error
+        if version != FORMAT_VERSION:
+            self.db.close()
+            fix = "upgrade godel" if version > FORMAT_VERSION else "restore it from a backup"
+            raise BadInput(f"{home} has format {version} and this godel reads {FORMAT_VERSION}; {fix}")
+        self.home = home
+        self.ledger = Ledger(self.db)
+        self.artefacts = Artefacts(home / ARTEFACTS)
+
+    @classmethod
+    def create(cls, home: Path) -> Self:
+        (home / ARTEFACTS).mkdir(mode=0o700)
+        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+        db = connect(home / DATABASE)
+        db.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
+        db.close()
+        return cls(home)
+
+    @cached_property
+    def cache(self) -> VectorCache:
+        return VectorCache(self.home / CACHE)
+
+    def in_force(self) -> Variant:
+        head = self.ledger.head()
+        if head is None:
+            raise BadInput(f"{self.home} holds no router; restore it from a backup")
+        return self.artefacts.variant(head)
+
+    def writing(self) -> AbstractContextManager[None]:
+        return transaction(self.db)
+
+    def reading(self) -> AbstractContextManager[None]:
+        return transaction(self.db, write=False)
+
+    def erase_traces(self) -> None:
+        """Leave nothing on disk of texts that were deleted."""
+        self.cache.keep_texts([text for (text,) in self.db.execute("SELECT id FROM texts")])
+        scrub(self.db)
+
+    def close(self) -> None:
+        if "cache" in vars(self):
+            self.cache.close()
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Fitting and cross-fitting. Arrays in, arrays out: nothing here reads a workspace."""

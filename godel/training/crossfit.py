@@ -1,0 +1,76 @@
+"""A recipe fitted five times without one fold, and once on everything."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from godel.arrays import Array, Arrays
+from godel.corpus.examples import Example
+from godel.corpus.families import FOLDS
+from godel.messages import Recipe
+from godel.router.council import Signals
+from godel.training.calibrate import OutOfFold, calibrate
+from godel.training.dataset import Dataset
+from godel.training.decisions import Decisions
+from godel.training.fold import Fit, Vectors, fit_fold
+from godel.training.runner import Runner
+
+FITS = (*range(FOLDS), None)
+"""The fold that each fit leaves out."""
+
+
+class CrossFit(NamedTuple):
+    weights: Arrays
+    decisions: Decisions
+    finite: bool
+
+
+def cross_fit(
+    recipe: Recipe, examples: Sequence[Example], data: Dataset, vectors: Sequence[Vectors], runner: Runner
+) -> CrossFit:
+    """`vectors` has an entry for each of `FITS`."""
+    calls = [(recipe, data, given, fold) for given, fold in zip(vectors, FITS, strict=True)]
+    *fits, final = runner.map("fitting", fit_fold, calls)
+    folds, labels = data.folds[: len(examples)], data.labels[: len(examples)]
+    families = np.array([example.family for example in examples])
+    scored = np.array([example.scored for example in examples])
+    seen = _out_of_fold(fits, folds, labels, families)
+    usable = scored & _has_examples_in_other_folds(labels, folds)
+
+    accepted, confident = np.zeros((2, len(examples)), dtype=bool)
+    for fold, fit in enumerate(fits):
+        if fit.signals is not None:
+            answers = calibrate(seen.take(usable & (folds != fold)), fit.background).answer(fit.signals)
+            accepted[folds == fold], confident[folds == fold] = answers.accepted, answers.confident
+    decisions = Decisions(
+        example=np.array([example.id for example in examples]),
+        text=np.array([example.text_id for example in examples]),
+        family=families,
+        label=labels,
+        scored=scored,
+        best=seen.signals.best,
+        fits=seen.signals.fits,
+        accepted=accepted,
+        confident=confident,
+    )
+    assert final.weights is not None
+    weights = final.weights | calibrate(seen.take(usable), final.background).as_weights()
+    return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)))
+
+
+def _out_of_fold(fits: Sequence[Fit], folds: Array, labels: Array, families: Array) -> OutOfFold:
+    signals = Signals(*(np.zeros(len(labels), dtype=kind) for kind in (int, float, float, bool, int)))
+    rivals = np.zeros(len(labels))
+    for fold, fit in enumerate(fits):
+        if fit.signals is not None:
+            for whole, part in zip((*signals, rivals), (*fit.signals, fit.rivals), strict=True):
+                whole[folds == fold] = part
+    return OutOfFold(signals, rivals, labels, 1 / np.bincount(families)[families])
+
+
+def _has_examples_in_other_folds(labels: Array, folds: Array) -> Array:
+    """A route's only family is missed out of fold, which says nothing of the router that serves."""
+    pairs = np.unique(np.array([labels, folds]), axis=1)
+    spread: Array = np.bincount(pairs[0])[labels] > 1
+    return spread

@@ -1,0 +1,60 @@
+"""The rows that a recipe is fitted on."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from godel.arrays import Array
+from godel.corpus.examples import Example, Origin
+from godel.corpus.routes import Route
+from godel.errors import BadInput
+from godel.messages import NO_ROUTE
+
+NEVER_HELD_OUT = -1
+# A correction marks a place where the router was wrong, and becomes a goal that later fits must keep.
+_CORRECTION_WEIGHT = 3.0
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The examples, then the *hints*: each route's name and description, which count as examples of it."""
+
+    texts: list[str]
+    labels: Array
+    folds: Array
+    weights: Array
+    routes: Array
+    """Route ids in the order of the cores' columns. *None*, if it has examples, is first."""
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], routes: Iterable[Route]) -> Self:
+        taught = {example.route for example in examples}
+        if taught <= {NO_ROUTE}:
+            raise BadInput("no route has an example; add at least one")
+        hints = _hints(routes, taught)
+        weights = [_CORRECTION_WEIGHT if e.origin == Origin.CORRECTION else 1.0 for e in examples]
+        return cls(
+            texts=[example.text for example in examples] + [text for text, _ in hints],
+            labels=np.array([example.route for example in examples] + [route for _, route in hints]),
+            folds=np.array([example.fold for example in examples] + [NEVER_HELD_OUT] * len(hints)),
+            weights=np.array(weights + [1.0] * len(hints)),
+            routes=np.array(sorted(taught)),
+        )
+
+    @property
+    def columns(self) -> Array:
+        return np.searchsorted(self.routes, self.labels)
+
+    def texts_at(self, rows: Array) -> list[str]:
+        return [self.texts[row] for row in rows.tolist()]
+
+
+def _hints(routes: Iterable[Route], taught: Collection[int]) -> list[tuple[str, int]]:
+    return [
+        (text, route.id)
+        for route in routes
+        for text in (route.spoken_name(), route.description)
+        if text and route.id in taught
+    ]

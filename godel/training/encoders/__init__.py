@@ -1,0 +1,1 @@
+"""From a pretrained model's files to the graph that serves it."""

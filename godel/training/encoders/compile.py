@@ -1,0 +1,72 @@
+"""Turning a model's files into the artefacts of an encoder."""
+
+import math
+from typing import Any
+
+import numpy as np
+import onnx
+from safetensors.numpy import load_file
+
+from godel.arrays import Array, Arrays
+from godel.errors import BadInput
+from godel.messages import EncoderRecord, digest_of
+from godel.router.encoder import Encoder, load_tokenizer
+from godel.router.runtime import open_session
+from godel.training.background import BACKGROUND
+from godel.training.encoders.graph import ARCHITECTURES, Graph
+from godel.training.encoders.source import Source
+
+_TOKENS_IN_A_REQUEST = 16
+
+
+def compile_encoder(source: Source) -> tuple[EncoderRecord, dict[str, bytes]]:
+    """The encoder's record, and the artefacts that it names. An ONNX export is served as it is."""
+    try:
+        tokenizer = source.tokenizer()
+        graph = source.weights.read_bytes() if source.weights.suffix == ".onnx" else _eight_bit_graph(source)
+        record = EncoderRecord(
+            name=source.name,
+            revision=source.revision,
+            source_sha256=source.sha256(),
+            graph=digest_of(graph),
+            tokenizer=digest_of(tokenizer),
+            pooling=source.pooling(),
+            size=len(graph),
+            arithmetic=_arithmetic(graph),
+        )
+        artefacts = {record.graph: graph, record.tokenizer: tokenizer}
+        Encoder(record, artefacts.__getitem__).encode(BACKGROUND[:1])
+    except Exception as error:  # Four libraries read these files, each with errors of its own.
+        cause = " ".join(str(error).split())[:200]
+        raise BadInput(f"the encoder {source.name} cannot be used ({cause}); choose another") from error
+    return record, artefacts
+
+
+def read_weights(source: Source) -> tuple[dict[str, Any], Arrays]:
+    config = source.json("config.json")
+    if config.get("model_type") not in ARCHITECTURES or config.get("hidden_act", "gelu") != "gelu":
+        raise ValueError(f"only {', '.join(ARCHITECTURES)} are read from safetensors; others need an ONNX export")
+    prefix = config["model_type"].removeprefix("xlm-") + "."
+    stored = load_file(source.weights)
+    return config, {name.removeprefix(prefix): array.astype(np.float32, copy=False) for name, array in stored.items()}
+
+
+def _eight_bit_graph(source: Source) -> bytes:
+    config, weights = read_weights(source)
+    return Graph(config, weights, _input_ranges(source, config, weights)).build()
+
+
+def _input_ranges(source: Source, config: dict[str, Any], weights: Arrays) -> list[Array]:
+    """The largest value that each input channel of each linear layer takes on a few ordinary texts."""
+    session = open_session(Graph(config, weights, None).build())
+    tokenizer = load_tokenizer(source.tokenizer())
+    runs = [session.run(None, {"input_ids": np.array([tokenizer.encode(text).ids])})[1:] for text in BACKGROUND]
+    return [np.max(ranges, axis=0) for ranges in zip(*runs, strict=True)]
+
+
+def _arithmetic(graph: bytes) -> int:
+    """A multiplication and an addition for each weight and token. Tables that are looked up cost none."""
+    model = onnx.load_from_string(graph).graph
+    tables = {node.input[0] for node in model.node if node.op_type in ("Gather", "Slice")}
+    weights = sum(math.prod(t.dims) for t in model.initializer if len(t.dims) == 2 and t.name not in tables)
+    return int(2 * weights * _TOKENS_IN_A_REQUEST)

@@ -1,0 +1,69 @@
+"""The linear probe, and its low-rank adapter."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from godel.arrays import Array, Arrays
+from godel.messages import Adapter
+
+# The bias is the weight of a constant feature, about as large as the vectors' own mean.
+_CONSTANT = 0.3
+_MAX_STEPS = 80
+
+
+class Regression:
+    """Multinomial logistic regression with an L2 penalty.
+
+    Sentence vectors are far from isotropic. Solving in a basis that evens out the curvature takes a
+    fraction of the steps of scikit-learn's solver, and a night makes about a hundred of these fits.
+    """
+
+    def __init__(self, vectors: Array, columns: Array, weights: Array, routes: int) -> None:
+        self._features = np.hstack([vectors, np.full((len(vectors), 1), _CONSTANT, dtype=np.float32)])
+        self._columns, self._weights, self._routes = columns, weights.astype(np.float32), routes
+        spread, self._axes = np.linalg.eigh((self._features.T * self._weights) @ self._features)
+        self._spread = spread.clip(0)
+
+    def fit(self, regularisation: float) -> Array:
+        """A column for each route. The last row is the bias."""
+        return self._with_plain_bias(self._solve(regularisation))
+
+    def fit_adapter(self, probe: Array, adapter: Adapter) -> Arrays:
+        """The scales and factors that bring `probe` closest to a fit at the adapter's regularisation."""
+        target = self._solve(adapter.regularisation)
+        base = np.vstack([probe[:-1], probe[-1] / _CONSTANT])
+        # In this basis, the distance between two probes is the distance between their logits.
+        basis = (self._axes * np.sqrt(self._spread)).T
+        seen_base, seen_target = basis @ base, basis @ target
+        scales = ((seen_base * seen_target).sum(0) / ((seen_base**2).sum(0) + 1e-12)).clip(1e-3)
+        up = np.linalg.svd(seen_target - seen_base * scales, full_matrices=False)[2][: adapter.rank]
+        down = self._with_plain_bias((target - base * scales) @ up.T)
+        return {"adapter.scales": scales, "adapter.down": down, "adapter.up": up}
+
+    def _solve(self, regularisation: float) -> Array:
+        basis = self._axes / np.sqrt(self._spread * np.float32(0.2 / self._routes) + np.float32(regularisation))
+        features, weights = self._features @ basis, self._weights
+        penalty = (regularisation * (basis * basis).sum(axis=0))[:, None]
+        true = np.arange(len(features)), self._columns
+
+        def loss_and_gradient(flat: Array) -> tuple[float, Array]:
+            solution = flat.reshape(-1, self._routes).astype(np.float32)
+            logits = features @ solution
+            logits -= logits.max(axis=1, keepdims=True)
+            true_logits = logits[true]
+            errors = np.exp(logits, out=logits)
+            totals = errors.sum(axis=1)
+            errors *= (weights / totals)[:, None]
+            errors[true] -= weights
+            loss = weights @ (np.log(totals) - true_logits) + (penalty * solution**2).sum() / 2
+            return float(loss), (features.T @ errors + penalty * solution).ravel().astype(np.float64)
+
+        start = np.zeros(features.shape[1] * self._routes)
+        options = {"maxiter": _MAX_STEPS, "ftol": 1e-4, "maxcor": 5}
+        found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x
+        solution: Array = basis @ found.reshape(-1, self._routes).astype(np.float32)
+        return solution
+
+    @staticmethod
+    def _with_plain_bias(solution: Array) -> Array:
+        return np.vstack([solution[:-1], solution[-1] * _CONSTANT])

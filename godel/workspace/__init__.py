@@ -1,0 +1,1 @@
+"""What the commands do. The faces call these functions and hold no logic."""

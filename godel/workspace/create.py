@@ -1,0 +1,119 @@
+"""`godel init`: from files to a workspace with a day-0 router, or to nothing at all."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomlkit
+
+from godel.corpus.intake import Intake, add_rows, add_test_rows
+from godel.corpus.readers import read_examples
+from godel.corpus.readers.columns import Columns
+from godel.corpus.readers.rows import Reading
+from godel.corpus.texts import check_text, tidy
+from godel.errors import BadInput
+from godel.messages import LedgerLine, Proposal, Recipe, Turn
+from godel.night.day_crew import DayCrew
+from godel.settings import SETTINGS_FILE, TEMPLATE, Profile, Settings, load_settings
+from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
+from godel.training.encoders.source import DEFAULT_ENCODER, full_name
+from godel.training.runner import Progress
+
+
+@dataclass(frozen=True)
+class Created:
+    intake: Intake
+    test_intake: Intake | None
+    line: LedgerLine
+
+
+def create(
+    home: Path,
+    files: Sequence[Path],
+    *,
+    columns: Columns | None = None,
+    test_file: Path | None = None,
+    none_label: str | None = None,
+    profile: Profile | None = None,
+    encoder: str | None = None,
+    progress: Progress | None = None,
+) -> Created:
+    _refuse_a_workspace(home)
+    settings = load_settings(home)
+    settings = settings.but(profile=profile or settings.profile)
+    recipe = Recipe(encoders=(full_name(encoder or DEFAULT_ENCODER),), **dict(settings.recipe))
+    columns = columns or Columns()
+    reading = read_examples(files, columns)
+    test_reading = read_examples([test_file], columns) if test_file else None
+    check_text(none_label or "", "--none-label")
+    with _staging(home) as staging:
+        with Store.create(staging) as store:
+            intake, test_intake = _fill(store, reading, test_reading, none_label and tidy(none_label))
+            line = _fit_day_zero(store, settings, recipe, progress)
+        _write_settings(home, profile)
+    return Created(intake, test_intake, line)
+
+
+def _refuse_a_workspace(home: Path) -> None:
+    if (home / DATABASE).exists():
+        Store(home).close()  # One from a newer version gets its own message.
+        raise BadInput(f"{home} is a workspace already; use `godel add FILE`, or name another with --home")
+
+
+def _fill(store: Store, reading: Reading, test: Reading | None, none_label: str | None) -> tuple[Intake, Intake | None]:
+    with store.writing():
+        store.db.execute("UPDATE corpus SET none_label = ?, own_test_file = ?", (none_label, test is not None))
+        intake = add_rows(store.db, reading)
+        test_intake = add_test_rows(store.db, test) if test else None
+    if test_intake and not test_intake.added:
+        place, reason = test_intake.left_out[-1]
+        raise BadInput(f"no row of the test file can be used ({place}: {reason}); give unseen examples of the routes")
+    return intake, test_intake
+
+
+def _fit_day_zero(store: Store, settings: Settings, recipe: Recipe, progress: Progress | None) -> LedgerLine:
+    turn = Turn(
+        axis="init", proposal=Proposal(name="day 0", recipe=recipe), panel=("structure", "cost"), key="init", body=1
+    )
+    crew = DayCrew(store, settings, progress)
+    trial = crew.propose(turn)
+    verdicts = crew.judge(trial)
+    for verdict in verdicts:
+        if not verdict.passed:
+            can_pay_more = verdict.judge == "cost" and settings.profile == "fast"
+            fix = "use --profile accurate" if can_pay_more else "choose another --encoder"
+            raise BadInput(f"the {verdict.judge} judge refuses this router: {verdict.reason}; {fix}")
+    line = crew.conclude(trial, verdicts)
+    assert line is not None
+    return line
+
+
+def _write_settings(home: Path, profile: Profile | None) -> None:
+    path = home / SETTINGS_FILE
+    if profile or not path.exists():
+        document = tomlkit.parse((path if path.exists() else TEMPLATE).read_text(encoding="utf-8-sig"))
+        if profile:
+            document["profile"] = profile
+        path.write_text(tomlkit.dumps(document), encoding="utf-8")
+
+
+@contextmanager
+def _staging(home: Path) -> Iterator[Path]:
+    """A folder whose files move into `home` only if all goes well."""
+    made = [folder for folder in (home, *home.parents) if not folder.exists()]
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".init-", dir=home) as name:
+            yield (staging := Path(name))
+            _refuse_a_workspace(home)  # Another `init` may have finished first.
+            (home / ARTEFACTS).mkdir(mode=0o700, exist_ok=True)
+            # The database makes the folder a workspace, so it goes last.
+            for path in (*(staging / ARTEFACTS).iterdir(), staging / CACHE, staging / DATABASE):
+                path.replace(home / path.relative_to(staging))
+    except BaseException:
+        with suppress(OSError):
+            for folder in made:
+                folder.rmdir()
+        raise

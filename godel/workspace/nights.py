@@ -1,0 +1,157 @@
+"""`godel night`, `godel next` and `godel add --now`."""
+
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from godel.errors import BadInput
+from godel.gate import Gate
+from godel.messages import GateState, LedgerLine, Message, Turn
+from godel.night import test_slice
+from godel.night.adopter import now
+from godel.night.log import Night, record_night
+from godel.night.loop import Listener, Turns, take_turns
+from godel.night.rotation import plan
+from godel.settings import Settings, load_settings
+from godel.store import Store
+
+if TYPE_CHECKING:
+    from godel.training.runner import Progress
+
+
+class Next(Message):
+    axis: str | None
+    proposal: str | None
+    level: float | None
+    axes: dict[str, str]
+    gate_open: bool
+    gate: GateState
+
+
+@dataclass
+class NightReport:
+    night: Night
+    lines: list[LedgerLine] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+    test: test_slice.TestFigure | None = None
+
+
+def what_next(store: Store) -> Next:
+    settings = load_settings(store.home)
+    planned, gate = plan(store, settings), _read_gate(settings)
+    turn = planned.turn
+    return Next(
+        axis=turn.axis if turn else None,
+        proposal=turn.proposal.name if turn else None,
+        level=turn.level if turn else None,
+        axes=planned.axes,
+        gate_open=gate.open,
+        gate=gate,
+    )
+
+
+def refit_now(store: Store, progress: "Progress | None" = None) -> LedgerLine | None:
+    """The refit panel, by day and without Ray. None if there is nothing new to fit."""
+    from godel.night.day_crew import DayCrew
+
+    crew = DayCrew(store, load_settings(store.home), progress)
+    while turn := crew.plan(only="refit").turn:
+        trial = crew.propose(turn)
+        if line := crew.conclude(trial, crew.judge(trial)):
+            return line
+    return None
+
+
+def _ignore(_: Turn | LedgerLine) -> None:
+    pass
+
+
+@contextmanager
+def night(
+    store: Store,
+    *,
+    skip_gate: bool = False,
+    axis: str | None = None,
+    resting: Collection[str] = (),
+    seconds: float | None = None,
+    dashboard: bool = False,
+    listener: Listener = _ignore,
+    on_dashboard: Callable[[str, str | None], None] | None = None,
+) -> Iterator[NightReport]:
+    """Runs a night. Ray, if it was needed, stays up until the block ends."""
+    from godel.actors.config import load_ray_config
+
+    started, deadline = now(), seconds and time.monotonic() + seconds
+    settings, config = load_settings(store.home), load_ray_config(store.home)
+    config = config.but(dashboard=config.dashboard or dashboard)
+    has_work = plan(store, settings, axis, resting).turn is not None
+    with ExitStack() as stack:
+        with _one_night_at_a_time(store):
+            gate = None if skip_gate else _read_gate(settings)
+            missed = gate is not None and not gate.open
+            turns = Turns(stopped=f"the gate is shut: {gate.reason}" if gate and missed else None)
+            if dashboard or (has_work and not missed):
+                from godel.actors.launch import ray_crew
+
+                crew = stack.enter_context(
+                    ray_crew(store.home, settings, config, use_gate=not skip_gate, deadline=deadline)
+                )
+                if crew.dashboard and on_dashboard:
+                    on_dashboard(*crew.dashboard)
+                if dashboard:
+                    crew.start_everyone()
+                if not missed:
+                    turns = take_turns(crew, listener, axis, resting)
+                    if turns.stopped:
+                        crew.dismiss()
+            report = _close_the_night(store, started, missed, turns)
+        yield report
+
+
+def _close_the_night(store: Store, started: str, missed: bool, turns: Turns) -> NightReport:
+    test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store) else None
+    if turns.lines:
+        store.cache.keep_encoders([encoder.graph for encoder in store.in_force().encoders])
+        store.erase_traces()  # A text may have been forgotten while it was being encoded.
+    night = Night(
+        started=started,
+        missed=missed,
+        trials=len(turns.lines),
+        adoptions=sum(line.outcome == "adopted" for line in turns.lines),
+        reason=_why_it_ended(turns),
+    )
+    record_night(store, night)
+    return NightReport(night, turns.lines, turns.failures, test)
+
+
+def _why_it_ended(turns: Turns) -> str:
+    reasons = [f"the {axis} axis could not build its candidate: {cause}" for axis, cause in turns.failures.items()]
+    if turns.lines and all(line.outcome == "refused" for line in turns.lines):
+        judges = dict.fromkeys(v.judge for line in turns.lines for v in line.verdicts if not v.passed)
+        reasons.append(f"every candidate was refused (by {', '.join(judges)})")
+    if turns.stopped:
+        reasons.append(turns.stopped)
+    elif not turns.failures:
+        reasons.append("no proposal is left untried; new examples reopen the search")
+    return "; ".join(reasons)
+
+
+def _read_gate(settings: Settings) -> GateState:
+    return Gate(**dict(settings.gate)).check()
+
+
+@contextmanager
+def _one_night_at_a_time(store: Store) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(store.home / "night.lock", timeout=0, mode=0o600)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise BadInput(f"another night is running in {store.home}; wait for it to end, or stop it") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,59 @@
+"""`godel status`."""
+
+from godel.corpus.examples import test_families, training_counts
+from godel.corpus.routes import all_routes
+from godel.corpus.state import corpus_state
+from godel.messages import EncoderRecord, Message, Recipe, Summary, short
+from godel.night import test_slice
+from godel.night.log import Night, recent_nights
+from godel.night.rotation import plan
+from godel.settings import load_settings
+from godel.store import Store
+
+_NIGHTS_SHOWN = 5
+
+
+class Status(Message):
+    variant: str
+    adopted_at_line: int
+    profile: str
+    recipe: Recipe
+    encoders: tuple[EncoderRecord, ...]
+    routes: int
+    examples: int
+    """Those of the user's own test file are not counted."""
+    test_examples: int
+    held_for_review: int
+    out_of_fold: Summary | None
+    test_reads: int
+    test: test_slice.TestFigure | None
+    axes: dict[str, str]
+    nights: list[Night]
+    notes: list[str]
+
+
+def status(store: Store) -> Status:
+    settings = load_settings(store.home)
+    with store.reading():
+        variant = store.in_force()
+        adoption = store.ledger.adoption_of(variant.digest)
+        trained, tested = sum(training_counts(store.db).values()), len(test_families(store.db))
+        day_zero = store.artefacts.variant(store.ledger.line(1).variant).recipe
+        edited = day_zero != day_zero.but(**dict(settings.recipe))
+        return Status(
+            variant=short(variant.digest),
+            adopted_at_line=adoption.number,
+            profile=settings.profile,
+            recipe=variant.recipe,
+            encoders=variant.encoders,
+            routes=len(all_routes(store.db)),
+            examples=trained if corpus_state(store.db).own_test_file else trained + tested,
+            test_examples=tested,
+            held_for_review=len(variant.held),
+            out_of_fold=adoption.summary,
+            test_reads=test_slice.reads_counted(store),
+            test=test_slice.stored_figure(store),
+            axes=plan(store, settings).axes,
+            nights=recent_nights(store, _NIGHTS_SHOWN),
+            notes=["[recipe] in godel.toml was edited, but only `godel init` reads it"] if edited else [],
+        )

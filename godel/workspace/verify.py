@@ -1,0 +1,73 @@
+"""`godel verify`: check the chain and the artefacts, and re-derive every verdict from stored evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from godel.axes import AXES
+from godel.errors import BadInput
+from godel.judges import judge
+from godel.judges.evidence import Evidence
+from godel.messages import LedgerLine, Message, short
+from godel.night.budget import level_for
+from godel.store import Store
+
+
+class Verification(Message):
+    ok: bool
+    lines: int
+    verdicts: int
+    problems: list[str]
+
+
+def verify(store: Store) -> Verification:
+    with store.reading():
+        problems = [found for (found,) in store.db.execute("PRAGMA quick_check") if found != "ok"]
+        problems += store.ledger.breaks()
+        # Past a break, a line may not even parse.
+        lines = [] if problems else store.ledger.lines()
+        head = store.ledger.head()
+    if lines:
+        problems += _history_problems(lines, head)
+    checked: set[str] = set()
+    for line in lines:
+        try:
+            problems += _verdict_problems(store, line)
+            if line.moves_head:
+                for digest in sorted(store.artefacts.variant(line.variant).artefacts() - checked):
+                    checked.add(digest)
+                    store.artefacts.get(digest)
+        except BadInput as damage:
+            problems.append(f"line {line.number}: {damage}")
+    verdicts = sum(len(line.verdicts) for line in lines)
+    return Verification(ok=not problems, lines=len(lines), verdicts=verdicts, problems=problems)
+
+
+def _history_problems(lines: list[LedgerLine], head: str | None) -> Iterator[str]:
+    in_force = None
+    trials: dict[int | None, Counter[str]] = defaultdict(Counter)
+    for line in lines:
+        if line.parent != in_force:
+            yield f"line {line.number} was not judged against the variant in force"
+        if axis := AXES.get(line.axis):
+            if tuple(verdict.judge for verdict in line.verdicts) != axis.panel:
+                yield f"line {line.number} lacks a verdict of its panel"
+            if line.level != level_for(axis, trials[line.body]):
+                yield f"line {line.number} was tested at a level that the error budget did not grant"
+            trials[line.body][line.axis] += 1
+        in_force = line.variant if line.moves_head else in_force
+    if head != in_force:
+        yield f"the head is {short(head or 'missing')}, but the ledger leaves {short(in_force or 'none')} in force"
+
+
+def _verdict_problems(store: Store, line: LedgerLine) -> Iterator[str]:
+    if line.evidence is None:
+        return
+    evidence = Evidence.unpack(store.artefacts.get(line.evidence))
+    if evidence.level != line.level:
+        yield f"line {line.number}: its evidence names another level"
+    for verdict in line.verdicts:
+        # A judge that did not finish can only have said no.
+        if verdict.passed != (verdict.finished and judge(verdict.judge, evidence).passed):
+            yield f"line {line.number}: the {verdict.judge} judge's verdict does not follow from the evidence"
+    if (line.outcome == "adopted") != all(verdict.passed for verdict in line.verdicts):
+        yield f"line {line.number}: the outcome {line.outcome} does not follow from the verdicts"
