@@ -33,7 +33,7 @@ _SWAPS = {"lights_on": "lights_off", "lights_off": "lights_on"}
 
 
 def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Progress]]) -> Iterator[Event]:
-    first, day, unseen = requests(slice(0, 8), fillings=2), requests(slice(8, 18)), requests(slice(18, 26))
+    first, day, unseen = requests(slice(0, 14), fillings=5), requests(slice(14, 20)), requests(slice(20, 26))
     yield Chapter("Day 0: a home and desktop assistant, from model-written examples")
     with bars() as progress:
         created = create(home, [write(scratch / "examples.jsonl", first)], progress=progress)
@@ -58,7 +58,7 @@ def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Pr
         known = {request.text for request in first + day}
         swapped = [
             Request(r.text, _SWAPS[r.label], r.text)
-            for r in requests(slice(0, 26), fillings=6)
+            for r in requests(slice(0, 26), fillings=12)
             if r.label in _SWAPS and r.text not in known
         ]
         yield f"Added {edit.add(store, [write(scratch / 'swapped.jsonl', swapped)]).added} wrong examples."

@@ -3,9 +3,11 @@
 The second comparison stops a slow slide, in which no single night is significantly worse.
 """
 
+from bisect import bisect_left
+
 from godel.judges.evidence import Pairs
 from godel.judges.finding import Finding
-from godel.judges.statistics import Tally, sign_test
+from godel.judges.statistics import Tally, family_nets, sign_flip_test
 
 _LEVEL = 0.025
 
@@ -16,14 +18,13 @@ def no_drift(pairs: Pairs, first_pairs: Pairs) -> Finding:
 
 
 def _not_worse(pairs: Pairs, other: str) -> Finding:
-    tally = Tally.of(pairs)
-    p = sign_test(tally.families_worse, tally.families_better)
+    # Families are the unit, or one template with ten examples would count as ten pieces of evidence.
+    tally, losses = Tally.of(pairs), sorted(-net for net in family_nets(pairs))
+    p = sign_flip_test(losses)
     reason = f"against {other}, {tally} of {len(pairs.family):,}: p of a loss {p:.2g} (must exceed {_LEVEL})"
     if pairs.taken_by_new_routes:
         reason += f", not counting {pairs.taken_by_new_routes} that new routes now answer"
     if p > _LEVEL:
         return Finding(True, reason)
-    more = 1
-    while sign_test(tally.families_worse - more, tally.families_better) <= _LEVEL:
-        more += 1
-    return Finding(False, f"{reason}, which would have taken {more} fewer families broken")
+    fewer = bisect_left(range(len(losses)), True, key=lambda n: sign_flip_test(losses[: len(losses) - n]) > _LEVEL)
+    return Finding(False, f"{reason}, which would have taken {fewer} fewer families broken")

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from godel.judges.evidence import Pairs
@@ -18,8 +18,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, pairs: Pairs) -> Self:
-        changes = [after - before for before, after in zip(pairs.right_before, pairs.right_after, strict=True)]
-        nets = [sum(family) for family in by_family(pairs.family, changes)]
+        changes, nets = _changes(pairs), family_nets(pairs)
         return cls(changes.count(1), changes.count(-1), sum(n > 0 for n in nets), sum(n < 0 for n in nets))
 
     @property
@@ -33,6 +32,15 @@ class Tally(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.fixed} fixed, {self.broken} broken"
+
+
+def _changes(pairs: Pairs) -> list[int]:
+    return [after - before for before, after in zip(pairs.right_before, pairs.right_after, strict=True)]
+
+
+def family_nets(pairs: Pairs) -> list[int]:
+    """Fixed less broken, for each family in which they differ."""
+    return [net for net in map(sum, by_family(pairs.family, _changes(pairs))) if net]
 
 
 def by_family(families: Iterable[int], values: Iterable[int]) -> list[list[int]]:
@@ -54,6 +62,25 @@ def sign_test(wins: int, losses: int) -> float:
         ways = ways * (trials - lost) // (lost + 1)
         tail += ways
     return tail / (1 << trials)
+
+
+def sign_flip_test(nets: Sequence[int]) -> float:
+    """The exact chance of a total this high if each net could as well have had the other sign.
+
+    It is the sign test when every net is 1 or -1, and gives a larger net its due weight.
+
+    >>> sign_flip_test([3, 3, 3, -1])
+    0.125
+    """
+    import numpy as np  # Here, because `godel next` imports the judges and must start quickly.
+
+    against = -sum(net for net in nets if net < 0)
+    chances = np.zeros(against + 1)  # Of each total, up to the one seen, of the nets that fall negative.
+    chances[0] = 1
+    for size in map(abs, nets):
+        chances /= 2
+        chances[size:] += chances[: max(0, against + 1 - size)].copy()
+    return float(chances.sum())
 
 
 def betting_test(gains: Iterable[float]) -> float:

@@ -20,6 +20,7 @@ _OUT_OF_SCOPE_SHARE = 1 / 3
 _USUAL_SCOPE_SCORE = 0.6
 _FAMILIES_FOR_HALF_TRUST = 30
 _LEAST_LOSS_ALLOWED = 0.02
+_REFUSALS_PER_MISTAKE = 1.25
 
 
 class OutOfFold(NamedTuple):
@@ -62,7 +63,7 @@ def _threshold(seen: OutOfFold, background: Array) -> float:
     """The threshold that is most accurate against near misses, between two bounds.
 
     Near misses are simulated by taking each example's own route away, so no *none* examples are needed.
-    From above: refusing may lose no more right answers than the router gets wrong, because an accurate
+    From above: refusing may lose about as many right answers as the router gets wrong, because an accurate
     router's routes lie far apart, and so do most of its strangers. From below: well clear of the
     background. With few families the result stays near that floor.
     """
@@ -84,7 +85,7 @@ def _threshold(seen: OutOfFold, background: Array) -> float:
     kept = accuracy * expit((scores - grid) / blur).mean(axis=1)
     refused = expit((grid - _strangers(seen)) / blur).mean(axis=1)
     most_accurate = grid[((1 - _OUT_OF_SCOPE_SHARE) * kept + _OUT_OF_SCOPE_SHARE * refused).argmax(), 0]
-    ceiling = np.quantile(scores, max(1 - accuracy, _LEAST_LOSS_ALLOWED))
+    ceiling = np.quantile(scores, np.clip(_REFUSALS_PER_MISTAKE * (1 - accuracy), _LEAST_LOSS_ALLOWED, 1))
     return float(floor + trust * max(0.0, min(most_accurate, ceiling) - floor))
 
 

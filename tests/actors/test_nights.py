@@ -1,0 +1,141 @@
+"""Real nights on real Ray, each in a process of its own."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import time
+import urllib.error
+import urllib.request
+
+import psutil
+import pytest
+
+from godel.store import Store
+from godel.workspace.verify import verify
+from tests.helpers import all_turns, command, godel, godel_json
+
+ALWAYS_OPEN = '[gate]\nstart = "00:00"\nend = "00:00"\nidle_minutes = 0\n'
+
+
+def eventually(condition):
+    for _ in range(600):
+        if found := condition():
+            return found
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
+
+
+def alive(processes):
+    return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+
+
+def start(home, *arguments, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return psutil.Popen(command(home, "night", *arguments, "--json"), **pipes, **options)
+
+
+def can_isolate():
+    tools = all(map(shutil.which, ("unshare", "strace", "ip")))
+    return tools and subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode == 0
+
+
+def test_a_night_on_ray_takes_the_turns_that_next_names_and_matches_plain_calls(plain, tmp_path):
+    twin = shutil.copytree(plain, tmp_path / "twin")
+    (plain / "godel.toml").write_text(ALWAYS_OPEN)
+    (upcoming,) = godel_json(plain, "next")
+    gate = ["--now"] if not upcoming["gate_open"] else []  # A laptop on battery.
+    *lines, ending = godel_json(plain, "night", *gate)
+    assert (lines[0]["axis"], lines[0]["proposal"]) == (upcoming["axis"], upcoming["proposal"])
+    assert lines[0]["outcome"] == "adopted"
+    assert ending["test"]["accuracy"] > 0.6
+    assert godel_json(plain, "status")[0]["test_reads"] == 1
+    with Store(plain) as by_ray, Store(twin) as by_day:
+        assert [line.but(time="") for line in by_ray.ledger.lines()[1:]] == [x.but(time="") for x in all_turns(by_day)]
+        assert verify(by_ray).ok
+    assert "no proposal is left untried" in godel(plain, "night", "--now").stdout
+
+
+@pytest.mark.skipif(not can_isolate(), reason="needs strace, iproute2 and network namespaces")
+def test_init_and_a_night_use_no_address_but_loopback(tmp_path, _small):
+    home, trace = tmp_path / "new", tmp_path / "trace"
+    (tmp_path / "ray_config.yaml").write_text("dashboard: true\n")
+    watched = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "-", "strace", "-f", "--seccomp-bpf"]
+    watched += ["-e", "trace=connect,bind,sendto", "-s", "0", "-A", "-o", str(trace)]
+    for arguments in (["init", _small.parent / "small.csv"], ["night", "--now", "--axis", "rule"]):
+        subprocess.run(watched + command(home, *arguments), check=True, timeout=300)
+    addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', trace.read_text()))
+    assert addresses
+    assert addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+    assert len(godel_json(home, "ledger")) == 4
+
+
+def test_the_dashboard_names_each_actor_and_its_work_behind_a_token(home):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (home / "ray_config.yaml").write_text(f"dashboard_port: {port}\nnum_cpus: 1\n")
+    night = start(home, "--now", "--axis", "rule", "--dashboard")
+    try:
+        address, token = re.search(r"Dashboard: (\S+)  token: (\w+)", night.stderr.readline()).groups()
+        assert address == f"http://127.0.0.1:{port}"
+        assert "stays up" in night.stderr.readline()
+
+        def listed(kind, headers):
+            request = urllib.request.Request(f"{address}/api/v0/{kind}?limit=1000", headers=headers)
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30) as reply:
+                return json.load(reply)["data"]["result"]["result"]
+
+        with pytest.raises(urllib.error.HTTPError, match="401"):
+            listed("actors", {})
+        signed = {"Authorization": f"Bearer {token}"}
+        names = {actor["name"] for actor in listed("actors", signed)}
+        assert {"gate", "rotation", "adopter", "proposer refit", "proposer rule", "judge paired", "judge cost"} <= names
+        work = {"building rule: probe", "fitting 1 of 6: rule, probe", "judging rule: probe", "recording rule: probe"}
+        eventually(lambda: work <= {task["name"] for task in listed("tasks", signed)})
+        assert listed("nodes", signed)[0]["resources_total"]["CPU"] == 1
+        children = night.children(recursive=True)
+    finally:
+        night.send_signal(signal.SIGINT)
+    assert night.wait(60) == 0
+    eventually(lambda: not alive(children))
+
+
+def test_a_gate_that_shuts_stops_the_night_and_the_trial_is_taken_next_time(home):
+    # The window is open now, and shuts while Ray starts or the first trials run.
+    clock = time.time()
+    opens, shuts = (time.strftime("%H:%M:%S", time.localtime(clock + offset)) for offset in (-60, 6))
+    (home / "godel.toml").write_text(f'[gate]\nstart = "{opens}"\nend = "{shuts}"\nidle_minutes = 0\n')
+    *_, ending = godel_json(home, "night")
+    assert "outside the quiet window" in ending["night"]["reason"]
+    assert godel_json(home, "next")[0]["axis"] is not None
+    assert godel(home, "verify").returncode == 0
+
+
+def test_a_killed_judge_refuses_and_a_killed_driver_leaves_no_process(plain):
+    night = start(plain, "--now", "--axis", "adapter")
+    assert json.loads(night.stdout.readline())["outcome"] == "adopted"
+    children = night.children(recursive=True)
+    judges = [child for child in alive(children) if "JudgeActor" in " ".join(child.cmdline())]
+    assert len(judges) == 4
+    for judge in judges:
+        judge.kill()
+    lines = [json.loads(night.stdout.readline()) for _ in range(3)]
+    assert any(line["outcome"] == "refused" and not line["verdicts"][-1]["finished"] for line in lines)
+    assert all(verdict["finished"] for verdict in lines[-1]["verdicts"])
+    children += night.children(recursive=True)
+    os.kill(night.pid, signal.SIGKILL)
+    eventually(lambda: not alive(children))
+    night.wait()
+    assert godel(plain, "verify").returncode == 0
+
+
+def test_a_cluster_that_does_not_answer_is_named(home):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        (home / "ray_config.yaml").write_text(f"address: 127.0.0.1:{closed.getsockname()[1]}\n")
+        done = godel(home, "night", "--now")
+    assert done.returncode == 2
+    assert "no Ray cluster could be joined" in done.stderr

@@ -1,0 +1,83 @@
+"""Workspaces are fitted once with the real encoder, then copied for each test."""
+
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from godel import Router
+from godel.demo.corpus import requests, write
+from godel.store import Store
+from godel.workspace.create import create
+from tests.helpers import PLAIN_RECIPE, SMALL, write_csv
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _away_from_real_workspaces(tmp_path, monkeypatch):
+    monkeypatch.delenv("GODEL_HOME", raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def _small(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small")
+    create(folder / "home", [write_csv(folder / "small.csv", SMALL)])
+    return folder / "home"
+
+
+@pytest.fixture(scope="session")
+def _assistant(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("assistant")
+    create(folder / "home", [write(folder / "train.jsonl", requests(slice(0, 12)))])
+    return folder / "home"
+
+
+@pytest.fixture(scope="session")
+def _plain(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plain")
+    (folder / "home").mkdir()
+    (folder / "home/godel.toml").write_text(PLAIN_RECIPE)
+    test = write(folder / "test.jsonl", requests(slice(22, 26)))
+    create(folder / "home", [write(folder / "train.jsonl", requests(slice(0, 22)))], test_file=test)
+    return folder / "home"
+
+
+@pytest.fixture
+def home(_small, tmp_path):
+    """Four routes with eight examples each."""
+    return shutil.copytree(_small, tmp_path / "home")
+
+
+@pytest.fixture
+def assistant(_assistant, tmp_path):
+    """The demo's thirty routes, twelve examples each."""
+    return shutil.copytree(_assistant, tmp_path / "assistant")
+
+
+@pytest.fixture
+def plain(_plain, tmp_path):
+    """The demo's routes with a test file, and a recipe so weak that an adapter provably beats it."""
+    return shutil.copytree(_plain, tmp_path / "plain")
+
+
+@pytest.fixture
+def store(home):
+    with Store(home) as opened:
+        yield opened
+
+
+@pytest.fixture
+def router(home):
+    with Router.open(home) as opened:
+        yield opened
+
+
+@pytest.fixture
+def empty(tmp_path):
+    """A store with no corpus and no router."""
+    (tmp_path / "empty").mkdir()
+    with Store.create(tmp_path / "empty") as opened:
+        yield opened

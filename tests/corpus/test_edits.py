@@ -1,0 +1,97 @@
+import pytest
+
+from godel import BadInput
+from godel.corpus import examples
+from godel.corpus.intake import add_test_rows
+from godel.corpus.readers import read_examples
+from godel.corpus.readers.columns import Columns
+from godel.corpus.routes import Route, all_routes
+from godel.corpus.state import corpus_state
+from godel.workspace import edit, export
+from tests.helpers import one_turn, write_csv
+
+
+def labelled(store):
+    routes = all_routes(store.db)
+    return sorted((e.text, routes[e.route].name if e.route else "") for e in examples.all_examples(store.db))
+
+
+def test_one_text_under_two_labels_is_kept_and_reported_with_both_rows(empty, tmp_path):
+    file = write_csv(tmp_path / "a.csv", [("stop", "music"), ("go", "music"), ("Stop", "timer")])
+    (conflict,) = edit.add(empty, [file]).conflicts
+    assert conflict.labels == [("music", f"{file} line 2"), ("timer", f"{file} line 4")]
+    assert labelled(empty) == [("go", "music"), ("stop", "music"), ("stop", "timer")]
+    edit.teach(empty, "stop", "timer")
+    assert labelled(empty) == [("go", "music"), ("stop", "timer")]
+
+
+def test_adding_a_file_again_changes_nothing(empty, tmp_path):
+    file = write_csv(tmp_path / "a.csv", [("a", "x"), ("b", "y")])
+    edit.add(empty, [file])
+    revision = corpus_state(empty.db).revision
+    again = edit.add(empty, [file])
+    assert (again.added, again.known, corpus_state(empty.db).revision) == (0, 2, revision)
+
+
+def test_a_label_edited_in_its_file_replaces_the_old_one(empty, tmp_path):
+    edit.add(empty, [write_csv(tmp_path / "a.csv", [("a", "x")])])
+    assert edit.add(empty, [write_csv(tmp_path / "a.csv", [("a", "y")])]).relabelled == 1
+    assert labelled(empty) == [("a", "y")]
+
+
+def test_a_file_does_not_undo_a_correction(empty, tmp_path):
+    file = write_csv(tmp_path / "a.csv", [("a", "x")])
+    edit.add(empty, [file])
+    edit.teach(empty, "a", "y")
+    assert len(edit.add(empty, [file]).left_out) == 1
+    assert labelled(empty) == [("a", "y")]
+
+
+def test_a_refused_file_adds_nothing(empty, tmp_path):
+    file = write_csv(tmp_path / "a.csv", [("a", "x", "yes"), ("b", "x", "no")], ("text", "label", "read_only"))
+    with pytest.raises(BadInput, match=r"line 2 and .* line 3 disagree"):
+        edit.add(empty, [file])
+    assert not all_routes(empty.db)
+
+
+def test_test_rows_that_would_flatter_the_router_are_left_out(empty, tmp_path):
+    edit.add(empty, [write_csv(tmp_path / "a.csv", [("wait 5 minutes", "x")])])
+    file = write_csv(tmp_path / "t.csv", [("wait 9 minutes", "x"), ("hold on", "x"), ("hi", "unknown")])
+    intake = add_test_rows(empty.db, read_examples([file], Columns()))
+    assert [place.line for place, _ in intake.left_out] == [2, 4]
+    assert [example.text for example in examples.test_examples(empty.db)] == ["hold on"]
+
+
+def test_a_forgotten_text_is_in_no_file_of_the_workspace(store):
+    def files_that_hold_it():
+        return [path.name for path in store.home.rglob("*") if path.is_file() and b"zq8841" in path.read_bytes()]
+
+    edit.teach(store, "email the code zq8841 to my bank", "email")
+    assert one_turn(store, "refit").outcome == "adopted"
+    (text_id,) = [taught.text_id for taught in examples.taught_answers(store.db)]
+    encoder = store.in_force().encoders[0].graph
+    assert files_that_hold_it()
+    assert store.cache.get(encoder, [text_id])
+    edit.forget(store, "Email the code ZQ8841 to my bank")
+    assert not files_that_hold_it()
+    assert not store.cache.get(encoder, [text_id])
+
+
+@pytest.mark.parametrize(("name", "write"), [("out.csv", export.as_table), ("out.jsonl", export.as_json_lines)])
+def test_an_export_reads_back_as_the_same_corpus(store, empty, tmp_path, name, write):
+    edit.teach(store, '=HYPERLINK("x"), 日本', "@odd")
+    edit.teach(store, "who are you", None)
+    edit.declare_read_only(store, ["weather"], True)
+    edit.describe_route(store, "music", "Plays music")
+    (tmp_path / name).write_text(write(store), encoding="utf-8")
+    edit.add(empty, [tmp_path / name])
+    assert labelled(empty) == labelled(store)
+    assert edit.list_routes(empty) == edit.list_routes(store)
+
+
+@pytest.mark.parametrize(
+    ("name", "spoken"),
+    [("HassTurnOn", "hass turn on"), ("get_URL.v2", "get url v 2"), ("17", None), ("météo", "météo")],
+)
+def test_a_route_name_is_read_as_words(name, spoken):
+    assert Route(1, name, "", False).spoken_name() == spoken

@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from godel import BadInput
+from godel.corpus.readers import read_examples
+from godel.corpus.readers.columns import Columns
+from godel.corpus.readers.table import _from_cell, as_cell
+
+CLEAN = [("hello, café", "greet"), ("bye", "leave")]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="examples.csv", **columns):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_examples([tmp_path / name], Columns(**columns))
+
+    return read
+
+
+def pairs(reading):
+    return [(row.text, row.label) for row in reading.rows]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'text,label\n"hello, café",greet\nbye,leave\n',
+        '\ufefftext,label\r\n"hello, café",greet\r\nbye,leave',
+        'text,label\r"hello, café",greet\rbye,leave\r',
+        "Sentence;INTENT\nhello, café;greet\nbye;leave\n",
+        "category\tquery\ngreet\thello, café\nleave\tbye\n",
+        'My examples\n\n utterance , route ,\n"hello, café", greet ,\n,,\n\nbye,leave,\n',
+        "sep=;\nid;text;label;notes\n1;hello,\u00a0cafe\u0301;greet;x\n2;bye;leave\n",
+        'text,label\n"hello,\ncafé",greet\nbye,leave\n',
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(read, content):
+    assert pairs(read(content)) == CLEAN
+
+
+def test_labels_that_look_like_other_things_are_names(read):
+    labels = ["yes", "no", "None", "NA", "1", "null", "01"]
+    assert [row.label for row in read("text,label\n" + "".join(f"t,{x}\n" for x in labels)).rows] == labels
+
+
+def test_json_labels_keep_their_spelling_and_null_means_none(read):
+    content = "".join(f'{{"text": "a\u2028b", "intent": {x}}}\n' for x in ["1", "1.0", "true", '"None"', "null"])
+    assert [row.label for row in read(content, "a.jsonl").rows] == ["1", "1.0", "true", "None", None]
+
+
+def test_columns_can_be_named(read):
+    reading = read("q,text,group\nhi,greet,g1\n", text="q", label="text", family="group")
+    assert [(row.text, row.label, row.family) for row in reading.rows] == [("hi", "greet", "g1")]
+
+
+def test_every_row_left_out_is_reported_with_its_line(read):
+    reading = read('text,label\n"a\nb",x\n,x\nno label,\ntext,label\n')
+    assert [(place.line, reason) for place, reason in reading.left_out] == [
+        (4, "it has no text"),
+        (5, "it has no label"),
+        (6, "it repeats the header"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ("", "a.csv", "is empty"),
+        ("text,label\n", "a.csv", "holds no examples"),
+        ("text,tool\na,b\n", "a.csv", "no label column.*--label-column"),
+        ("text,label,intent\na,1,b\n", "a.csv", "'label' and 'intent' could each be the label"),
+        ("text,label\nhello, you,greet\n", "a.csv", "line 2 has more cells"),
+        ('text,label\nok,a\n"open,greet\nbye,leave\n', "a.csv", "line 3 is not valid CSV"),
+        ("text,label\ncafé,a\n".encode("cp1252"), "a.csv", "not UTF-8"),
+        (f"text,label\n{'a' * 20_001},b\n", "a.csv", "line 2.*limit is 20,000"),
+        ("text,label,read_only\na,b,maybe\n", "a.csv", "write true or false"),
+        ('{"text": "a", "label": "b"}\n{"text": \n', "a.jsonl", "line 2 is not JSON"),
+        ('["a", "b"]\n', "a.jsonl", "not a JSON object"),
+        ('{"text": "a", "label": ["b"]}\n', "a.jsonl", "label is a list"),
+        ('{"text": "\\ud800", "label": "b"}\n', "a.jsonl", "not valid Unicode"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_file_gets_a_message_that_names_the_cause(read, content, name, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(content, name)
+
+
+@given(st.text("'=+-@a ", max_size=6))
+def test_an_exported_cell_is_no_formula_and_reads_back_whole(text):
+    assert not as_cell(text).startswith(tuple("=+-@"))
+    assert _from_cell(as_cell(text)) == text

@@ -1,0 +1,71 @@
+"""Model-written examples, and shortcuts that several test folders use."""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from godel.judges.evidence import Pairs
+from godel.night.day_crew import DayCrew
+from godel.night.loop import take_turns
+from godel.settings import load_settings
+
+PLAIN_RECIPE = "[recipe]\nregularisation = 1000\n"
+
+DATA = Path(__file__).with_name("data")
+SMALL = [tuple(line.split(",")) for line in (DATA / "small.csv").read_text().splitlines()[1:]]
+UNRELATED = (DATA / "unrelated.txt").read_text(encoding="utf-8").splitlines()[1:]
+
+
+def write_csv(path, rows, header=("text", "label")):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    return path
+
+
+def command(home, *arguments):
+    return [sys.executable, "-m", "godel", "--home", str(home), *map(str, arguments)]
+
+
+def godel(home, *arguments, **options):
+    return subprocess.run(command(home, *arguments), capture_output=True, text=True, timeout=400, **options)
+
+
+def godel_json(home, *arguments):
+    done = godel(home, *arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def crew_for(store):
+    return DayCrew(store, load_settings(store.home))
+
+
+def one_turn(store, axis=None):
+    crew = crew_for(store)
+    trial = crew.propose(crew.plan(axis).turn)
+    return crew.conclude(trial, crew.judge(trial))
+
+
+def all_turns(store, axis=None):
+    turns = take_turns(crew_for(store), lambda event: None, axis)
+    assert not turns.failures
+    return turns.lines
+
+
+def verdict(line, judge):
+    return next(found for found in line.verdicts if found.judge == judge)
+
+
+def pairs_of(*groups, family=None):
+    """Each group is (count, right before, right after[, confident before, confident after])."""
+    rows = [(*marks, True, True)[:4] for count, *marks in groups for _ in range(count)]
+    columns = [[bool(row[at]) for row in rows] for at in range(4)]
+    ids = list(range(len(rows)))
+    names = ("right_before", "right_after", "confident_before", "confident_after")
+    return Pairs(text=ids, family=list(map(family, ids)) if family else ids, **dict(zip(names, columns, strict=True)))
+
+
+def changes(fixed, broken, family=None):
+    return pairs_of((fixed, 0, 1), (broken, 1, 0), (100, 1, 1), family=family)

@@ -1,0 +1,39 @@
+import itertools
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+from godel.judges.statistics import Tally, betting_test, sign_flip_test, sign_test
+from tests.helpers import changes
+
+
+@given(st.integers(0, 1500), st.integers(1, 1500))
+def test_the_exact_tests_agree_with_scipy(wins, losses):
+    expected = binomtest(wins, wins + losses, alternative="greater").pvalue
+    assert sign_test(wins, losses) == pytest.approx(expected, rel=1e-9, abs=1e-200)
+    assert sign_flip_test([1] * wins + [-1] * losses) == pytest.approx(expected, rel=1e-9, abs=1e-200)
+
+
+@given(st.lists(st.integers(-6, 6).filter(bool), max_size=9))
+def test_the_sign_flip_test_agrees_with_enumeration(nets):
+    totals = [sum(flipped) for flipped in itertools.product(*((net, -net) for net in nets))]
+    assert sign_flip_test(nets) == pytest.approx(sum(total >= sum(nets) for total in totals) / len(totals))
+
+
+def test_chi_squared_has_the_continuity_correction():
+    assert round(Tally.of(changes(4, 10)).chi_squared, 2) == 1.79
+    assert Tally.of(changes(3, 3)).chi_squared == 0
+
+
+def test_the_betting_test_holds_its_level_on_lopsided_gains_with_mean_zero():
+    chooser = random.Random(0)
+    samples = [chooser.choices([0.2, -0.8], [4, 1], k=12) for _ in range(3000)]
+    assert sum(betting_test(sample) <= 0.05 for sample in samples) / 3000 <= 0.05
+    assert sum(sign_test(s.count(0.2), s.count(-0.8)) <= 0.05 for s in samples) / 3000 > 0.4
+
+
+def test_the_betting_test_finds_a_real_gain():
+    assert betting_test([0.2] * 150 + [-0.8] * 5) < 1e-4

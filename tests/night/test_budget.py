@@ -1,0 +1,31 @@
+import pytest
+
+from godel.axes import AXES
+from godel.axes.axis import Axis
+from godel.messages import Body
+from godel.night.budget import body_for, level_for
+
+
+def test_levels_follow_the_ledger():
+    adapter, rule = AXES["adapter"], AXES["rule"]
+    assert level_for(adapter, {"init": 1, "refit": 9, "rule": 2}) == 0.016
+    assert level_for(adapter, {"adapter": 1}) == 0.004 / 6
+    assert level_for(rule, {}) == 0.004 / 2
+    assert level_for(rule, {"adapter": 5, "rule": 2}) == 0.004 / 12
+    assert level_for(AXES["refit"], {}) is None
+
+
+def test_an_axis_never_spends_more_than_its_share():
+    assert 0.0039 < sum(level_for(AXES["rule"], {"rule": k}) for k in range(10_000)) < 0.004
+
+
+def test_a_new_body_begins_when_a_quarter_of_the_families_are_new():
+    first = body_for(range(1, 76), None)
+    assert body_for(range(1, 100), first) == first
+    assert body_for(range(1, 101), first) == Body(number=2, last_family=100)
+
+
+@pytest.mark.parametrize("panel", [(), ("nobody",)])
+def test_an_axis_needs_a_panel(panel):
+    with pytest.raises(ValueError, match="needs a panel"):
+        Axis("new", panel, lambda situation: [])

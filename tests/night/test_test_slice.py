@@ -1,0 +1,60 @@
+import shutil
+
+import pytest
+
+from godel.night import test_slice
+from godel.night.adopter import Adopter
+from godel.router import model
+from godel.store import Store
+from godel.workspace import edit
+from godel.workspace.status import status
+from tests.helpers import one_turn, write_csv
+
+
+@pytest.fixture
+def tested(plain):
+    with Store(plain) as opened:
+        yield opened
+
+
+def test_it_is_due_only_after_a_paired_win(tested):
+    assert not test_slice.is_due(tested)
+    one_turn(tested, "adapter")
+    assert test_slice.is_due(tested)
+    assert test_slice.read_test_slice(tested).accuracy > 0.6
+    assert not test_slice.is_due(tested)
+
+
+def test_the_fourth_read_is_stale_and_rollback_refunds_nothing(tested):
+    one_turn(tested, "adapter")
+    assert [test_slice.read_test_slice(tested).stale for _ in range(4)] == [False, False, False, True]
+    Adopter(tested).rollback()
+    assert [(s.test_reads, s.test.stale) for s in (status(tested), status(tested))] == [(4, True)] * 2
+
+
+def test_a_read_is_counted_before_it_looks(tested, monkeypatch):
+    monkeypatch.setattr(model.Model, "encode", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        test_slice.read_test_slice(tested)
+    assert test_slice.reads_counted(tested) == 1
+
+
+def test_new_families_refund_reads(store, tmp_path):
+    def add(count):
+        edit.add(store, [write_csv(tmp_path / "a.csv", [(f"rain {'a' * n}", "weather") for n in range(count)])])
+
+    add(30)
+    test_slice.read_test_slice(store)
+    add(50)
+    assert test_slice.reads_counted(store) == 1
+    add(100)
+    assert test_slice.reads_counted(store) == 0
+
+
+def test_its_labels_change_no_verdict(tested, _plain, tmp_path):
+    with Store(shutil.copytree(_plain, tmp_path / "other")) as other:
+        changed = other.db.execute(
+            "UPDATE examples SET route = 1 WHERE family IN (SELECT id FROM families WHERE fold = 5)"
+        )
+        assert changed.rowcount > 100
+        assert one_turn(other).but(time="") == one_turn(tested).but(time="")
