@@ -17,6 +17,7 @@ import psutil
 from godel import Decision, Router
 
 CORPORA = ("clinc150", "banking77")
+WITHOUT_DEEP = '[night]\nresting = ["deep"]\n'
 Rows = list[tuple[str, str]]
 
 

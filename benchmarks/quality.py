@@ -4,7 +4,21 @@ import random
 from pathlib import Path
 
 import numpy as np
-from common import CORPORA, Rows, accuracy, adoptions, decide, godel, main, percent, read, report, workspace, write
+from common import (
+    CORPORA,
+    WITHOUT_DEEP,
+    Rows,
+    accuracy,
+    adoptions,
+    decide,
+    godel,
+    main,
+    percent,
+    read,
+    report,
+    workspace,
+    write,
+)
 
 from godel import Router
 from godel.router.model import Model
@@ -59,17 +73,16 @@ def near_misses(data: Path) -> None:
 def _scope_scores(home: Path, texts: list[str]) -> np.ndarray:
     with Store(home) as store:
         model = Model(store.in_force(), store.artefacts.get)
-    vectors, council = model.encode(texts, threads=2), model.council
-    return council.decide(texts, vectors, council.opinions(texts, vectors), council.real_routes)[0].scope
+    return model.council.signals(texts, model.encode(texts, threads=2)).scope
 
 
 def one_night(data: Path) -> None:
     for corpus in CORPORA:
-        _night_on_everything(data / corpus, "one night", "")
+        _night_on_everything(data / corpus, "one night", WITHOUT_DEEP)
 
 
 def plain_recipe(data: Path) -> None:
-    _night_on_everything(data / "clinc150", "plain recipe", PLAIN_RECIPE)
+    _night_on_everything(data / "clinc150", "plain recipe", PLAIN_RECIPE + WITHOUT_DEEP)
 
 
 def _night_on_everything(corpus: Path, check: str, settings: str) -> None:
@@ -89,6 +102,28 @@ def _night_on_everything(corpus: Path, check: str, settings: str) -> None:
             seconds=round(night.seconds),
             gigabytes=round(night.peak_gigabytes, 2),
         )
+
+
+def until_rest(data: Path) -> None:
+    """Every axis under `fast`. Then the profile becomes `accurate`, and the encoder axis takes its turns."""
+    for corpus in CORPORA:
+        test = read(data / corpus / "test.csv")
+        with workspace() as home:
+            godel(home, "init", data / corpus / "train.csv", "--test", data / corpus / "test.csv")
+            for profile, only in (("fast", []), ("accurate", ["--axis", "encoder"])):
+                (home / "godel.toml").write_text(f'profile = "{profile}"\n')
+                night = godel(home, "night", "--now", *only, watch_memory=True)
+                for line in night.output[:-1]:
+                    if line["axis"] in ("deep", "encoder"):
+                        report(
+                            "trial",
+                            axis=line["axis"],
+                            time=line["time"],
+                            reasons=[v["reason"] for v in line["verdicts"]],
+                        )
+                figures = {"seconds": round(night.seconds), "gigabytes": round(night.peak_gigabytes, 2)}
+                adopted, right = adoptions(night), accuracy(home, test)
+                report("until rest", corpus=corpus, profile=profile, accuracy=right, adopted=adopted, **figures)
 
 
 def true_labels(data: Path) -> None:
@@ -115,4 +150,4 @@ def _refit(home: Path, start: Rows, labels: Rows, way: str) -> str:
 
 
 if __name__ == "__main__":
-    main(day_zero, near_misses, one_night, plain_recipe, true_labels)
+    main(day_zero, near_misses, one_night, plain_recipe, until_rest, true_labels)

@@ -61,6 +61,25 @@ class Adapter(Message):
     regularisation: float
 
 
+class Deep(Message):
+    """Low-rank adapters on every query, key and value matrix of the recipe's first encoder."""
+
+    rank: int
+    learning_rate: float
+    epochs: int
+    """The least. A small corpus gets more, to make up the steps."""
+    body: int
+    """The body of evidence that they were trained on. Refits reuse them."""
+
+
+class Traffic(Message):
+    """Pseudo-labels from unlabelled requests."""
+
+    last_request: int
+    keep: float
+    """The share, of those that look in scope, that gets a pseudo-label."""
+
+
 class Recipe(Message):
     """All that decides a router, given a corpus."""
 
@@ -70,11 +89,17 @@ class Recipe(Message):
     trigram_weight: float = 0.03
     rule: RuleName
     adapter: Adapter | None = None
+    deep: Deep | None = None
+    traffic: Traffic | None = None
 
     def __str__(self) -> str:
         parts = [" + ".join(name.rpartition("/")[2] for name in self.encoders), f"rule {self.rule}"]
         if self.adapter:
             parts.append(f"adapter of rank {self.adapter.rank}")
+        if self.deep:
+            parts.append(f"deep adapters of rank {self.deep.rank}")
+        if self.traffic:
+            parts.append(f"traffic up to request {self.traffic.last_request:,}")
         return ", ".join(parts)
 
 
@@ -91,6 +116,13 @@ class EncoderRecord(Message):
     """Bytes of its graph."""
     arithmetic: int
     """Operations for a request of sixteen tokens."""
+    trainable: bool
+    """An ONNX export is not."""
+    factors: str | None = None
+    """The deep adapters that are folded into its graph."""
+
+    def artefacts(self) -> set[str]:
+        return {digest for digest in (self.graph, self.tokenizer, self.factors) if digest}
 
 
 class Body(Message):
@@ -106,6 +138,9 @@ class Variant(Message):
     parent: str | None = None
     recipe: Recipe
     encoders: tuple[EncoderRecord, ...]
+    fold_encoders: tuple[EncoderRecord, ...] = ()
+    """For a deep recipe: the first encoder, as trained without each fold."""
+    looks_english: bool
     weights: str
     decisions: str
     first_decisions: str
@@ -116,7 +151,7 @@ class Variant(Message):
     body: Body
 
     def artefacts(self) -> set[str]:
-        encoders = {digest for encoder in self.encoders for digest in (encoder.graph, encoder.tokenizer)}
+        encoders = {digest for encoder in self.encoders + self.fold_encoders for digest in encoder.artefacts()}
         return {self.digest, self.weights, self.decisions, self.first_decisions, *encoders}
 
 
@@ -137,6 +172,8 @@ class Turn(Message):
     body: int
     level: float | None = None
     """What the error budget grants, if the proposal claims an improvement."""
+    pending: int | None = None
+    """The ledger line of the pending trial that this turn settles or, with no panel, only refits."""
 
 
 class Verdict(Message):
@@ -167,6 +204,9 @@ class LedgerLine(Message):
     """The variant that was in force."""
     variant: str
     """The candidate or, in a rollback, the variant restored."""
+    recipe: Recipe | None = None
+    settles: int | None = None
+    """The pending line that this one ends."""
     key: str | None = None
     body: int | None = None
     level: float | None = None

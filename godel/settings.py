@@ -50,11 +50,23 @@ class GateSettings(Message):
     idle_minutes: float = Field(15, ge=0, allow_inf_nan=False)
 
 
+class NightSettings(Message):
+    resting: tuple[str, ...] = ()
+    encoders: tuple[str, ...] = ()
+
+
+class TrafficSettings(Message):
+    log_requests: bool = False
+    most_requests: int = Field(20_000, ge=1)
+
+
 class Settings(Message):
     profile: Profile = "fast"
     recipe: RecipeSettings = Field(default_factory=RecipeSettings)
     abstention: AbstentionSettings = Field(default_factory=AbstentionSettings)
     gate: GateSettings = Field(default_factory=GateSettings)
+    night: NightSettings = Field(default_factory=NightSettings)
+    traffic: TrafficSettings = Field(default_factory=TrafficSettings)
 
     @property
     def limits(self) -> Cost:

@@ -9,7 +9,7 @@ from godel import Router
 from godel.demo.corpus import requests, write
 from godel.store import Store
 from godel.workspace.create import create
-from tests.helpers import PLAIN_RECIPE, SMALL, write_csv
+from tests.helpers import PLAIN_RECIPE, SMALL, WITHOUT_DEEP, write_csv
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,6 +25,7 @@ def _away_from_real_workspaces(tmp_path, monkeypatch):
 def _small(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
     create(folder / "home", [write_csv(folder / "small.csv", SMALL)])
+    (folder / "home/godel.toml").write_text(WITHOUT_DEEP)
     return folder / "home"
 
 

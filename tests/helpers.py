@@ -11,7 +11,9 @@ from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
 from godel.settings import load_settings
 
-PLAIN_RECIPE = "[recipe]\nregularisation = 1000\n"
+# Deep training has tests of its own, and would slow every other night.
+WITHOUT_DEEP = '[night]\nresting = ["deep"]\n'
+PLAIN_RECIPE = WITHOUT_DEEP + "[recipe]\nregularisation = 1000\n"
 
 DATA = Path(__file__).with_name("data")
 SMALL = [tuple(line.split(",")) for line in (DATA / "small.csv").read_text().splitlines()[1:]]

@@ -71,12 +71,18 @@ class RayCrew:
 
     def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None:
         self._check_gate()
-        message = ("adopter", "conclude", f"recording {trial.turn.axis}: {trial.turn.proposal.name}", trial, verdicts)
+        return self._write("conclude", trial, verdicts)
+
+    def make_pending(self, trial: Trial) -> LedgerLine | None:
+        return self._write("make_pending", trial)
+
+    def _write(self, method: str, trial: Trial, *more: Any) -> LedgerLine | None:
+        doing = f"recording {trial.turn.axis}: {trial.turn.proposal.name}"
         try:
-            line: LedgerLine | None = self._result("adopter", self._send(*message))
+            line: LedgerLine | None = self._result("adopter", self._send("adopter", method, doing, trial, *more))
         except RayActorError:
             # It may have died after writing. The trial's key makes a second call safe, and tells which.
-            line = self._result("adopter", self._send(*message))
+            line = self._result("adopter", self._send("adopter", method, doing, trial, *more))
         return line
 
     def _verdict(self, judge: str, call: Any) -> Verdict:

@@ -80,6 +80,10 @@ class AdopterActor(_BesideTheDriver):
         with Store(self._orders.home) as store:
             return Adopter(store).conclude(trial, verdicts)
 
+    def make_pending(self, trial: Trial) -> LedgerLine | None:
+        with Store(self._orders.home) as store:
+            return Adopter(store).make_pending(trial)
+
 
 class JudgeActor:
     """Is sent its evidence, so it can live on any node."""

@@ -1,9 +1,10 @@
 """Heavy work as Ray tasks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import ray
+from ray.exceptions import RayTaskError
 from threadpoolctl import threadpool_limits
 
 from godel.training.runner import Result
@@ -19,18 +20,24 @@ class RayRunner:
     def __init__(self, cpus: int, subject: str) -> None:
         self.cpus, self._subject = cpus, subject
 
-    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> list[Result]:
+    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
         # An argument that several calls share is stored once.
         distinct = {id(argument): argument for arguments in calls for argument in arguments}
         stored = {identity: ray.put(argument) for identity, argument in distinct.items()}
         tasks: list[Any] = []
-        for number, arguments in enumerate(calls, 1):
-            if len(tasks) >= self.cpus:  # A cluster may have more cores than `num_cpus` allows.
-                ray.wait(tasks, num_returns=len(tasks) - self.cpus + 1, fetch_local=False)
-            named = _call.options(name=f"{what} {number} of {len(calls)}: {self._subject}")
-            tasks.append(named.remote(function, *(stored[id(argument)] for argument in arguments)))
-        results: list[Result] = ray.get(tasks)
-        return results
+        running: list[Any] = []
+        for at in range(len(calls)):
+            while len(tasks) <= at or tasks[at] in running:
+                # A cluster may have more cores than `num_cpus` allows.
+                while len(running) < self.cpus and len(tasks) < len(calls):
+                    named = _call.options(name=f"{what} {len(tasks) + 1} of {len(calls)}: {self._subject}")
+                    tasks.append(named.remote(function, *(stored[id(argument)] for argument in calls[len(tasks)])))
+                    running.append(tasks[-1])
+                running = ray.wait(running, fetch_local=False)[1]
+            try:
+                yield ray.get(tasks[at])
+            except RayTaskError as error:
+                raise error.cause from None
 
     def report(self, what: str, done: int, total: int) -> None:
         """The dashboard shows progress, by the names of tasks."""

@@ -8,6 +8,7 @@ from godel.messages import Proposal, Variant
 from godel.settings import Settings
 
 IMPROVEMENT_PANEL = ("paired", "goals", "structure", "cost")
+PENDING_PANEL = ("betting", *IMPROVEMENT_PANEL[1:])
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class Situation:
     variant: Variant
     settings: Settings
     corpus_revision: int
+    last_request: int
+    """Counts the unlabelled requests ever observed."""
+    last_request_tried: int
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Axis:
     panel: tuple[str, ...]
     proposals: Callable[[Situation], list[Proposal]]
     """In the order in which they are tried."""
+    obstacle: Callable[[Situation], str | None] = lambda _: None
+    """Why it can propose nothing now, and how to change that."""
 
     def __post_init__(self) -> None:
         if not self.panel or not set(self.panel) <= set(JUDGES):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from godel.cli import corpus, demo, history, nights, routes, routing
+from godel.cli import corpus, demo, history, nights, review, routes, routing
 from godel.cli.options import Home
 from godel.cli.output import say
 from godel.errors import BadInput
@@ -23,6 +23,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "add": corpus.add,
     "forget": corpus.forget,
     "export": corpus.export,
+    "observe": review.observe,
+    "review": review.review,
     "night": nights.night,
     "next": nights.next_turn,
     "status": history.status,

@@ -34,6 +34,8 @@ def status(home: Home = None, json: Json = False) -> None:
         "variant": [f"{state.variant}, adopted at ledger line {state.adopted_at_line}"],
         "recipe": [f"{state.recipe}; profile {state.profile}"],
         "corpus": [f"{count(state.routes, 'route')}, {count(state.examples, 'example')}{held}"],
+        "traffic": [count(state.unlabelled_requests, "unlabelled request")],
+        "pending": [f"line {p.line}, {p.axis}: {p.proposal}", p.standing] if (p := state.pending) else [],
         "out of fold": [summary_in_words(state.out_of_fold)],
         "test slice": [test_in_words(state.test) if state.test else unread],
         "test reads": [f"{state.test_reads} (the figure is stale past {FRESH_READS})"],

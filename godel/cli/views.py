@@ -57,7 +57,7 @@ def say_intake(intake: "Intake", what: str = "example") -> None:
     if intake.known:
         parts.append(f"{count(intake.known, 'row')} known already")
     if intake.relabelled:
-        parts.append(f"{count(intake.relabelled, 'earlier label')} from the same file replaced")
+        parts.append(f"{count(intake.relabelled, 'earlier label')} replaced")
     say(", ".join(parts) + ".")
     if intake.left_out:
         say(f"Left out {count(len(intake.left_out), 'row')}:", colour="yellow")

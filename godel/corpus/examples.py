@@ -12,6 +12,7 @@ class Origin(StrEnum):
 
     FILE = "file"
     CORRECTION = "correction"
+    QUESTION = "question"
 
 
 class Example(NamedTuple):

@@ -4,9 +4,11 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from godel.corpus.examples import Origin
 from godel.corpus.families import TEST_SLICE, assign_families, create_family, family_key, find_family
+from godel.corpus.questions import record_answer
 from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
 from godel.corpus.routes import all_routes, ensure_route, find_route, set_description, set_read_only
 from godel.corpus.state import NONE_LABEL, corpus_state, note_edit
@@ -34,6 +36,14 @@ class Intake:
     conflicts: list[Conflict] = field(default_factory=list)
 
 
+class _NewExample(NamedTuple):
+    text: int
+    route: int
+    family: str
+    place: Place
+    origin: Origin = Origin.FILE
+
+
 def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
     intake = Intake(left_out=list(reading.left_out))
     routes_before = all_routes(db)
@@ -43,23 +53,28 @@ def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
     for row in reading.rows:
         rows_by_text[store_text(db, row.text)].append(row)
 
-    new: list[tuple[int, int, str, Place]] = []
+    new: list[_NewExample] = []
+    answered = False
     for text, rows in rows_by_text.items():
-        key = _family_of_text(db, text) or family_key(rows[0].text, route_of[rows[0].label], rows[0].family)
-        new += [(text, route, key, row.place) for route, row in _new_labels(db, text, rows, route_of, intake)]
-    keys_by_route: dict[int, set[str]] = defaultdict(set)
-    for _, route, key, _ in new:
-        keys_by_route[route].add(key)
-    may_test = not corpus_state(db).own_test_file
-    for route, keys in keys_by_route.items():
-        assign_families(db, route, keys, may_test=may_test)
+        first = route_of[rows[0].label]
+        key = _family_of_text(db, text) or family_key(rows[0].text, first, rows[0].family)
+        origin = Origin.QUESTION if record_answer(db, text, first) else Origin.FILE
+        answered |= origin == Origin.QUESTION
+        labels = _new_labels(db, text, rows, route_of, intake, replace=origin == Origin.QUESTION)
+        new += [_NewExample(text, route, key, row.place, origin) for route, row in labels]
+    keys: dict[tuple[int, Origin], set[str]] = defaultdict(set)
     for example in new:
-        _insert(db, *example)
+        keys[example.route, example.origin].add(example.family)
+    may_test = not corpus_state(db).own_test_file
+    for (route, origin), of_route in keys.items():
+        assign_families(db, route, of_route, may_test=may_test and origin == Origin.FILE)
+    for example in new:
+        _insert(db, example)
 
     intake.added = len(new)
     intake.new_routes = [route.name for id, route in all_routes(db).items() if id not in routes_before]
-    intake.conflicts = _conflicts(db, {text for text, *_ in new})
-    if new or intake.relabelled:
+    intake.conflicts = _conflicts(db, {example.text for example in new})
+    if new or answered or intake.relabelled:
         note_edit(db, needs_refit=True)
     return intake
 
@@ -80,16 +95,22 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
             continue
         if not family:
             create_family(db, key, TEST_SLICE)
-        added = _insert(db, store_text(db, row.text), route, key, row.place)
+        added = _insert(db, _NewExample(store_text(db, row.text), route, key, row.place))
         intake.added += added
         intake.known += not added
     return intake
 
 
 def _new_labels(
-    db: sqlite3.Connection, text: int, rows: list[Row], route_of: dict[str | None, int], intake: Intake
+    db: sqlite3.Connection,
+    text: int,
+    rows: list[Row],
+    route_of: dict[str | None, int],
+    intake: Intake,
+    *,
+    replace: bool,
 ) -> list[tuple[int, Row]]:
-    """The labels that these rows add to one text."""
+    """The labels that these rows add to one text. With `replace`, they take the place of its other labels."""
     taught = db.execute("SELECT route FROM taught WHERE text = ?", (text,)).fetchone()
     held = dict(db.execute("SELECT route, file FROM examples WHERE text = ?", (text,)))
     new: dict[int, Row] = {}
@@ -102,9 +123,9 @@ def _new_labels(
         else:
             new[route] = row
     for route, file in held.items():
-        # The file that gave this label has been edited to give another.
-        edited = all(route_of[row.label] != route for row in rows) and taught != (route,)
-        if edited and file in {str(row.place.file.absolute()) for row in rows}:
+        dropped = all(route_of[row.label] != route for row in rows) and taught != (route,)
+        # The same file, edited, corrects itself.
+        if dropped and (replace or file in {str(row.place.file.absolute()) for row in rows}):
             db.execute("DELETE FROM examples WHERE text = ? AND route = ?", (text, route))
             intake.relabelled += 1
     return list(new.items())
@@ -136,11 +157,12 @@ def _family_of_text(db: sqlite3.Connection, text: int) -> str | None:
     return str(row[0]) if row else None
 
 
-def _insert(db: sqlite3.Connection, text: int, route: int, key: str, place: Place) -> bool:
+def _insert(db: sqlite3.Connection, example: _NewExample) -> bool:
+    text, route, key, place, origin = example
     cursor = db.execute(
         "INSERT OR IGNORE INTO examples (text, route, family, origin, file, line) "
         "SELECT ?, ?, id, ?, ?, ? FROM families WHERE key = ?",
-        (text, route, Origin.FILE, str(place.file.absolute()), place.line, key),
+        (text, route, origin, str(place.file.absolute()), place.line, key),
     )
     return cursor.rowcount > 0
 

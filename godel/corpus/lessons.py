@@ -4,6 +4,7 @@ import sqlite3
 
 from godel.corpus.examples import Origin
 from godel.corpus.families import assign_families, family_key, find_family
+from godel.corpus.questions import record_answer
 from godel.corpus.routes import ensure_route, existing_route, find_route
 from godel.corpus.state import drop_unused, note_edit
 from godel.corpus.texts import check_text, find_text, store_text
@@ -12,25 +13,29 @@ from godel.messages import NO_ROUTE
 
 
 def teach(db: sqlite3.Connection, text: str, label: str | None) -> None:
-    """Answer this text so from now on, keep that as a goal, and train on it in place of any other label."""
+    """Answer this text so from now on, keep that as a goal, and train on it in place of any other label.
+
+    An answer to a question of `review` is no goal: the router chose that text for being hard.
+    """
     text_id, route = _stored(db, text), ensure_route(db, label)
+    was_asked = record_answer(db, text_id, route)
     families = dict(db.execute("SELECT route, family FROM examples WHERE text = ?", (text_id,)))
     db.execute("DELETE FROM examples WHERE text = ? AND route != ?", (text_id, route))
     if route not in families:
         family = next(iter(families.values()), None) or _family_for(db, text, route)
         db.execute(
             "INSERT INTO examples (text, route, family, origin) VALUES (?, ?, ?, ?)",
-            (text_id, route, family, Origin.CORRECTION),
+            (text_id, route, family, Origin.QUESTION if was_asked else Origin.CORRECTION),
         )
     # Even a label that was there already may have been held for review, which this ends.
-    already_taught = _answer_exactly(db, text_id, route)
+    already_taught = _answer_exactly(db, text_id, route, goal=not was_asked)
     note_edit(db, needs_refit=list(families) != [route] or not already_taught)
 
 
 def pin(db: sqlite3.Connection, text: str, label: str | None) -> None:
     """Answer this text so, and keep that as a goal. It is not trained on, so it is a true check."""
     route = NO_ROUTE if label is None or find_route(db, label) == NO_ROUTE else existing_route(db, label)
-    _answer_exactly(db, _stored(db, text), route)
+    _answer_exactly(db, _stored(db, text), route, goal=True)
     note_edit(db, needs_refit=False)
 
 
@@ -39,10 +44,9 @@ def forget(db: sqlite3.Connection, text: str) -> None:
     text_id = find_text(db, text)
     if text_id is None:
         raise BadInput("the workspace holds no such text; `godel export` lists those that it does")
-    examples = db.execute("DELETE FROM examples WHERE text = ?", (text_id,)).rowcount
     db.execute("DELETE FROM texts WHERE id = ?", (text_id,))
     drop_unused(db)
-    note_edit(db, needs_refit=examples > 0)
+    note_edit(db, needs_refit=True)
 
 
 def _stored(db: sqlite3.Connection, text: str) -> int:
@@ -60,8 +64,8 @@ def _family_for(db: sqlite3.Connection, text: str, route: int) -> int:
     return found[0]
 
 
-def _answer_exactly(db: sqlite3.Connection, text_id: int, route: int) -> bool:
+def _answer_exactly(db: sqlite3.Connection, text_id: int, route: int, *, goal: bool) -> bool:
     """Returns whether that was the answer already."""
     before = db.execute("SELECT route FROM taught WHERE text = ?", (text_id,)).fetchone()
-    db.execute("INSERT OR REPLACE INTO taught (text, route, goal) VALUES (?, ?, 1)", (text_id, route))
+    db.execute("INSERT OR REPLACE INTO taught (text, route, goal) VALUES (?, ?, ?)", (text_id, route, goal))
     return bool(before == (route,))

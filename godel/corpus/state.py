@@ -27,5 +27,6 @@ def note_edit(db: sqlite3.Connection, *, needs_refit: bool) -> None:
 
 def drop_unused(db: sqlite3.Connection) -> None:
     """Delete the texts and families that nothing refers to any more."""
-    db.execute("DELETE FROM texts WHERE id NOT IN (SELECT text FROM examples UNION SELECT text FROM taught)")
+    used = " UNION ".join(f"SELECT text FROM {table}" for table in ("examples", "taught", "traffic"))
+    db.execute(f"DELETE FROM texts WHERE id NOT IN ({used})")
     db.execute("DELETE FROM families WHERE id NOT IN (SELECT family FROM examples)")

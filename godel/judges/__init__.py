@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 
-from godel.judges import calibration, cost, goals, no_drift, no_harm, paired, structure
+from godel.judges import betting, calibration, cost, goals, no_drift, no_harm, paired, structure
 from godel.judges.evidence import Evidence
 from godel.judges.finding import Finding
 from godel.messages import Verdict
@@ -16,6 +16,7 @@ JUDGES: dict[str, Callable[..., Finding]] = {
     "no_harm": no_harm.no_harm,
     "calibration": calibration.calibration,
     "no_drift": no_drift.no_drift,
+    "betting": betting.betting,
 }
 
 

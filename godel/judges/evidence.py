@@ -57,6 +57,8 @@ class Evidence(Message):
     pairs: Pairs | None = None
     first_pairs: Pairs | None = None
     """Against this recipe's first fit."""
+    bets: list[int] | None = None
+    """For a pending trial: 1, -1 or 0 for each label, in the order given."""
     goals: Goals | None = None
     structure: Structure | None = None
     cost: Cost | None = None

@@ -90,8 +90,14 @@ def betting_test(gains: Iterable[float]) -> float:
     game, so by Markov's inequality 1 / wealth is a p-value. The wealth is averaged over several stakes.
     Unlike a sign test this holds for lopsided gains, such as many small wins against a few large losses.
     """
-    moves = [gain for gain in gains if gain]
-    logs = [math.fsum(math.log1p(stake * move) for move in moves) for stake in (0.05, 0.1, 0.2, 0.4, 0.6, 0.9)]
-    top = max(logs)
-    log_wealth = top + math.log(sum(math.exp(log - top) for log in logs) / len(logs))
-    return math.exp(-max(log_wealth, 0.0))
+    return math.exp(-max(log_wealths(gains, (0.05, 0.1, 0.2, 0.4, 0.6, 0.9))[-1], 0.0))
+
+
+def log_wealths(gains: Iterable[float], stakes: Sequence[float]) -> list[float]:
+    """The logarithm of the mean wealth of one gambler for each stake: at the start, and after each bet."""
+    logs, history = [0.0] * len(stakes), [0.0]
+    for gain in filter(None, gains):
+        logs = [log + math.log1p(stake * gain) for log, stake in zip(logs, stakes, strict=True)]
+        top = max(logs)
+        history.append(top + math.log(sum(math.exp(log - top) for log in logs) / len(logs)))
+    return history

@@ -1,10 +1,14 @@
 """The only code that writes verdicts or moves the head."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from godel.errors import BadInput
+from godel.judges import unfinished
 from godel.messages import LedgerLine, Verdict, short
+from godel.night.budget import pending_level
+from godel.night.pending import find_pending, promise
 from godel.night.trial import Trial
 from godel.store import Store
 
@@ -21,29 +25,41 @@ class Adopter:
         """Record the verdicts, and adopt if all agree. Calling it twice for a trial records it once.
 
         Returns None, and records nothing, if the head is no longer the variant that was judged against.
+        A pending candidate that was only refitted is kept, with no line.
         """
         turn = trial.turn
-        if not turn.panel or [verdict.judge for verdict in verdicts] != list(turn.panel):
+        if [verdict.judge for verdict in verdicts] != list(turn.panel) or not (turn.panel or turn.pending):
             raise ValueError(f"a trial needs one verdict from each of {turn.panel}, got {verdicts}")
-        adopted = all(verdict.passed for verdict in verdicts)
-        evidence = self._store.artefacts.put(trial.evidence.packed())
-        if adopted:
-            for data in trial.artefacts.values():
-                self._store.artefacts.put(data)
-        with self._store.writing():
+        agreed = all(verdict.passed for verdict in verdicts)
+        evidence = self._store.artefacts.put(trial.evidence.packed()) if verdicts else None
+        if agreed:
+            self._keep(trial)
+        with self._moving_on():
             if recorded := self._ledger.find(turn.key):
                 return recorded
-            if self._ledger.head() != turn.parent:
+            pending = find_pending(self._store)
+            if self._ledger.head() != turn.parent or turn.pending not in (None, pending and pending.line.number):
                 return None
+            if not turn.panel:
+                self._store.db.execute(
+                    "UPDATE pending SET variant = ?, beside = ?", (trial.variant.digest, turn.parent)
+                )
+                return None
+            if turn.pending:
+                self._store.db.execute("DELETE FROM pending")
+            elif agreed and turn.axis != "refit":
+                self._drop_pending("another change was adopted")
             return self._ledger.append(
                 LedgerLine(
                     time=now(),
                     axis=turn.axis,
                     proposal=turn.proposal.name,
-                    outcome="adopted" if adopted else "refused",
+                    outcome="adopted" if agreed else "refused",
                     verdicts=tuple(verdicts),
                     parent=turn.parent,
                     variant=trial.variant.digest,
+                    recipe=trial.variant.recipe,
+                    settles=turn.pending,
                     key=turn.key,
                     body=turn.body,
                     level=turn.level,
@@ -53,9 +69,27 @@ class Adopter:
                 )
             )
 
+    def make_pending(self, trial: Trial) -> LedgerLine | None:
+        """Let the user's labels settle a refused trial, unless the one that is pending now is the better bet."""
+        with self._moving_on():
+            refusal, pending = self._ledger.find(trial.turn.key), find_pending(self._store)
+            key = f"pending {trial.turn.key}"
+            if refusal is None or self._ledger.head() != refusal.parent or self._ledger.find(key):
+                return None
+            level = pending_level(sum(line.body == refusal.body for line in self._ledger.with_outcome("pending")))
+            if pending and not pending.gives_way_to(promise(trial), level):
+                return None
+            self._keep(trial)
+            self._drop_pending("a more promising trial took its place")
+            line = self._ledger.append(refusal.but(time=now(), outcome="pending", key=key, level=level))
+            self._store.db.execute(
+                "INSERT INTO pending VALUES (?, ?, ?, ?)", (line.number, line.variant, line.parent, promise(trial))
+            )
+            return line
+
     def rollback(self, number: int | None = None) -> LedgerLine:
         """Restore the variant that was in force after ledger line `number`, or else the head's parent."""
-        with self._store.writing():
+        with self._moving_on():
             head = self._ledger.head()
             lineage = self._ledger.lineage(head)
             if number is None:
@@ -72,6 +106,7 @@ class Adopter:
                 )
             for digest in self._store.artefacts.variant(target).artefacts():
                 self._store.artefacts.get(digest)  # Refuses to restore a damaged variant.
+            self._drop_pending("the router was rolled back")
             kept = self._ledger.lineage(target)
             return self._ledger.append(
                 LedgerLine(
@@ -85,3 +120,33 @@ class Adopter:
                     undone=tuple(sorted({line.number for line in lineage} - {line.number for line in kept})),
                 )
             )
+
+    def _keep(self, trial: Trial) -> None:
+        for data in trial.artefacts.values():
+            self._store.artefacts.put(data)
+
+    def _drop_pending(self, cause: str) -> None:
+        if pending := find_pending(self._store):
+            self._store.db.execute("DELETE FROM pending")
+            ending = {"outcome": "refused", "verdicts": (unfinished("betting", cause),), "evidence": None, "key": None}
+            self._ledger.append(
+                pending.line.but(time=now(), parent=self._ledger.head(), settles=pending.line.number, **ending)
+            )
+
+    @contextmanager
+    def _moving_on(self) -> Iterator[None]:
+        """A transaction, after which the files of a pending candidate that is no longer needed are deleted."""
+        with self._store.writing():
+            before = find_pending(self._store)
+            yield
+            after = find_pending(self._store)
+        if before and (after is None or after.variant != before.variant):
+            needed = [line.variant for line in self._ledger.with_outcome("adopted")] + (
+                [after.variant] if after else []
+            )
+            artefacts = self._store.artefacts
+            # A damaged variant cannot say what it needs, so nothing is deleted then.
+            with suppress(BadInput):
+                kept = {digest for variant in needed for digest in artefacts.variant(variant).artefacts()}
+                for digest in artefacts.variant(before.variant).artefacts() - kept:
+                    artefacts.delete(digest)

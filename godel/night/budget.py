@@ -1,7 +1,8 @@
 """The error budget: the level at which each trial on one body of evidence is tested.
 
 The first paired trial gets 0.016. Otherwise the k-th trial of each of six tested axes gets
-0.004 / (k(k+1)), which sums to 0.004 an axis. With 0.010 kept for pending tests, all levels sum to 0.05.
+0.004 / (k(k+1)), which sums to 0.004 an axis. The j-th pending test gets
+0.010 / (j(j+1)). So all levels sum to 0.05.
 """
 
 from collections.abc import Collection, Mapping
@@ -12,6 +13,7 @@ from godel.messages import Body
 
 _FIRST_PAIRED_TRIAL = 0.016
 _EACH_AXIS = 0.004
+_PENDING_TESTS = 0.010
 _NEW_SHARE_FOR_A_NEW_BODY = 0.25
 
 
@@ -24,6 +26,11 @@ def level_for(axis: Axis, trials: Mapping[str, int]) -> float | None:
         return _FIRST_PAIRED_TRIAL
     k = trials.get(axis.name, 0) + 1
     return _EACH_AXIS / (k * (k + 1))
+
+
+def pending_level(earlier: int) -> float:
+    """`earlier` counts the trials that became pending on this body."""
+    return _PENDING_TESTS / ((earlier + 1) * (earlier + 2))
 
 
 def body_for(families: Collection[int], earlier: Body | None) -> Body:

@@ -30,3 +30,6 @@ class DayCrew:
 
     def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None:
         return Adopter(self._store).conclude(trial, verdicts)
+
+    def make_pending(self, trial: Trial) -> LedgerLine | None:
+        return Adopter(self._store).make_pending(trial)

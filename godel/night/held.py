@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from godel.corpus.examples import Example, taught_answers
+from godel.corpus.questions import reviewed_examples
 from godel.messages import NO_ROUTE
 from godel.night.workbench import Workbench
 from godel.router.model import Model
@@ -20,11 +21,12 @@ def surprising(bench: Workbench, model: Model, fitted: Decisions, examples: Sequ
     well_known = set(routes[counts >= _EXAMPLES_OF_A_WELL_KNOWN_ROUTE].tolist()) - {NO_ROUTE}
     known = set(fitted.example.tolist())
     vouched = {(taught.text_id, taught.route) for taught in taught_answers(bench.store.db)}
+    known |= reviewed_examples(bench.store.db)
     new = [e for e in examples if e.id not in known and e.route in well_known and (e.text_id, e.route) not in vouched]
     if not new:
         return set()
     texts = [example.text for example in new]
-    _, scores = model.answer(texts, bench.stored_vectors(model.variant.encoders, [e.text_id for e in new], texts))
+    _, scores = model.answer(texts, bench.stored_vectors(model.variant.encoders, new))
     own = scores[np.array([example.route for example in new])[:, None] == model.council.routes]
     ahead = (scores > own[:, None]).sum(axis=1)
     return {example.id for example, count in zip(new, ahead, strict=True) if count >= _PLAUSIBLE_RANKS}

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from godel.errors import BadInput
 from godel.messages import LedgerLine, Turn, Verdict
+from godel.night.pending import promise
 from godel.night.rotation import Plan
 from godel.night.trial import Trial
 
@@ -25,6 +26,9 @@ class Crew(Protocol):
 
     def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None: ...
 
+    def make_pending(self, trial: Trial) -> LedgerLine | None:
+        """Never raises `Stopped`, since it adopts nothing."""
+
 
 Listener = Callable[[Turn | LedgerLine], None]
 """Hears of each turn as it begins, and of its ledger line."""
@@ -36,12 +40,14 @@ class Turns:
     failures: dict[str, str] = field(default_factory=dict)
     """By axis, why it could not build a candidate."""
     stopped: str | None = None
+    hopeful: Trial | None = None
+    """The most promising candidate that was refused only for want of proof."""
 
 
-def take_turns(crew: Crew, listener: Listener, only: str | None = None, resting: Collection[str] = ()) -> Turns:
+def take_turns(crew: Crew, listener: Listener, only: str | None = None) -> Turns:
     turns = Turns()
     try:
-        while turn := crew.plan(only, [*resting, *turns.failures]).turn:
+        while turn := crew.plan(only, list(turns.failures)).turn:
             listener(turn)
             if line := _take_turn(crew, turn, turns):
                 turns.lines.append(line)
@@ -50,6 +56,10 @@ def take_turns(crew: Crew, listener: Listener, only: str | None = None, resting:
         turns.stopped = str(stop)
     except KeyboardInterrupt:
         turns.stopped = "interrupted"
+        return turns
+    if turns.hopeful and (line := crew.make_pending(turns.hopeful)):
+        turns.lines.append(line)
+        listener(line)
     return turns
 
 
@@ -62,4 +72,13 @@ def _take_turn(crew: Crew, turn: Turn, turns: Turns) -> LedgerLine | None:
         # The cause may pass (memory, a download), so the proposal stays untried and its axis rests tonight.
         turns.failures[turn.axis] = str(error) if isinstance(error, BadInput) else repr(error)[:300]
         return None
-    return crew.conclude(trial, crew.judge(trial))
+    line = crew.conclude(trial, crew.judge(trial))
+    if line and line.outcome == "adopted":
+        turns.hopeful = None  # It led a router that is no longer in force.
+    elif line and _lacks_only_proof(line) and promise(trial) > (promise(turns.hopeful) if turns.hopeful else 0):
+        turns.hopeful = trial
+    return line
+
+
+def _lacks_only_proof(line: LedgerLine) -> bool:
+    return [verdict.judge for verdict in line.verdicts if not verdict.passed] == ["paired"]

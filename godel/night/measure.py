@@ -1,7 +1,10 @@
 """The facts about a candidate that go into its evidence."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from godel.arrays import Arrays
 from godel.judges.evidence import Pairs, Tensor
 from godel.messages import NO_ROUTE
 from godel.router.model import Model
@@ -39,8 +42,9 @@ def _real_new_routes(before: Decisions, after: Decisions) -> list[int]:
     return [route for route in new if right[after.label == route].mean() >= _ACCURACY_OF_A_REAL_ROUTE]
 
 
-def tensors(model: Model, dimensions: int) -> list[Tensor]:
-    weights, routes, rank = model.weights, len(model.council.routes), _rank(model)
+def tensors(model: Model, dimensions: int, deep: Sequence[Arrays]) -> list[Tensor]:
+    """`deep` holds the deep factors of each fit."""
+    weights, routes, rank = dict(model.weights), len(model.council.routes), _rank(model)
     expected = {
         "probe": (dimensions + 1, routes),
         "adapter.scales": (routes,),
@@ -52,6 +56,10 @@ def tensors(model: Model, dimensions: int) -> list[Tensor]:
         "calibration.coefficients": (4,),
         "calibration.threshold": (1,),
     }
+    for fit, factors in enumerate(deep):
+        # Every `down`, and every `up` transposed, has the same shape.
+        stack = weights[f"deep.{fit}"] = np.array([f if name.endswith("down") else f.T for name, f in factors.items()])
+        expected[f"deep.{fit}"] = (len(deep[-1]), _deep_rank(deep), stack.shape[2])
     return [
         Tensor(
             name=name,
@@ -65,12 +73,12 @@ def tensors(model: Model, dimensions: int) -> list[Tensor]:
     ]
 
 
-def cost(model: Model) -> Cost:
+def cost(model: Model, deep: Sequence[Arrays]) -> Cost:
     encoders, (dimensions, routes) = model.variant.encoders, model.weights["probe"].shape
     nearest = int(model.weights["prototype_counts"].max())
     council = 2 * dimensions * (routes + nearest) + _FEATURES_IN_A_REQUEST * routes
     return Cost(
-        rank=_rank(model),
+        rank=max(_rank(model), _deep_rank(deep)),
         resident_bytes=sum(encoder.size for encoder in encoders) + model.council.size,
         arithmetic=sum(encoder.arithmetic for encoder in encoders) + council,
     )
@@ -78,3 +86,7 @@ def cost(model: Model) -> Cost:
 
 def _rank(model: Model) -> int:
     return len(model.weights.get("adapter.up", ()))
+
+
+def _deep_rank(deep: Sequence[Arrays]) -> int:
+    return max((min(factor.shape) for factor in deep[-1].values()), default=0) if deep else 0

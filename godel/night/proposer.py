@@ -1,29 +1,28 @@
 """Building the candidate of a turn, and the evidence on which it will be judged. Every axis shares this."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from godel.arrays import pack
+from godel.arrays import pack, unpack
 from godel.corpus.examples import Example, training_examples
+from godel.corpus.families import FOLDS
 from godel.corpus.routes import all_routes
 from godel.corpus.state import corpus_state
+from godel.corpus.traffic import unlabelled
 from godel.judges.evidence import Evidence, Goals, Structure
-from godel.messages import EncoderRecord, Turn, Variant
+from godel.messages import Turn, Variant
 from godel.night import measure
 from godel.night.budget import body_for
+from godel.night.encoders import prepare_encoders
 from godel.night.goals import replay_goals
 from godel.night.held import surprising
+from godel.night.pending import find_pending
 from godel.night.trial import Trial
 from godel.night.workbench import Workbench
 from godel.router.model import Model
 from godel.settings import Settings
 from godel.store import Store
-from godel.training.background import BACKGROUND
-from godel.training.crossfit import FITS, CrossFit, cross_fit
+from godel.training.crossfit import CrossFit, cross_fit
 from godel.training.dataset import Dataset
 from godel.training.decisions import Decisions
-from godel.training.fold import Vectors
+from godel.training.encoders.language import looks_english
 from godel.training.runner import Runner
 
 
@@ -38,20 +37,25 @@ class _Proposer:
         self._parent = bench.store.artefacts.variant(turn.parent) if turn.parent else None
         self._before = Model(self._parent, bench.read) if self._parent else None
         self._is_refit = turn.axis == "refit"
+        pending = find_pending(bench.store) if turn.pending else None
+        self._bets = pending.bets if pending else None
+        self._base = bench.store.artefacts.variant(pending.variant) if pending else self._parent
 
     def trial(self) -> Trial:
-        bench, parent = self._bench, self._parent
+        bench, parent, traffic = self._bench, self._parent, self._recipe.traffic
         with bench.store.reading():
             revision = corpus_state(bench.store.db).revision
             corpus, routes = training_examples(bench.store.db), all_routes(bench.store.db)
+            pool = unlabelled(bench.store.db, until=traffic.last_request) if traffic else []
         examples = self._choose(corpus)
         held = tuple(sorted({e.id for e in corpus} - {e.id for e in examples}))
         if parent and not self._is_refit:
             revision, held = parent.corpus_revision, parent.held
-        encoders = self._encoders()
-        data = Dataset.of(examples, routes.values())
-        vectors = self._vectors(encoders, examples, data)
-        fitted = cross_fit(self._recipe, examples, data, [vectors] * len(FITS), bench.runner)
+        data = Dataset.of(examples, routes.values(), [request.text for request in pool])
+        encoders, fold_encoders = prepare_encoders(bench, self._turn, self._base, examples, data)
+        final = bench.dataset_vectors(encoders, examples, data, pool)
+        by_fold = [bench.dataset_vectors((first, *encoders[1:]), examples, data, pool) for first in fold_encoders]
+        fitted = cross_fit(self._recipe, examples, data, [*(by_fold or [final] * FOLDS), final], bench.runner)
 
         decisions = bench.draft(fitted.decisions.encoded())
         families = {example.family for example in examples}
@@ -59,6 +63,8 @@ class _Proposer:
             parent=self._turn.parent,
             recipe=self._recipe,
             encoders=encoders,
+            fold_encoders=fold_encoders,
+            looks_english=looks_english(bench.read(encoders[0].tokenizer), data.texts[: len(examples)]),
             weights=bench.draft(pack(fitted.weights)),
             decisions=decisions,
             first_decisions=parent.first_decisions if parent and self._is_refit else decisions,
@@ -71,7 +77,7 @@ class _Proposer:
             turn=self._turn,
             variant=variant,
             artefacts=bench.drafts,
-            evidence=self._evidence(variant, fitted, dimensions=vectors.rows.shape[1]),
+            evidence=self._evidence(variant, fitted, dimensions=final.rows.shape[1]),
             summary=fitted.decisions.summary(),
         )
 
@@ -86,30 +92,23 @@ class _Proposer:
         known = set(fitted.example.tolist())
         return [example for example in corpus if example.id in known]
 
-    def _encoders(self) -> tuple[EncoderRecord, ...]:
-        in_force = {record.name: record for record in self._parent.encoders} if self._parent else {}
-        return tuple(in_force.get(name) or self._bench.compile(name) for name in self._recipe.encoders)
-
-    def _vectors(self, encoders: Sequence[EncoderRecord], examples: list[Example], data: Dataset) -> Vectors:
-        stored = self._bench.stored_vectors(encoders, [e.text_id for e in examples], data.texts[: len(examples)])
-        written = self._bench.vectors(encoders, [*data.texts[len(examples) :], *BACKGROUND])
-        return Vectors(np.vstack([stored, written[: -len(BACKGROUND)]]), written[-len(BACKGROUND) :])
-
     def _evidence(self, variant: Variant, fitted: CrossFit, dimensions: int) -> Evidence:
         after = Model(variant, self._bench.read, reuse=self._before)
+        deep = [unpack(self._bench.read(e.factors)) for e in (*variant.fold_encoders, *variant.encoders) if e.factors]
         structure = Structure(
-            tensors=measure.tensors(after, dimensions),
+            tensors=measure.tensors(after, dimensions, deep),
             finite_logits=fitted.finite,
             confident_before=0,
             confident_after=int(fitted.decisions.confident.sum()),
         )
-        evidence = Evidence(structure=structure, cost=measure.cost(after), limits=self._settings.limits)
+        evidence = Evidence(structure=structure, cost=measure.cost(after, deep), limits=self._settings.limits)
         if self._before is None:
             return evidence
         in_force = self._decisions(self._before.variant.decisions)
         first = self._decisions(variant.first_decisions) if self._is_refit else None
         return evidence.but(
             level=self._turn.level,
+            bets=self._bets,
             pairs=measure.pair(in_force, fitted.decisions),
             first_pairs=first and measure.pair(first, fitted.decisions),
             goals=Goals(replays=replay_goals(self._bench, self._before, after), curiosity_has_veto=not self._is_refit),

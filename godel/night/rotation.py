@@ -5,9 +5,11 @@ from collections.abc import Collection
 from godel.axes import AXES, REFIT, SLOTS
 from godel.axes.axis import Axis, Situation
 from godel.corpus.state import corpus_state
+from godel.corpus.traffic import last_request
 from godel.errors import BadInput
 from godel.messages import Message, Proposal, Turn, digest_of
 from godel.night.budget import level_for
+from godel.night.pending import find_pending
 from godel.settings import Settings
 from godel.store import Store
 
@@ -20,21 +22,36 @@ class Plan(Message):
 
 def plan(store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = ()) -> Plan:
     """Naming an axis with `only` also asks again for what was rolled back on it."""
-    if only is not None and only not in AXES:
-        raise BadInput(f"there is no axis {only!r}; choose from {', '.join(AXES)}")
+    for name in (only, *settings.night.resting):
+        if name is not None and name not in AXES:
+            raise BadInput(f"there is no axis {name!r}; choose from {', '.join(AXES)}")
     with store.reading():
         rotation = _Rotation(store, settings, asked=only is not None)
         axes = [axis for axis in rotation.scan() if only in (None, axis.name) and axis.name not in skip]
-        turns = {axis.name: rotation.untried(axis) for axis in axes}
-        notes = {axis.name: rotation.note(axis, len(turns[axis.name])) for axis in axes}
-    return Plan(turn=next((untried[0] for untried in turns.values() if untried), None), axes=notes)
+        untried = {axis.name: rotation.untried(axis) for axis in axes}
+        notes = {axis.name: rotation.note(axis, len(untried[axis.name])) for axis in axes}
+        pending = find_pending(store)
+    turns = untried.pop(REFIT.name, [])
+    # A pending recipe is refitted whenever the router is.
+    if pending and only in (None, REFIT.name, pending.line.axis) and pending.line.axis not in skip:
+        turns += pending.turns(rotation.head, may_settle=only != REFIT.name)
+    turns += [turn for of_axis in untried.values() for turn in of_axis]
+    return Plan(turn=next(iter(turns), None), axes=notes)
 
 
 class _Rotation:
     def __init__(self, store: Store, settings: Settings, *, asked: bool) -> None:
         self._ledger, self._asked = store.ledger, asked
-        self._situation = Situation(store.in_force(), settings, corpus_state(store.db).revision)
-        self._variant = self._situation.variant
+        self._variant = store.in_force()
+        self.head = self._variant.digest
+        tried = self._ledger.last_trial("traffic")
+        self._situation = Situation(
+            self._variant,
+            settings,
+            corpus_state(store.db).revision,
+            last_request(store.db),
+            tried.recipe.traffic.last_request if tried and tried.recipe and tried.recipe.traffic else 0,
+        )
         self._rolled_back = {
             (undone.axis, undone.proposal): rollback.number
             for rollback in self._ledger.with_outcome("rolled_back")
@@ -47,7 +64,9 @@ class _Rotation:
         return [REFIT, *(AXES[name] for name in SLOTS[start:] + SLOTS[:start] if name in AXES)]
 
     def untried(self, axis: Axis) -> list[Turn]:
-        body, parent = self._variant.body.number, self._variant.digest
+        if self._obstacle(axis):
+            return []
+        body, parent = self._variant.body.number, self.head
         level = level_for(axis, self._ledger.trials_by_axis(body))
         return [
             Turn(axis=axis.name, proposal=proposal, panel=axis.panel, key=key, parent=parent, body=body, level=level)
@@ -56,6 +75,8 @@ class _Rotation:
         ]
 
     def note(self, axis: Axis, untried: int) -> str:
+        if obstacle := self._obstacle(axis):
+            return obstacle
         if axis is not REFIT:
             return f"{untried} to try" if untried else "every proposal was tried on this recipe and these examples"
         if untried:
@@ -63,6 +84,11 @@ class _Rotation:
         if self._variant.corpus_revision == self._situation.corpus_revision:
             return "the router is fitted on the corpus as it stands"
         return "the refit of the corpus as it stands was refused or rolled back; edit the corpus to get another"
+
+    def _obstacle(self, axis: Axis) -> str | None:
+        if axis.name in self._situation.settings.night.resting and not self._asked:
+            return "resting, as godel.toml says"
+        return axis.obstacle(self._situation)
 
     def _key(self, axis: Axis, proposal: Proposal) -> str | None:
         """Equal for tries that count as the same. None for a proposal that is not to be tried."""
@@ -73,5 +99,5 @@ class _Rotation:
         if axis is not REFIT:
             if proposal.recipe == self._variant.recipe:
                 return None
-            identity += [self._variant.recipe.digest, self._variant.body.number]
+            identity += [proposal.recipe.digest, self._variant.recipe.digest, self._variant.body.number]
         return digest_of(repr(identity).encode())

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from godel.arrays import Array
+from godel.corpus.examples import Example
+from godel.corpus.traffic import Request
 from godel.messages import EncoderRecord, digest_of
 from godel.router.encoder import Encoder, side_by_side
 from godel.store import Store
-from godel.training.encoders.compile import compile_encoder
-from godel.training.encoders.source import find_source
+from godel.training.background import BACKGROUND
+from godel.training.dataset import Dataset, Vectors
 from godel.training.runner import Runner
 
 _TEXTS_AT_ONCE = 512
@@ -30,15 +32,17 @@ class Workbench:
     def read(self, digest: str) -> bytes:
         return self.drafts.get(digest) or self.store.artefacts.get(digest)
 
-    def compile(self, name: str) -> EncoderRecord:
-        self.runner.report("preparing the encoder", 0, 1)
-        record, artefacts = compile_encoder(find_source(name))
-        self.drafts |= artefacts
-        self.runner.report("preparing the encoder", 1, 1)
-        return record
+    def dataset_vectors(
+        self, records: Sequence[EncoderRecord], examples: Sequence[Example], data: Dataset, pool: Sequence[Request] = ()
+    ) -> Vectors:
+        stored = self.stored_vectors(records, [*examples, *pool])
+        written = self.vectors(records, [*data.texts[len(examples) :], *BACKGROUND])
+        hints, background = np.split(written, [-len(BACKGROUND)])
+        return Vectors(np.vstack([stored[: len(examples)], hints]), background, stored[len(examples) :].copy())
 
-    def stored_vectors(self, records: Sequence[EncoderRecord], ids: Sequence[int], texts: Sequence[str]) -> Array:
+    def stored_vectors(self, records: Sequence[EncoderRecord], rows: Sequence[Example | Request]) -> Array:
         """For texts of the workspace, each of which is encoded only once."""
+        ids, texts = [row.text_id for row in rows], [row.text for row in rows]
         return side_by_side([self._stored_vectors(record, ids, texts) for record in records])
 
     def vectors(self, records: Sequence[EncoderRecord], texts: Sequence[str]) -> Array:

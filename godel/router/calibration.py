@@ -17,6 +17,9 @@ class Answers(NamedTuple):
     confidence: Array
     accepted: Array
     confident: Array
+    nearness: Array
+    near: Array
+    """Close enough to an example to be in scope, whether or not its route is clear."""
 
     @property
     def route(self) -> Array:
@@ -55,4 +58,5 @@ class Calibration:
         confidence = 1 / (1 + np.exp(-(confidence_features(signals) * self.coefficients).sum(axis=1)))
         accepted = signals.fits & (signals.scope >= self.threshold) & (confidence >= least_confidence)
         sure = np.where(signals.agreed < 0, confidence >= CONFIDENT_FROM, signals.agreed == 1)
-        return Answers(signals.best, confidence, accepted, accepted & sure)
+        near = signals.nearness**2 >= self.threshold
+        return Answers(signals.best, confidence, accepted, accepted & sure, signals.nearness, near)

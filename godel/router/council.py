@@ -53,6 +53,10 @@ class Council:
         logits = (vectors[:, None, :] @ self._slopes)[:, 0] + self._bias
         return Opinions(log_softmax(logits), *(counter.log_probabilities(texts) for counter in self._counters))
 
+    def signals(self, texts: Sequence[str], vectors: Array) -> Signals:
+        """With every route on offer."""
+        return self.decide(texts, vectors, self.opinions(texts, vectors), self.real_routes)[0]
+
     def decide(self, texts: Sequence[str], vectors: Array, opinions: Opinions, allowed: Array) -> tuple[Signals, Array]:
         """Also returns the rule's scores. `allowed` marks columns, for all requests or for each."""
         scores, winner, agreed = RULES[self._recipe.rule](opinions, self._recipe, allowed)

@@ -12,6 +12,7 @@ from godel.errors import BadInput
 from godel.messages import Decision
 from godel.router.encoder import available_cpus
 from godel.router.model import Model
+from godel.router.request_log import RequestLog
 from godel.router.view import View
 from godel.settings import find_home, load_settings
 from godel.store import Store
@@ -25,18 +26,21 @@ class Router:
     One Router can be shared between threads, and survives a fork.
     """
 
-    def __init__(self, home: Path) -> None:
-        self._home = home
+    def __init__(self, home: Path, log_requests: bool | None = None) -> None:
+        self._home, self._settings = home, load_settings(home)
+        self._logs = self._settings.traffic.log_requests if log_requests is None else log_requests
         self._connect()
-        self._settings = load_settings(home)
         with self._store.reading():
             self._seen = self._stamp()
             self._view = self._load(None)
 
     @classmethod
-    def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
-        """Open the workspace at `home`, else `GODEL_HOME`, else `./.godel`."""
-        return cls(find_home(home))
+    def open(cls, home: str | os.PathLike[str] | None = None, *, log_requests: bool | None = None) -> Self:
+        """Open the workspace at `home`, else `GODEL_HOME`, else `./.godel`.
+
+        Requests are stored only if `log_requests`, or failing that the setting of the same name, says so.
+        """
+        return cls(find_home(home), log_requests)
 
     @property
     def variant(self) -> str:
@@ -45,7 +49,10 @@ class Router:
     def route(self, text: str, *, read_only: bool = False) -> Decision:
         """With `read_only`, only routes declared read-only are on offer."""
         check_text(text, "the request")
-        return self._current().decide([text], read_only, threads=1)[0]
+        decision = self._current().decide([text], read_only, threads=1)[0]
+        if self._log:
+            self._log.add([text])
+        return decision
 
     def route_many(self, texts: Iterable[str], *, read_only: bool = False) -> list[Decision]:
         """The same answers as `route` gives, all from one variant, computed on every core."""
@@ -57,6 +64,8 @@ class Router:
         view, decisions = self._current(), []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             decisions += view.decide(texts[start : start + _TEXTS_AT_ONCE], read_only, available_cpus())
+        if self._log:
+            self._log.add(texts)
         return decisions
 
     def teach(self, text: str, route: str | None) -> None:
@@ -66,6 +75,8 @@ class Router:
             lessons.teach(store.db, text, route)
 
     def close(self) -> None:
+        if self._log:
+            self._log.flush()
         self._store.close()
 
     def __enter__(self) -> Self:
@@ -76,6 +87,7 @@ class Router:
 
     def _connect(self) -> None:
         self._store, self._lock, self._process = Store(self._home), threading.Lock(), os.getpid()
+        self._log = RequestLog(self._home, self._settings.traffic.most_requests) if self._logs else None
 
     def _stamp(self) -> tuple[str, int]:
         stamp: tuple[str, int] = self._store.db.execute("SELECT variant, edits FROM head, corpus").fetchone()

@@ -49,7 +49,7 @@ class View:
         probabilities = np.exp(scores[np.arange(len(texts))[:, None], leaders])
         decisions = []
         for best, confidence, accepted, confident, columns, chances in zip(
-            *(column.tolist() for column in (*answers, leaders, probabilities)), strict=True
+            *(column.tolist() for column in (*answers[:4], leaders, probabilities)), strict=True
         ):
             name = self._routes[best].name
             others = [

@@ -49,5 +49,8 @@ class Artefacts:
             raise _damaged(digest, "damaged")
         return data
 
+    def delete(self, digest: str) -> None:
+        (self._folder / digest).unlink(missing_ok=True)
+
     def variant(self, digest: str) -> Variant:
         return Variant.model_validate_json(self.get(digest))

@@ -1,4 +1,7 @@
-"""Encoded texts, kept so that each is encoded once. The file can be deleted at any time."""
+"""Work that need not be done twice: encoded texts, and the finished folds of a stopped trial.
+
+The file can be deleted at any time.
+"""
 
 import json
 from collections.abc import Collection, Iterable, Sequence
@@ -10,11 +13,12 @@ _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS vectors (text INTEGER, encoder TEXT, vector BLOB, PRIMARY KEY (text, encoder));
+CREATE TABLE IF NOT EXISTS checkpoints (key TEXT PRIMARY KEY, data BLOB);
 """
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
-class VectorCache:
+class Cache:
     def __init__(self, path: Path) -> None:
         self._db = connect(path)
         self._db.executescript(_SCHEMA)
@@ -27,6 +31,16 @@ class VectorCache:
         with transaction(self._db):
             rows = ((text, encoder, vector) for text, vector in vectors)
             self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+    def checkpoint(self, key: str) -> bytes | None:
+        row = self._db.execute("SELECT data FROM checkpoints WHERE key = ?", (key,)).fetchone()
+        return bytes(row[0]) if row else None
+
+    def save_checkpoint(self, key: str, data: bytes) -> None:
+        self._db.execute("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", (key, data))
+
+    def drop_checkpoints(self) -> None:
+        self._db.execute("DELETE FROM checkpoints")
 
     def keep_texts(self, texts: Collection[int]) -> None:
         """Erase the vectors of all other texts: a vector gives away much of its text."""

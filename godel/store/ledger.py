@@ -47,6 +47,10 @@ class Ledger:
         where = "WHERE outcome = 'adopted' AND json_extract(line, '$.variant') = ?"
         return self._select(f"{where} ORDER BY number DESC LIMIT 1", variant)[0]
 
+    def last_trial(self, axis: str) -> LedgerLine | None:
+        last = "SELECT max(number) FROM ledger WHERE outcome IN ('adopted', 'refused') AND axis = ? AND settles IS NULL"
+        return next(iter(self._select(f"WHERE number = ({last})", axis)), None)
+
     def lineage(self, variant: str | None) -> list[LedgerLine]:
         """The adoptions of a variant and of its ancestors, newest first."""
         adoptions = {line.variant: line for line in self.with_outcome("adopted")}
@@ -61,7 +65,8 @@ class Ledger:
 
     def trials_by_axis(self, body: int | None = None) -> dict[str, int]:
         """Finished trials, on one body of evidence or on all."""
-        query = "SELECT axis, count(*) FROM ledger WHERE outcome IN ('adopted', 'refused') {} GROUP BY axis"
+        finished = "outcome IN ('adopted', 'refused') AND settles IS NULL"
+        query = f"SELECT axis, count(*) FROM ledger WHERE {finished} {{}} GROUP BY axis"
         if body is None:
             return dict(self._db.execute(query.format("")))
         return dict(self._db.execute(query.format("AND body = ?"), (body,)))

@@ -49,6 +49,29 @@ CREATE TABLE taught (
     goal INTEGER NOT NULL
 );
 
+-- Requests that came without a label. `family` is the key that their family would have.
+CREATE TABLE traffic (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    text INTEGER NOT NULL UNIQUE REFERENCES texts ON DELETE CASCADE,
+    family TEXT NOT NULL
+);
+
+-- What `review` asked. For a pending trial, `sides` holds both answers as they were when it was drawn.
+CREATE TABLE questions (
+    text INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'open',
+    pending INTEGER,
+    sides TEXT
+);
+
+-- In the order answered: 1 if only the pending candidate was right, -1 if only the router in force, else 0.
+CREATE TABLE bets (id INTEGER PRIMARY KEY, pending INTEGER NOT NULL, gain INTEGER NOT NULL);
+CREATE INDEX bets_by_trial ON bets (pending);
+
+-- At most one row: the ledger line that made a trial pending, its candidate as last refitted, and the head then.
+CREATE TABLE pending (line INTEGER PRIMARY KEY, variant TEXT NOT NULL, beside TEXT NOT NULL, promise REAL NOT NULL);
+
 -- The other columns are computed from `line`, so the hash covers all that the rotation reads.
 CREATE TABLE ledger (
     number INTEGER PRIMARY KEY,
@@ -57,11 +80,12 @@ CREATE TABLE ledger (
     axis TEXT AS (json_extract(line, '$.axis')) STORED,
     outcome TEXT AS (json_extract(line, '$.outcome')) STORED,
     key TEXT AS (json_extract(line, '$.key')) STORED,
-    body INTEGER AS (json_extract(line, '$.body')) STORED
+    body INTEGER AS (json_extract(line, '$.body')) STORED,
+    settles INTEGER AS (json_extract(line, '$.settles')) STORED
 );
 CREATE UNIQUE INDEX ledger_by_key ON ledger (key);
-CREATE INDEX ledger_by_body ON ledger (body, axis, outcome);
-CREATE INDEX ledger_by_outcome ON ledger (outcome, axis);
+CREATE INDEX ledger_by_body ON ledger (body, axis, outcome, settles);
+CREATE INDEX ledger_by_outcome ON ledger (outcome, axis, settles);
 CREATE TRIGGER ledger_is_never_edited BEFORE UPDATE ON ledger
     BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
 CREATE TRIGGER ledger_is_never_cut BEFORE DELETE ON ledger

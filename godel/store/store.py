@@ -9,7 +9,7 @@ from typing import Self
 from godel.errors import BadInput
 from godel.messages import Variant
 from godel.store.artefacts import Artefacts
-from godel.store.cache import VectorCache
+from godel.store.cache import Cache
 from godel.store.database import connect, scrub, transaction
 from godel.store.ledger import Ledger
 
@@ -44,8 +44,8 @@ class Store:
         return cls(home)
 
     @cached_property
-    def cache(self) -> VectorCache:
-        return VectorCache(self.home / CACHE)
+    def cache(self) -> Cache:
+        return Cache(self.home / CACHE)
 
     def in_force(self) -> Variant:
         head = self.ledger.head()

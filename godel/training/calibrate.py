@@ -59,6 +59,12 @@ def _fit_confidence(seen: OutOfFold) -> Array:
     return fitted
 
 
+def scope_floor(background: Array, usual: float = _USUAL_SCOPE_SCORE) -> float:
+    """A third of the way from what unrelated texts score to what requests in scope usually do."""
+    unrelated = float(np.quantile(background, 0.75))
+    return unrelated + max(0.0, usual - unrelated) / 3
+
+
 def _threshold(seen: OutOfFold, background: Array) -> float:
     """The threshold that is most accurate against near misses, between two bounds.
 
@@ -67,14 +73,13 @@ def _threshold(seen: OutOfFold, background: Array) -> float:
     router's routes lie far apart, and so do most of its strangers. From below: well clear of the
     background. With few families the result stays near that floor.
     """
-    unrelated = float(np.quantile(background, 0.75))
     in_scope = seen.labels != NO_ROUTE
     if not seen.right.any():
-        return unrelated + (max(_USUAL_SCOPE_SCORE, unrelated) - unrelated) / 3
+        return scope_floor(background)
     scores = _quantiles(seen.signals.scope[seen.right], seen.weights[seen.right])
     families = seen.weights[seen.right].sum()
     usual = (families * np.median(scores) + 2 * _USUAL_SCOPE_SCORE) / (families + 2)
-    floor = unrelated + (usual - unrelated) / 3
+    floor = scope_floor(background, usual)
     trust = families / (families + _FAMILIES_FOR_HALF_TRUST)
     # The background may be in scope for this corpus.
     floor -= trust * max(0.0, floor - np.quantile(scores, 0.25))

@@ -11,9 +11,9 @@ from godel.corpus.families import FOLDS
 from godel.messages import Recipe
 from godel.router.council import Signals
 from godel.training.calibrate import OutOfFold, calibrate
-from godel.training.dataset import Dataset
+from godel.training.dataset import Dataset, Vectors
 from godel.training.decisions import Decisions
-from godel.training.fold import Fit, Vectors, fit_fold
+from godel.training.fold import Fit, fit_fold
 from godel.training.runner import Runner
 
 FITS = (*range(FOLDS), None)

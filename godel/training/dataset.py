@@ -27,9 +27,11 @@ class Dataset:
     weights: Array
     routes: Array
     """Route ids in the order of the cores' columns. *None*, if it has examples, is first."""
+    pool: Sequence[str]
+    """Unlabelled requests."""
 
     @classmethod
-    def of(cls, examples: Sequence[Example], routes: Iterable[Route]) -> Self:
+    def of(cls, examples: Sequence[Example], routes: Iterable[Route], pool: Sequence[str] = ()) -> Self:
         taught = {example.route for example in examples}
         if taught <= {NO_ROUTE}:
             raise BadInput("no route has an example; add at least one")
@@ -41,14 +43,27 @@ class Dataset:
             folds=np.array([example.fold for example in examples] + [NEVER_HELD_OUT] * len(hints)),
             weights=np.array(weights + [1.0] * len(hints)),
             routes=np.array(sorted(taught)),
+            pool=pool,
         )
 
     @property
     def columns(self) -> Array:
         return np.searchsorted(self.routes, self.labels)
 
+    def rows_outside(self, fold: int | None) -> Array:
+        return np.flatnonzero(self.folds != fold)
+
     def texts_at(self, rows: Array) -> list[str]:
         return [self.texts[row] for row in rows.tolist()]
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """A dataset under one fit's encoders."""
+
+    rows: Array
+    background: Array
+    pool: Array
 
 
 def _hints(routes: Iterable[Route], taught: Collection[int]) -> list[tuple[str, int]]:

@@ -1,6 +1,8 @@
 """One fit of a recipe. A pure function, so it can run on any thread or node."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,17 +11,14 @@ from godel.messages import Recipe
 from godel.router.council import Council, Signals
 from godel.router.rules import Opinions
 from godel.training.background import BACKGROUND
+from godel.training.calibrate import scope_floor
 from godel.training.counters import fit_counters
-from godel.training.dataset import Dataset
+from godel.training.dataset import Dataset, Vectors
 from godel.training.probe import Regression
 from godel.training.prototypes import fit_prototypes
 
-
-@dataclass(frozen=True)
-class Vectors:
-    rows: Array
-    """One for each row of the dataset."""
-    background: Array
+_ROUNDS_OF_PSEUDO_LABELS = 2
+_PSEUDO_LABEL_WEIGHT = 0.2
 
 
 @dataclass(frozen=True)
@@ -35,19 +34,32 @@ class Fit:
     """The scope score that each of those rows would get if its own route did not exist."""
 
 
+class _Rows(NamedTuple):
+    texts: list[str]
+    vectors: Array
+    columns: Array
+    weights: Array
+
+    def plus(self, other: "_Rows") -> "_Rows":
+        return _Rows(self.texts + other.texts, *map(np.concatenate, zip(self[1:], other[1:], strict=True)))
+
+
 def fit_fold(recipe: Recipe, data: Dataset, vectors: Vectors, fold: int | None) -> Fit:
     """Fit without `fold` and answer it. With None, fit on everything."""
     finite = bool(np.isfinite(vectors.rows).all())
-    rows, background = (v if finite else np.nan_to_num(v) for v in (vectors.rows, vectors.background))
-    held_out = np.zeros(len(rows), dtype=bool) if fold is None else data.folds == fold
-    train, test = np.flatnonzero(~held_out), np.flatnonzero(held_out)
-    weights = fit_cores(
-        recipe, data.routes, data.texts_at(train), rows[train], data.columns[train], data.weights[train]
-    )
+    vectors = vectors if finite else Vectors(*map(np.nan_to_num, vars(vectors).values()))
+    rows, train, test = vectors.rows, data.rows_outside(fold), np.flatnonzero(data.folds == fold)
+    labelled = _Rows(data.texts_at(train), rows[train], data.columns[train], data.weights[train])
+    # Pseudo-labels make no prototypes, or a stranger that got one would vouch for its neighbours.
+    fixed = {"routes": data.routes, **fit_prototypes(labelled.vectors, labelled.columns, len(data.routes))}
+    weights = fixed | _fit_cores(recipe, labelled, len(data.routes))
+    if recipe.traffic and data.pool:
+        for _ in range(_ROUNDS_OF_PSEUDO_LABELS):
+            guessed = _pseudo_labels(Council(weights, recipe), data.pool, vectors, recipe.traffic.keep)
+            weights = fixed | _fit_cores(recipe, labelled.plus(guessed), len(data.routes))
     council = Council(weights, recipe)
-    opinions = council.opinions(BACKGROUND, background)
-    unrelated = council.decide(BACKGROUND, background, opinions, council.real_routes)[0].scope
-    finite &= bool(np.isfinite(opinions).all())
+    unrelated = council.signals(BACKGROUND, vectors.background).scope
+    finite &= bool(np.isfinite(council.opinions(BACKGROUND, vectors.background)).all())
     if not len(test):
         return Fit(unrelated, finite, weights if fold is None else None)
     texts = data.texts_at(test)
@@ -60,18 +72,19 @@ def fit_fold(recipe: Recipe, data: Dataset, vectors: Vectors, fold: int | None) 
     return Fit(unrelated, finite, signals=signals, rivals=rivals)
 
 
-def fit_cores(
-    recipe: Recipe, routes: Array, texts: list[str], vectors: Array, columns: Array, weights: Array
-) -> Arrays:
-    regression = Regression(vectors, columns, _balanced(weights, columns), len(routes))
-    probe = regression.fit(recipe.regularisation)
-    return {
-        "routes": routes,
-        "probe": probe,
-        **(regression.fit_adapter(probe, recipe.adapter) if recipe.adapter else {}),
-        **fit_counters(texts, columns, weights, len(routes)),
-        **fit_prototypes(vectors, columns, len(routes)),
-    }
+def _fit_cores(recipe: Recipe, rows: _Rows, routes: int) -> Arrays:
+    regression = Regression(rows.vectors, rows.columns, _balanced(rows.weights, rows.columns), routes)
+    probe = regression.fit(recipe.regularisation, recipe.adapter)
+    return probe | fit_counters(rows.texts, rows.columns, rows.weights, routes)
+
+
+def _pseudo_labels(council: Council, pool: Sequence[str], vectors: Vectors, keep: float) -> _Rows:
+    """The council's own answers to the surest of the requests that look in scope."""
+    signals = council.signals(pool, vectors.pool)
+    in_scope = signals.scope > scope_floor(council.signals(BACKGROUND, vectors.background).scope)
+    kept = np.argsort(-signals.scope, kind="stable")[: int(keep * in_scope.sum())]
+    columns = np.searchsorted(council.routes, signals.best[kept])
+    return _Rows([pool[row] for row in kept], vectors.pool[kept], columns, np.full(len(kept), _PSEUDO_LABEL_WEIGHT))
 
 
 def _balanced(weights: Array, columns: Array) -> Array:

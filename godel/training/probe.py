@@ -9,6 +9,8 @@ from godel.messages import Adapter
 # The bias is the weight of a constant feature, about as large as the vectors' own mean.
 _CONSTANT = 0.3
 _MAX_STEPS = 80
+# Roughly p(1 - p) near the solution. It affects only how many steps the solver takes.
+_DOUBT = 0.02
 
 
 class Regression:
@@ -24,24 +26,27 @@ class Regression:
         spread, self._axes = np.linalg.eigh((self._features.T * self._weights) @ self._features)
         self._spread = spread.clip(0)
 
-    def fit(self, regularisation: float) -> Array:
-        """A column for each route. The last row is the bias."""
-        return self._with_plain_bias(self._solve(regularisation))
+    def fit(self, regularisation: float, adapter: Adapter | None = None) -> Arrays:
+        """The probe has a column for each route. Its last row is the bias."""
+        base = self._solve(regularisation)
+        fitted = {"probe": self._with_plain_bias(base)}
+        if adapter is None:
+            return fitted
+        target = base if adapter.regularisation == regularisation else self._solve(adapter.regularisation)
+        return fitted | self._adapter(base, target, adapter.rank)
 
-    def fit_adapter(self, probe: Array, adapter: Adapter) -> Arrays:
-        """The scales and factors that bring `probe` closest to a fit at the adapter's regularisation."""
-        target = self._solve(adapter.regularisation)
-        base = np.vstack([probe[:-1], probe[-1] / _CONSTANT])
+    def _adapter(self, base: Array, target: Array, rank: int) -> Arrays:
+        """The scales and low-rank factors that bring one solution closest to another."""
         # In this basis, the distance between two probes is the distance between their logits.
         basis = (self._axes * np.sqrt(self._spread)).T
         seen_base, seen_target = basis @ base, basis @ target
         scales = ((seen_base * seen_target).sum(0) / ((seen_base**2).sum(0) + 1e-12)).clip(1e-3)
-        up = np.linalg.svd(seen_target - seen_base * scales, full_matrices=False)[2][: adapter.rank]
+        up = np.linalg.svd(seen_target - seen_base * scales, full_matrices=False)[2][:rank]
         down = self._with_plain_bias((target - base * scales) @ up.T)
         return {"adapter.scales": scales, "adapter.down": down, "adapter.up": up}
 
     def _solve(self, regularisation: float) -> Array:
-        basis = self._axes / np.sqrt(self._spread * np.float32(0.2 / self._routes) + np.float32(regularisation))
+        basis = self._axes / np.sqrt(self._spread * np.float32(_DOUBT / self._routes) + np.float32(regularisation))
         features, weights = self._features @ basis, self._weights
         penalty = (regularisation * (basis * basis).sum(axis=0))[:, None]
         true = np.arange(len(features)), self._columns

@@ -1,6 +1,6 @@
 """Where heavy work runs: on threads by day, as Ray tasks at night."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
@@ -14,8 +14,8 @@ Progress = Callable[[str, int, int], None]
 class Runner(Protocol):
     cpus: int
 
-    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> list[Result]:
-        """Call `function` with each tuple of arguments, side by side."""
+    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
+        """Call `function` with each tuple of arguments, side by side. Results come in order, each when ready."""
 
     def report(self, what: str, done: int, total: int) -> None: ...
 
@@ -24,15 +24,13 @@ class ThreadRunner:
     def __init__(self, cpus: int, progress: Progress | None = None) -> None:
         self.cpus, self._progress = cpus, progress
 
-    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> list[Result]:
-        results: list[Result] = []
+    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
         self.report(what, 0, len(calls))
         # One BLAS thread a call, as in a Ray task, so that day and night fit the same weights.
         with threadpool_limits(1), ThreadPoolExecutor(self.cpus) as pool:
-            for result in pool.map(lambda arguments: function(*arguments), calls):
-                results.append(result)
-                self.report(what, len(results), len(calls))
-        return results
+            for done, result in enumerate(pool.map(lambda arguments: function(*arguments), calls), 1):
+                self.report(what, done, len(calls))
+                yield result
 
     def report(self, what: str, done: int, total: int) -> None:
         if self._progress:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from godel.corpus import lessons, routes
+from godel.corpus import lessons, routes, traffic
 from godel.corpus.examples import training_counts
 from godel.corpus.intake import Intake, add_rows
-from godel.corpus.readers import read_examples
+from godel.corpus.readers import read_examples, read_requests
 from godel.corpus.readers.columns import Columns
 from godel.messages import Message
+from godel.settings import load_settings
 from godel.store import Store
 
 
@@ -17,6 +18,12 @@ class Lesson(Message):
     new_route: bool = False
     similar_route: str | None = None
     """An older route of which the new name may be a misspelling."""
+
+
+class Observed(Message):
+    read: int
+    new: int
+    kept_at_most: int
 
 
 class RouteInfo(Message):
@@ -30,6 +37,12 @@ def add(store: Store, files: Sequence[Path], columns: Columns | None = None) -> 
     reading = read_examples(files, columns or Columns())
     with store.writing():
         return add_rows(store.db, reading)
+
+
+def observe(store: Store, file: Path, text_column: str | None = None) -> Observed:
+    texts, most = read_requests(file, text_column), load_settings(store.home).traffic.most_requests
+    with store.writing():
+        return Observed(read=len(texts), new=traffic.observe(store.db, texts, most), kept_at_most=most)
 
 
 def teach(store: Store, text: str, label: str | None) -> Lesson:

@@ -1,7 +1,7 @@
 """`godel night`, `godel next` and `godel add --now`."""
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from godel.night import test_slice
 from godel.night.adopter import now
 from godel.night.log import Night, record_night
 from godel.night.loop import Listener, Turns, take_turns
+from godel.night.pending import find_pending
 from godel.night.rotation import plan
 from godel.settings import Settings, load_settings
 from godel.store import Store
@@ -57,11 +58,11 @@ def refit_now(store: Store, progress: "Progress | None" = None) -> LedgerLine | 
     from godel.night.day_crew import DayCrew
 
     crew = DayCrew(store, load_settings(store.home), progress)
+    line = None
     while turn := crew.plan(only="refit").turn:
         trial = crew.propose(turn)
-        if line := crew.conclude(trial, crew.judge(trial)):
-            return line
-    return None
+        line = crew.conclude(trial, crew.judge(trial)) or line
+    return line
 
 
 def _ignore(_: Turn | LedgerLine) -> None:
@@ -74,7 +75,6 @@ def night(
     *,
     skip_gate: bool = False,
     axis: str | None = None,
-    resting: Collection[str] = (),
     seconds: float | None = None,
     dashboard: bool = False,
     listener: Listener = _ignore,
@@ -86,7 +86,7 @@ def night(
     started, deadline = now(), seconds and time.monotonic() + seconds
     settings, config = load_settings(store.home), load_ray_config(store.home)
     config = config.but(dashboard=config.dashboard or dashboard)
-    has_work = plan(store, settings, axis, resting).turn is not None
+    has_work = plan(store, settings, axis).turn is not None
     with ExitStack() as stack:
         with _one_night_at_a_time(store):
             gate = None if skip_gate else _read_gate(settings)
@@ -103,7 +103,7 @@ def night(
                 if dashboard:
                     crew.start_everyone()
                 if not missed:
-                    turns = take_turns(crew, listener, axis, resting)
+                    turns = take_turns(crew, listener, axis)
                     if turns.stopped:
                         crew.dismiss()
             report = _close_the_night(store, started, missed, turns)
@@ -113,12 +113,11 @@ def night(
 def _close_the_night(store: Store, started: str, missed: bool, turns: Turns) -> NightReport:
     test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store) else None
     if turns.lines:
-        store.cache.keep_encoders([encoder.graph for encoder in store.in_force().encoders])
-        store.erase_traces()  # A text may have been forgotten while it was being encoded.
+        _tidy_cache(store, finished=not turns.stopped)
     night = Night(
         started=started,
         missed=missed,
-        trials=len(turns.lines),
+        trials=sum(line.outcome != "pending" for line in turns.lines),
         adoptions=sum(line.outcome == "adopted" for line in turns.lines),
         reason=_why_it_ended(turns),
     )
@@ -126,11 +125,22 @@ def _close_the_night(store: Store, started: str, missed: bool, turns: Turns) -> 
     return NightReport(night, turns.lines, turns.failures, test)
 
 
+def _tidy_cache(store: Store, *, finished: bool) -> None:
+    if finished:
+        pending = find_pending(store)
+        variants = [store.in_force(), *([store.artefacts.variant(pending.variant)] if pending else [])]
+        store.cache.keep_encoders([e.graph for variant in variants for e in variant.encoders + variant.fold_encoders])
+        store.cache.drop_checkpoints()
+    store.erase_traces()  # A text may have been forgotten while it was being encoded.
+
+
 def _why_it_ended(turns: Turns) -> str:
     reasons = [f"the {axis} axis could not build its candidate: {cause}" for axis, cause in turns.failures.items()]
-    if turns.lines and all(line.outcome == "refused" for line in turns.lines):
+    if turns.lines and all(line.outcome != "adopted" for line in turns.lines):
         judges = dict.fromkeys(v.judge for line in turns.lines for v in line.verdicts if not v.passed)
         reasons.append(f"every candidate was refused (by {', '.join(judges)})")
+    if any(line.outcome == "pending" for line in turns.lines):
+        reasons.append("one leads without proof and is pending, for `godel review` to settle")
     if turns.stopped:
         reasons.append(turns.stopped)
     elif not turns.failures:

@@ -3,14 +3,25 @@
 from godel.corpus.examples import test_families, training_counts
 from godel.corpus.routes import all_routes
 from godel.corpus.state import corpus_state
+from godel.corpus.traffic import count_unlabelled
+from godel.judges.betting import betting
 from godel.messages import EncoderRecord, Message, Recipe, Summary, short
 from godel.night import test_slice
 from godel.night.log import Night, recent_nights
+from godel.night.pending import find_pending
 from godel.night.rotation import plan
 from godel.settings import load_settings
 from godel.store import Store
 
 _NIGHTS_SHOWN = 5
+
+
+class PendingStatus(Message):
+    line: int
+    axis: str
+    proposal: str
+    labels: int
+    standing: str
 
 
 class Status(Message):
@@ -24,6 +35,8 @@ class Status(Message):
     """Those of the user's own test file are not counted."""
     test_examples: int
     held_for_review: int
+    unlabelled_requests: int
+    pending: PendingStatus | None
     out_of_fold: Summary | None
     test_reads: int
     test: test_slice.TestFigure | None
@@ -50,6 +63,8 @@ def status(store: Store) -> Status:
             examples=trained if corpus_state(store.db).own_test_file else trained + tested,
             test_examples=tested,
             held_for_review=len(variant.held),
+            unlabelled_requests=count_unlabelled(store.db),
+            pending=_pending(store),
             out_of_fold=adoption.summary,
             test_reads=test_slice.reads_counted(store),
             test=test_slice.stored_figure(store),
@@ -57,3 +72,13 @@ def status(store: Store) -> Status:
             nights=recent_nights(store, _NIGHTS_SHOWN),
             notes=["[recipe] in godel.toml was edited, but only `godel init` reads it"] if edited else [],
         )
+
+
+def _pending(store: Store) -> PendingStatus | None:
+    pending = find_pending(store)
+    if pending is None:
+        return None
+    line, standing = pending.line, betting(pending.bets, pending.level).reason
+    return PendingStatus(
+        line=line.number, axis=line.axis, proposal=line.proposal, labels=len(pending.bets), standing=standing
+    )

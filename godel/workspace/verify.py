@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from godel.axes import AXES
+from godel.axes.axis import PENDING_PANEL
 from godel.errors import BadInput
 from godel.judges import judge
 from godel.judges.evidence import Evidence
 from godel.messages import LedgerLine, Message, short
-from godel.night.budget import level_for
+from godel.night.budget import level_for, pending_level
 from godel.store import Store
 
 
@@ -49,11 +50,19 @@ def _history_problems(lines: list[LedgerLine], head: str | None) -> Iterator[str
         if line.parent != in_force:
             yield f"line {line.number} was not judged against the variant in force"
         if axis := AXES.get(line.axis):
-            if tuple(verdict.judge for verdict in line.verdicts) != axis.panel:
-                yield f"line {line.number} lacks a verdict of its panel"
-            if line.level != level_for(axis, trials[line.body]):
+            panel, kind = axis.panel, line.axis
+            if line.settles:
+                panel, level, kind = PENDING_PANEL, lines[line.settles - 1].level, "settled"
+            elif line.outcome == "pending":
+                level, kind = pending_level(trials[line.body]["pending"]), "pending"
+            else:
+                level = level_for(axis, trials[line.body])
+            dropped = line.settles and line.outcome == "refused" and line.evidence is None
+            if not dropped and (line.evidence is None or tuple(v.judge for v in line.verdicts) != panel):
+                yield f"line {line.number} lacks a verdict of its panel, or their evidence"
+            if line.level != level:
                 yield f"line {line.number} was tested at a level that the error budget did not grant"
-            trials[line.body][line.axis] += 1
+            trials[line.body][kind] += 1
         in_force = line.variant if line.moves_head else in_force
     if head != in_force:
         yield f"the head is {short(head or 'missing')}, but the ledger leaves {short(in_force or 'none')} in force"
@@ -63,7 +72,7 @@ def _verdict_problems(store: Store, line: LedgerLine) -> Iterator[str]:
     if line.evidence is None:
         return
     evidence = Evidence.unpack(store.artefacts.get(line.evidence))
-    if evidence.level != line.level:
+    if evidence.level != line.level and line.outcome != "pending":
         yield f"line {line.number}: its evidence names another level"
     for verdict in line.verdicts:
         # A judge that did not finish can only have said no.

@@ -16,7 +16,7 @@ import pytest
 
 from godel.store import Store
 from godel.workspace.verify import verify
-from tests.helpers import all_turns, command, godel, godel_json
+from tests.helpers import WITHOUT_DEEP, all_turns, command, godel, godel_json
 
 ALWAYS_OPEN = '[gate]\nstart = "00:00"\nend = "00:00"\nidle_minutes = 0\n'
 
@@ -45,7 +45,7 @@ def can_isolate():
 
 def test_a_night_on_ray_takes_the_turns_that_next_names_and_matches_plain_calls(plain, tmp_path):
     twin = shutil.copytree(plain, tmp_path / "twin")
-    (plain / "godel.toml").write_text(ALWAYS_OPEN)
+    (plain / "godel.toml").write_text(ALWAYS_OPEN + WITHOUT_DEEP)
     (upcoming,) = godel_json(plain, "next")
     gate = ["--now"] if not upcoming["gate_open"] else []  # A laptop on battery.
     *lines, ending = godel_json(plain, "night", *gate)

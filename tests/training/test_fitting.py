@@ -9,8 +9,7 @@ from godel.corpus.examples import Example
 from godel.messages import Adapter, Recipe
 from godel.training.background import BACKGROUND
 from godel.training.crossfit import cross_fit
-from godel.training.dataset import Dataset
-from godel.training.fold import Vectors
+from godel.training.dataset import Dataset, Vectors
 from godel.training.probe import Regression
 from godel.training.prototypes import fit_prototypes
 from godel.training.runner import ThreadRunner
@@ -30,7 +29,7 @@ def probabilities(vectors, probe):
 
 def fitted(vectors, labels, recipe=RECIPE):
     examples = [Example(n, n, f"w{n}", int(label), n, n // 8 % 5, "file") for n, label in enumerate(labels)]
-    given = Vectors(vectors, unit(np.random.default_rng(1).normal(size=(len(BACKGROUND), 64))).astype("f"))
+    given = Vectors(vectors, unit(np.random.default_rng(1).normal(size=(len(BACKGROUND), 64))).astype("f"), vectors[:0])
     return cross_fit(recipe, examples, Dataset.of(examples, []), [given] * 6, ThreadRunner(2))
 
 
@@ -38,18 +37,18 @@ def test_the_probe_agrees_with_scikit_learn():
     vectors, columns = clusters()
     with_constant = np.hstack([vectors, np.full((400, 1), 0.3)])
     reference = LogisticRegression(C=10, fit_intercept=False, tol=1e-8, max_iter=1000).fit(with_constant, columns)
-    probe = Regression(vectors, columns, np.ones(400), 8).fit(0.1)
+    probe = Regression(vectors, columns, np.ones(400), 8).fit(0.1)["probe"]
     assert probabilities(vectors, probe) == pytest.approx(reference.predict_proba(with_constant), abs=0.02)
 
 
 def test_an_adapter_comes_closer_to_its_target_as_its_rank_grows():
     vectors, columns = clusters()
     regression = Regression(vectors, columns, np.ones(400), 8)
-    weak, target = regression.fit(30), probabilities(vectors, regression.fit(0.03))
+    target = probabilities(vectors, regression.fit(0.03)["probe"])
     errors = []
     for rank in (1, 4, 8):
-        parts = regression.fit_adapter(weak, Adapter(rank=rank, regularisation=0.03))
-        adapted = weak * parts["adapter.scales"] + parts["adapter.down"] @ parts["adapter.up"]
+        parts = regression.fit(30, Adapter(rank=rank, regularisation=0.03))
+        adapted = parts["probe"] * parts["adapter.scales"] + parts["adapter.down"] @ parts["adapter.up"]
         errors.append(np.abs(probabilities(vectors, adapted) - target).mean())
     assert errors[0] > errors[1] > errors[2]
     assert errors[2] < 1e-5

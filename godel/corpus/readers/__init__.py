@@ -7,6 +7,7 @@ from godel.corpus.readers.columns import Columns
 from godel.corpus.readers.json_lines import read_json_lines
 from godel.corpus.readers.rows import Reading, read_text
 from godel.corpus.readers.table import read_table
+from godel.corpus.texts import check_text
 from godel.errors import BadInput
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -25,3 +26,15 @@ def read_examples(paths: Iterable[Path], columns: Columns) -> Reading:
         everything.rows += reading.rows
         everything.left_out += reading.left_out
     return everything
+
+
+def read_requests(path: Path, text_column: str | None = None) -> list[str]:
+    """The text column of a table or of JSON Lines. Any other file holds one request a line."""
+    if text_column or path.suffix.lower() in (*JSON_LINES_SUFFIXES, ".csv", ".tsv"):
+        return [row.text for row in read_examples([path], Columns(text_column, unlabelled=True)).rows]
+    lines = read_text(path).split("\n")
+    for number, line in enumerate(lines, 1):
+        check_text(line, f"{path} line {number}")
+    if not any(map(str.strip, lines)):
+        raise BadInput(f"{path} is empty; give a file with one request a line")
+    return [line for line in lines if line.strip()]

@@ -29,9 +29,11 @@ class Columns:
     text: str | None = None
     label: str | None = None
     family: str | None = None
+    unlabelled: bool = False
+    """Read only the text."""
 
     def missing(self, header: Sequence[str]) -> list[str]:
-        needed = ["text", "label"] + (["family"] if self.family else [])
+        needed = ["text"] if self.unlabelled else ["text", "label"] + (["family"] if self.family else [])
         return [role for role in needed if not self._matches(role, header)]
 
     def positions(self, header: Sequence[str], place: Place) -> dict[str, int]:
@@ -41,7 +43,7 @@ class Columns:
                 f"found {', '.join(header)[:200]!r}; name it with --{role}-column"
             )
         positions = {}
-        for role in _USUAL_NAMES:
+        for role in ["text"] if self.unlabelled else _USUAL_NAMES:
             matches = self._matches(role, header)
             if len(matches) > 1:
                 names = " and ".join(repr(header[match]) for match in matches)
@@ -71,7 +73,7 @@ def add_record(reading: Reading, place: Place, record: dict[str, str | None]) ->
     text, label, family, description, read_only = (tidy(record.get(role) or "") for role in _USUAL_NAMES)
     if not text:
         reading.left_out.append(LeftOut(place, "it has no text"))
-    elif not label and record["label"] is not None:
+    elif not label and record.get("label") is not None:
         reading.left_out.append(LeftOut(place, "it has no label"))
     elif read_only.casefold() not in _TRUTH:
         raise BadInput(f"{place}: read_only is {read_only!r}; write true or false")

@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from safetensors.numpy import load_file
 
-from godel.arrays import Array, Arrays
+from godel.arrays import Array, Arrays, unpack
 from godel.errors import BadInput
 from godel.messages import EncoderRecord, digest_of
 from godel.router.encoder import Encoder, load_tokenizer
@@ -19,11 +19,14 @@ from godel.training.encoders.source import Source
 _TOKENS_IN_A_REQUEST = 16
 
 
-def compile_encoder(source: Source) -> tuple[EncoderRecord, dict[str, bytes]]:
-    """The encoder's record, and the artefacts that it names. An ONNX export is served as it is."""
+def compile_encoder(source: Source, factors: bytes | None = None) -> tuple[EncoderRecord, dict[str, bytes]]:
+    """The encoder's record, and the artefacts that it names. An ONNX export is served as it is.
+
+    Deep `factors` are added to the weights, so an adapted encoder costs what the plain one does.
+    """
     try:
         tokenizer = source.tokenizer()
-        graph = source.weights.read_bytes() if source.weights.suffix == ".onnx" else _eight_bit_graph(source)
+        graph = source.weights.read_bytes() if source.is_export else _eight_bit_graph(source, factors)
         record = EncoderRecord(
             name=source.name,
             revision=source.revision,
@@ -33,8 +36,10 @@ def compile_encoder(source: Source) -> tuple[EncoderRecord, dict[str, bytes]]:
             pooling=source.pooling(),
             size=len(graph),
             arithmetic=_arithmetic(graph),
+            trainable=not source.is_export,
+            factors=digest_of(factors) if factors else None,
         )
-        artefacts = {record.graph: graph, record.tokenizer: tokenizer}
+        artefacts = {digest_of(data): data for data in (graph, tokenizer, factors) if data}
         Encoder(record, artefacts.__getitem__).encode(BACKGROUND[:1])
     except Exception as error:  # Four libraries read these files, each with errors of its own.
         cause = " ".join(str(error).split())[:200]
@@ -42,7 +47,7 @@ def compile_encoder(source: Source) -> tuple[EncoderRecord, dict[str, bytes]]:
     return record, artefacts
 
 
-def read_weights(source: Source) -> tuple[dict[str, Any], Arrays]:
+def _read_weights(source: Source) -> tuple[dict[str, Any], Arrays]:
     config = source.json("config.json")
     if config.get("model_type") not in ARCHITECTURES or config.get("hidden_act", "gelu") != "gelu":
         raise ValueError(f"only {', '.join(ARCHITECTURES)} are read from safetensors; others need an ONNX export")
@@ -51,8 +56,11 @@ def read_weights(source: Source) -> tuple[dict[str, Any], Arrays]:
     return config, {name.removeprefix(prefix): array.astype(np.float32, copy=False) for name, array in stored.items()}
 
 
-def _eight_bit_graph(source: Source) -> bytes:
-    config, weights = read_weights(source)
+def _eight_bit_graph(source: Source, factors: bytes | None) -> bytes:
+    config, weights = _read_weights(source)
+    parts = unpack(factors) if factors else {}
+    for matrix in {name.rpartition(".")[0] for name in parts}:
+        weights[f"{matrix}.weight"] = weights[f"{matrix}.weight"] + parts[f"{matrix}.up"] @ parts[f"{matrix}.down"]
     return Graph(config, weights, _input_ranges(source, config, weights)).build()
 
 

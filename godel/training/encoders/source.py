@@ -10,7 +10,13 @@ from typing import Any, Literal
 from godel.errors import BadInput
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_PINNED_REVISIONS = {DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
+LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_PINNED_REVISIONS = {
+    DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    LARGE_ENCODER: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+}
 _WEIGHT_FILES = ("model.safetensors", "onnx/model.onnx", "model.onnx")
 _SMALL_FILES = ["config.json", "tokenizer.json", "1_Pooling/config.json"]
 _NEEDED = f"tokenizer.json and one of {', '.join(_WEIGHT_FILES)}"
@@ -22,6 +28,10 @@ class Source:
     revision: str | None
     folder: Path
     weights: Path
+
+    @property
+    def is_export(self) -> bool:
+        return self.weights.suffix == ".onnx"
 
     def json(self, file: str) -> dict[str, Any]:
         path = self.folder / file

@@ -1,0 +1,38 @@
+"""Another encoder, or a second one beside the first, from the profile's list."""
+
+from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
+from godel.messages import Proposal
+from godel.settings import Profile
+from godel.training.encoders.source import LARGE_ENCODER, MULTILINGUAL_ENCODER, full_name
+
+# None of these fits the cost of `fast`, whose nights therefore download nothing.
+_FOR_ENGLISH: dict[Profile, tuple[str, ...]] = {"fast": (), "accurate": (LARGE_ENCODER,)}
+_FOR_OTHER_LANGUAGES: dict[Profile, tuple[str, ...]] = {"fast": (), "accurate": (MULTILINGUAL_ENCODER,)}
+
+
+def _declared(situation: Situation) -> list[str]:
+    by_profile = _FOR_ENGLISH if situation.variant.looks_english else _FOR_OTHER_LANGUAGES
+    return [*map(full_name, situation.settings.night.encoders), *by_profile[situation.settings.profile]]
+
+
+def _proposals(situation: Situation) -> list[Proposal]:
+    recipe, proposals = situation.variant.recipe, []
+    first = recipe.encoders[0]
+    for name in dict.fromkeys(_declared(situation)):
+        if name == first:
+            continue
+        if situation.settings.profile == "accurate":
+            # A pair keeps the first encoder's deep adapters.
+            proposals.append(Proposal(name=f"{name} beside the first", recipe=recipe.but(encoders=(first, name))))
+        proposals.append(Proposal(name=f"{name} alone", recipe=recipe.but(encoders=(name,), deep=None)))
+    return proposals
+
+
+def _obstacle(situation: Situation) -> str | None:
+    if _declared(situation):
+        return None
+    offer = "larger encoders" if situation.variant.looks_english else "a multilingual encoder, which this corpus needs"
+    return f'set profile = "accurate" in godel.toml to try {offer}'
+
+
+ENCODER = Axis("encoder", IMPROVEMENT_PANEL, _proposals, _obstacle)

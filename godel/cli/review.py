@@ -1,0 +1,106 @@
+"""`godel observe` and `godel review`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from godel.cli.options import Home, Json, TextColumn, open_store
+from godel.cli.output import count, say, say_json
+from godel.corpus.routes import existing_route
+from godel.errors import BadInput
+from godel.store import Store
+from godel.workspace import edit
+
+if TYPE_CHECKING:
+    from godel.workspace.review import PossibleRoute, Question
+
+
+def observe(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="One request a line; or CSV, TSV or JSON Lines.")],
+    text_column: TextColumn = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Take requests that have no label, to learn from and to ask about."""
+    with open_store(home) as store:
+        observed = edit.observe(store, file, text_column)
+    if json:
+        say_json(observed)
+        return
+    say(f"Observed {count(observed.read, 'request')}, {observed.new:,} of them new.")
+    if observed.read > observed.kept_at_most:
+        say(f"Only the last {observed.kept_at_most:,} are kept; see most_requests in godel.toml.", colour="yellow")
+
+
+def review(
+    limit: Annotated[int, typer.Option("--count", "--limit", "-n", min=1, max=10**6, help="How many questions.")] = 20,
+    clusters: Annotated[bool, typer.Option("--clusters", help="Only list possible new routes.")] = False,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Answer the most useful questions, one key each. Away from a terminal, list them."""
+    from godel.workspace.review import Review
+
+    with open_store(home) as store:
+        session = Review(store)
+        questions = [] if clusters else session.questions(limit)
+        if json:
+            for record in session.possible_routes() if clusters else questions:
+                say_json(record)
+            return
+        if not questions and not clusters:
+            say("Nothing to ask. Give requests to `godel observe`, or set log_requests in godel.toml.")
+        elif sys.stdin.isatty() and sys.stdout.isatty():
+            _ask_all(store, questions)
+        else:
+            for question in questions:
+                say(f"{question.text}  [{', '.join(question.choices)}]")
+        _say_possible_routes(session.possible_routes(), asked_for=clusters)
+
+
+def _ask_all(store: Store, questions: list["Question"]) -> None:
+    from godel.workspace.review import skip
+
+    for number, question in enumerate(questions, 1):
+        say()
+        say(f"{number}/{len(questions)}  {question.text}", bold=True)
+        if question.label:
+            say(f"  labelled {question.label}, which the router doubts")
+        choices = {str(key): choice for key, choice in enumerate(question.choices, 1)}
+        say("  " + "   ".join(f"[{key}] {choice}" for key, choice in choices.items()))
+        say("  [n] no route   [o] other route   [s] skip   [q] quit")
+        key = ""
+        while key not in (*choices, *"nosq"):
+            key = typer.getchar().lower()
+        if key == "q":
+            break
+        route = _typed_route(store) if key == "o" else choices.get(key)
+        if route is None and key != "n":
+            skip(store, question.text)
+            say("  skipped")
+        else:
+            say(f"  -> {edit.teach(store, question.text, route).route or 'no route'}", colour="green")
+
+
+def _typed_route(store: Store) -> str | None:
+    while name := str(typer.prompt("  route (empty to skip)", default="", show_default=False)).strip():
+        try:
+            existing_route(store.db, name)
+        except BadInput as unknown:
+            say(f"  {unknown}", colour="yellow")
+            if not typer.confirm("  Make it a new route?"):
+                continue
+        return name
+    return None
+
+
+def _say_possible_routes(found: list["PossibleRoute"], *, asked_for: bool) -> None:
+    if asked_for and not found:
+        say("No cluster of unrouted requests is large enough to suggest a route.")
+    for cluster in found:
+        say()
+        say(f"A possible new route, with {count(cluster.requests, 'unrouted request')}:", bold=True)
+        for text in cluster.examples:
+            say(f"  {text}")

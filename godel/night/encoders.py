@@ -1,0 +1,64 @@
+"""The encoders of a candidate: reused where the recipe allows, else compiled, or trained fold by fold."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from godel.arrays import Array
+from godel.corpus.examples import Example
+from godel.messages import Deep, EncoderRecord, Turn, Variant
+from godel.night.workbench import Workbench
+from godel.training.crossfit import FITS
+from godel.training.dataset import Dataset
+from godel.training.deep import train_deep
+from godel.training.encoders.compile import compile_encoder
+from godel.training.encoders.source import Source, find_source
+
+Records = tuple[EncoderRecord, ...]
+
+
+def prepare_encoders(
+    bench: Workbench, turn: Turn, base: Variant | None, examples: Sequence[Example], data: Dataset
+) -> tuple[Records, Records]:
+    """Those that serve and, for a deep recipe, the first one as trained without each fold."""
+    recipe = turn.proposal.recipe
+    known = {record.name: record for record in base.encoders} if base else {}
+
+    def source_of(name: str) -> Source:
+        return find_source(name, known[name].revision if name in known else None)
+
+    def plain(name: str) -> EncoderRecord:
+        if name in known and not known[name].factors:
+            return known[name]
+        return _compile(bench, [(source_of(name),)])[0]
+
+    first, others = recipe.encoders[0], tuple(map(plain, recipe.encoders[1:]))
+    if recipe.deep is None:
+        return (plain(first), *others), ()
+    if base and (base.recipe.deep, base.recipe.encoders[0]) == (recipe.deep, first):
+        return (base.encoders[0], *others), base.fold_encoders
+    source = source_of(first)
+    factors = _train(
+        bench, turn.key, source, recipe.deep, data, bench.dataset_vectors([plain(first)], examples, data).rows
+    )
+    *by_fold, final = _compile(bench, [(source, trained) for trained in factors])
+    return (final, *others), tuple(by_fold)
+
+
+def _compile(bench: Workbench, calls: Sequence[tuple[Any, ...]]) -> list[EncoderRecord]:
+    records = []
+    for record, artefacts in bench.runner.map("preparing the encoder", compile_encoder, calls):
+        bench.drafts |= artefacts
+        records.append(record)
+    return records
+
+
+def _train(bench: Workbench, trial: str, source: Source, deep: Deep, data: Dataset, frozen: Array) -> list[bytes]:
+    """A finished fit is saved in case the night stops. No family changes fold, so it is still valid later."""
+    cache = bench.store.cache
+    factors = {fold: cache.checkpoint(f"{trial} {fold}") for fold in FITS}
+    missing = [fold for fold, saved in factors.items() if saved is None]
+    calls = [(source, deep, data, frozen, fold) for fold in missing]
+    for fold, trained in zip(missing, bench.runner.map("deep training", train_deep, calls), strict=True):
+        cache.save_checkpoint(f"{trial} {fold}", trained)
+        factors[fold] = trained
+    return [trained for trained in factors.values() if trained]

@@ -1,0 +1,158 @@
+"""`godel review`: the questions whose answers are worth most."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from godel.arrays import Array
+from godel.corpus import questions
+from godel.corpus.examples import Example, taught_answers, training_examples
+from godel.corpus.questions import Kind, Side
+from godel.corpus.routes import all_routes
+from godel.corpus.state import NONE_LABEL
+from godel.corpus.texts import find_text
+from godel.corpus.traffic import Request, unlabelled
+from godel.messages import Message, digest_of
+from godel.night.pending import find_pending
+from godel.night.workbench import Workbench
+from godel.router.calibration import Answers
+from godel.router.encoder import available_cpus
+from godel.router.model import Model
+from godel.store import Store
+from godel.training.decisions import Decisions
+from godel.training.runner import ThreadRunner
+from godel.workspace.clusters import find_clusters
+
+_CHOICES = 5
+_DOUBTFUL_SHARE = 0.25
+_EXAMPLES_OF_A_CLUSTER = 5
+
+
+class Question(Message):
+    text: str
+    kind: Kind
+    choices: tuple[str, ...]
+    """Likely routes, in alphabetical order, so as not to show which router said what."""
+    label: str | None = None
+    """The label in doubt."""
+
+
+class PossibleRoute(Message):
+    requests: int
+    examples: tuple[str, ...]
+
+
+def skip(store: Store, text: str) -> None:
+    questions.skip(store.db, find_text(store.db, text) or 0)
+
+
+class Review:
+    def __init__(self, store: Store) -> None:
+        self._store, self._bench = store, Workbench(store, ThreadRunner(available_cpus()))
+        with store.reading():
+            self._model = Model(store.in_force(), store.artefacts.get)
+            self._routes, self._pending = all_routes(store.db), find_pending(store)
+            self._drawn = questions.drawn_for(store.db, self._pending.line.number) if self._pending else {}
+            self._finished = questions.finished_with(store.db)
+            self._requests = [request for request in unlabelled(store.db) if request.text_id not in self._finished]
+        if self._requests:
+            self._vectors, self._answers, self._scores = self._answer(self._model, self._requests)
+
+    def questions(self, count: int) -> list[Question]:
+        """Disagreements for the pending trial, then doubtful labels, then the least sure requests.
+
+        Each is recorded as asked, so that its answer counts as chosen by the router, however it comes back.
+        """
+        # Some room is kept for doubtful labels, or a long trial would hold them up for weeks.
+        doubtful = self._doubtful()[: max(1, round(_DOUBTFUL_SHARE * count))]
+        drawn = dict(islice(self._disagreements(), count - len(doubtful)))
+        others = (
+            row for row in self._least_sure() if row not in drawn and self._requests[row].text_id not in self._drawn
+        )
+        unsure = list(islice(others, count - len(doubtful) - len(drawn)))
+        scores: Iterable[Array] = self._answer(self._model, doubtful)[2] if doubtful else []
+        db, trial = self._store.db, self._pending.line.number if self._pending else None
+        with self._store.writing():
+            for row, sides in drawn.items():
+                questions.ask(db, self._requests[row].text_id, Kind.DISAGREEMENT, trial, sides)
+            for example in doubtful:
+                questions.ask(db, example.text_id, Kind.DOUBTFUL_LABEL)
+            for row in unsure:
+                questions.ask(db, self._requests[row].text_id, Kind.UNSURE)
+        return [
+            *(self._about(row, Kind.DISAGREEMENT, [side.best for side in sides]) for row, sides in drawn.items()),
+            *(self._about_label(example, ranked) for example, ranked in zip(doubtful, scores, strict=True)),
+            *(self._about(row, Kind.UNSURE, []) for row in unsure),
+        ]
+
+    def possible_routes(self) -> list[PossibleRoute]:
+        """Clusters of requests that get no route and lie near no example."""
+        if not self._requests:
+            return []
+        strangers = np.flatnonzero(~self._answers.accepted & ~self._answers.near)
+        return [
+            PossibleRoute(
+                requests=len(members),
+                examples=tuple(self._requests[row].text for row in strangers[members[:_EXAMPLES_OF_A_CLUSTER]]),
+            )
+            for members in find_clusters(self._vectors[strangers], self._answers.nearness[strangers])
+        ]
+
+    def _disagreements(self) -> Iterator[tuple[int, tuple[Side, Side]]]:
+        """Those drawn earlier and still open, then new ones, in an order that knows nothing of their labels."""
+        pending, drawn = self._pending, self._drawn
+        if pending is None or pending.is_over:
+            return
+        yield from ((row, drawn[r.text_id]) for row, r in enumerate(self._requests) if r.text_id in drawn)
+        variant = self._store.artefacts.variant(pending.variant)
+        seen = max(v.recipe.traffic.last_request if v.recipe.traffic else 0 for v in (variant, self._model.variant))
+        fresh = [
+            row for row, request in enumerate(self._requests) if request.id > seen and request.text_id not in drawn
+        ]
+        if not fresh or pending.fitted_beside != self._model.variant.digest:
+            return
+        fresh.sort(key=lambda row: digest_of(f"{pending.line.number} {self._requests[row].family}".encode()))
+        ours = self._answers
+        _, theirs, _ = self._answer(
+            Model(variant, self._bench.read, self._model), [self._requests[row] for row in fresh]
+        )
+        for at, row in enumerate(fresh):
+            # Far from every example both are wrong, and the label would tell nothing.
+            if ours.best[row] != theirs.best[at] and (ours.near[row] or theirs.near[at]):
+                in_force = Side(int(ours.best[row]), bool(ours.accepted[row]))
+                yield row, (in_force, Side(int(theirs.best[at]), bool(theirs.accepted[at])))
+
+    def _doubtful(self) -> list[Example]:
+        """Labels that were held for review, then those that the router is confidently against out of fold."""
+        variant, examples = self._model.variant, {e.id: e for e in training_examples(self._store.db)}
+        fitted = Decisions.decode(self._bench.read(variant.decisions))
+        suspects = [*variant.held, *fitted.example[fitted.confident & ~fitted.right].tolist()]
+        settled = self._finished | {taught.text_id for taught in taught_answers(self._store.db)}
+        return [examples[id] for id in suspects if id in examples and examples[id].text_id not in settled]
+
+    def _least_sure(self) -> list[int]:
+        """Small margins first, but only as far as the request looks in scope."""
+        if not self._requests:
+            return []
+        ranked = np.exp(np.sort(self._scores, axis=1))
+        margin = ranked[:, -1] - (ranked[:, -2] if ranked.shape[1] > 1 else 0)
+        order: list[int] = np.argsort(-(1 - margin) * self._answers.nearness, kind="stable").tolist()
+        return order
+
+    def _about(self, row: int, kind: Kind, named: list[int]) -> Question:
+        return Question(text=self._requests[row].text, kind=kind, choices=self._choices(self._scores[row], named))
+
+    def _about_label(self, example: Example, scores: Array) -> Question:
+        label = self._routes[example.route].name if example.route in self._routes else NONE_LABEL
+        choices = self._choices(scores, [example.route])
+        return Question(text=example.text, kind=Kind.DOUBTFUL_LABEL, choices=choices, label=label)
+
+    def _choices(self, scores: Array, named: list[int]) -> tuple[str, ...]:
+        likely = dict.fromkeys([*named, *self._model.council.routes[np.argsort(-scores)].tolist()])
+        return tuple(sorted([self._routes[route].name for route in likely if route in self._routes][:_CHOICES]))
+
+    def _answer(self, model: Model, rows: Sequence[Example | Request]) -> tuple[Array, Answers, Array]:
+        vectors = self._bench.stored_vectors(model.variant.encoders, rows)
+        allowed = np.isin(model.council.routes, list(self._routes))
+        return vectors, *model.answer([row.text for row in rows], vectors, allowed)
