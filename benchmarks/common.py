@@ -57,7 +57,7 @@ def godel(home: Path, *arguments: object, watch_memory: bool = False) -> Run:
         process = psutil.Popen(command, stdout=output)
         while watch_memory and process.poll() is None:
             peak = max(peak, _memory(process))
-            time.sleep(1)
+            time.sleep(2)
         if process.wait() not in (0, 1):
             raise subprocess.CalledProcessError(process.returncode, command)
         seconds = time.perf_counter() - start

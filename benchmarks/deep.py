@@ -23,7 +23,7 @@ from godel.settings import Settings
 from godel.store import Store
 from godel.training.encoders.source import DEFAULT_ENCODER, find_source
 
-DEEP = Deep(rank=16, learning_rate=2e-3, epochs=2, body=1)
+DEEP = Deep(rank=16, learning_rate=2e-3, epochs=2, search=1)
 
 
 def _columns(rows: Rows) -> np.ndarray:

@@ -68,8 +68,8 @@ class Deep(Message):
     learning_rate: float
     epochs: int
     """The least. A small corpus gets more, to make up the steps."""
-    body: int
-    """The body of evidence that they were trained on. Refits reuse them."""
+    search: int
+    """The search in which they were trained. Refits reuse them."""
 
 
 class Traffic(Message):
@@ -141,6 +141,8 @@ class Variant(Message):
     fold_encoders: tuple[EncoderRecord, ...] = ()
     """For a deep recipe: the first encoder, as trained without each fold."""
     looks_english: bool
+    hints: str
+    """The routes' names and descriptions, as they were trained on."""
     weights: str
     decisions: str
     first_decisions: str
@@ -149,10 +151,13 @@ class Variant(Message):
     held: tuple[int, ...] = ()
     """Examples of that revision that were left out, for the user to review."""
     body: Body
+    """Of the families that are scored. Only new evidence may renew the error budget."""
+    search: Body
+    """Of all families. Any new data reopens the search."""
 
     def artefacts(self) -> set[str]:
         encoders = {digest for encoder in self.encoders + self.fold_encoders for digest in encoder.artefacts()}
-        return {self.digest, self.weights, self.decisions, self.first_decisions, *encoders}
+        return {self.digest, self.hints, self.weights, self.decisions, self.first_decisions, *encoders}
 
 
 class Proposal(Message):

@@ -75,7 +75,8 @@ class Settings(Message):
 
 
 def find_home(given: str | os.PathLike[str] | None = None) -> Path:
-    return Path(given or os.environ.get("GODEL_HOME") or ".godel").expanduser().absolute()
+    # Unlike `Path.expanduser`, this leaves an unknown ~name as it is.
+    return Path(os.path.expanduser(given or os.environ.get("GODEL_HOME") or ".godel")).absolute()  # noqa: PTH111
 
 
 def load_settings(home: Path) -> Settings:

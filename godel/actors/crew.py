@@ -35,9 +35,11 @@ class RayCrew:
     def __init__(self, orders: Orders, use_gate: bool, deadline: float | None) -> None:
         self._orders, self._use_gate, self._deadline = orders, use_gate, deadline
         self._actors: dict[str, Any] = {}
+        self._on_show = False
         self._here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
 
     def start_everyone(self) -> None:
+        self._on_show = True
         proposers, judges = (f"proposer {axis}" for axis in AXES), (f"judge {name}" for name in JUDGES)
         for name in ("gate", "rotation", *proposers, *judges, "adopter"):
             self._actor(name)
@@ -54,6 +56,10 @@ class RayCrew:
 
     def propose(self, turn: Turn) -> Trial:
         name = f"proposer {turn.axis}"
+        if not self._on_show:
+            # An idle proposer keeps hundreds of megabytes.
+            for idle in [other for other in self._actors if other.startswith("proposer") and other != name]:
+                self._dismiss(idle)
         # The others start while the candidate is built.
         for needed in (name, *(f"judge {judge}" for judge in turn.panel), "adopter"):
             self._actor(needed)

@@ -10,17 +10,28 @@ from threadpoolctl import threadpool_limits
 from godel.training.runner import Result
 
 
-@ray.remote(num_cpus=1)
 def _call(function: Callable[..., Any], *arguments: Any) -> Any:
     with threadpool_limits(1):
         return function(*arguments)
+
+
+@ray.remote(num_cpus=1)
+def _task(*call: Any) -> Any:
+    return _call(*call)
+
+
+@ray.remote(num_cpus=1, max_calls=1)
+def _last_task_of_its_worker(*call: Any) -> Any:
+    return _call(*call)
 
 
 class RayRunner:
     def __init__(self, cpus: int, subject: str) -> None:
         self.cpus, self._subject = cpus, subject
 
-    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
+    def map(
+        self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]], *, bulky: bool = False
+    ) -> Iterator[Result]:
         # An argument that several calls share is stored once.
         distinct = {id(argument): argument for arguments in calls for argument in arguments}
         stored = {identity: ray.put(argument) for identity, argument in distinct.items()}
@@ -30,7 +41,8 @@ class RayRunner:
             while len(tasks) <= at or tasks[at] in running:
                 # A cluster may have more cores than `num_cpus` allows.
                 while len(running) < self.cpus and len(tasks) < len(calls):
-                    named = _call.options(name=f"{what} {len(tasks) + 1} of {len(calls)}: {self._subject}")
+                    task = _last_task_of_its_worker if bulky and len(tasks) >= len(calls) - self.cpus else _task
+                    named = task.options(name=f"{what} {len(tasks) + 1} of {len(calls)}: {self._subject}")
                     tasks.append(named.remote(function, *(stored[id(argument)] for argument in calls[len(tasks)])))
                     running.append(tasks[-1])
                 running = ray.wait(running, fetch_local=False)[1]

@@ -15,7 +15,7 @@ def _proposals(situation: Situation) -> list[Proposal]:
         Proposal(
             name=f"rank {rank}, learning rate {rate}, {epochs} epochs",
             recipe=variant.recipe.but(
-                deep=Deep(rank=rank, learning_rate=rate, epochs=epochs, body=variant.body.number)
+                deep=Deep(rank=rank, learning_rate=rate, epochs=epochs, search=variant.search.number)
             ),
         )
         for rank, rate, epochs in _GRID

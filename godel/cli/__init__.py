@@ -59,6 +59,8 @@ def _godel(
 def main() -> None:
     try:
         sys.exit(app(prog_name="godel", standalone_mode=False))
+    except typer.Abort:
+        sys.exit(130)
     except typer.TyperException as error:
         _refuse(f"{error.format_message().rstrip('.')}; see --help")
     except BadInput as error:

@@ -70,7 +70,7 @@ def add(
     json: Json = False,
 ) -> None:
     """Add examples. The next refit learns from them."""
-    line = None
+    line, standing = None, ""
     with open_store(home) as store:
         intake = edit.add(store, files, Columns(text_column, label_column, family_column))
         if not json:
@@ -78,12 +78,13 @@ def add(
         if now:
             with progress_bars() as progress:
                 line = nights.refit_now(store, progress)
+            standing = nights.what_next(store).axes["refit"]
     if json:
         say_json(intake_as_json(intake) | {"refit": line and history.public(line)})
     elif line:
         say_line(line)
     elif now:
-        say("There is nothing new to fit.")
+        say(f"Nothing was fitted: {standing}.")
     if line and line.outcome == "refused":
         raise typer.Exit(1)
 
@@ -107,7 +108,7 @@ def forget(text: Text, home: Home = None, json: Json = False) -> None:
     if json:
         say_json({"forgotten": True})
     else:
-        say("Forgotten. What was fitted on it lasts until the next refit.")
+        say("Forgotten. What was fitted on it serves until the next refit, and stays in earlier variants.")
 
 
 def export(

@@ -133,6 +133,7 @@ def rollback(
         say_json(history.public(line))
     else:
         say_line(line)
+        say("The corpus is unchanged: after your next edit, a refit learns from every example still in it.")
 
 
 def _minute(time: str) -> str:

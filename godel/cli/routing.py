@@ -1,6 +1,5 @@
 """`godel route`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -36,5 +35,5 @@ def route(
 
 def _lines(file: Path) -> list[str]:
     """Blank lines count, so that answer N is for line N."""
-    content = sys.stdin.read() if str(file) == "-" else read_text(file)
+    content = read_text(Path("/dev/stdin") if str(file) == "-" else file)
     return content.removesuffix("\n").split("\n") if content else []

@@ -63,6 +63,10 @@ def all_examples(db: sqlite3.Connection) -> list[Example]:
     return _select(db, "1")
 
 
+def count_examples(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM examples").fetchone()[0])
+
+
 def training_counts(db: sqlite3.Connection) -> dict[int, int]:
     """Examples that are trained on, by route."""
     return dict(db.execute(f"SELECT e.route, count(*) {_JOINED} WHERE {_TRAINING} GROUP BY e.route"))

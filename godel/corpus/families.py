@@ -1,43 +1,30 @@
 """Families: texts that differ only in slot values, and the fold that each one lives in."""
 
-import hashlib
-import re
 import sqlite3
 
-from godel.corpus.texts import text_key
+from godel.corpus.texts import fingerprint, shape_of, text_key
 
 FOLDS = 5
 TEST_SLICE = FOLDS
 _FAMILIES_BEFORE_TEST = 30
 _ONE_TEST_FAMILY_IN = 10
 
-_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]{1,200}"|'[^']{1,200}'|`[^`]{1,200}`|\u201c[^\u201d]{1,200}\u201d)(?!\w)""")
-_ADDRESS = re.compile(r"://|^www\.|\w@\w")
-_PATH = re.compile(r"^[~.]{0,2}[/\\]\w|^[a-z]:[/\\]|\w[/\\]\w+[/\\]\w|\w\w\.[a-z]\w{1,3}\W?$")
-_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
-_SENTENCE_MARKS = ".,!?;:"
 
-
-def masked(text: str) -> str:
-    """The text with case, numbers, quoted strings, paths and addresses masked."""
-    words = _QUOTED.sub("<quoted>", text_key(text)).split()
-    return " ".join(filter(None, map(_masked_word, words)))
-
-
-def _masked_word(word: str) -> str:
-    if word.isalpha():
-        return word
-    if _ADDRESS.search(word):
-        return "<address>"
-    if _PATH.search(word):
-        return "<path>"
-    return _NUMBER.sub("<number>", word).strip(_SENTENCE_MARKS)
-
-
-def family_key(text: str, route: int, name: str | None = None) -> str:
+def family_key(db: sqlite3.Connection, text: str, route: int, name: str | None = None) -> str:
+    """The key of the family that a text is in, or would join."""
+    same, twin = family_of_twin(db, text, exact=True), None if name else family_of_twin(db, text)
     # A name is local to its route: files often number their families from 1 in each.
-    identity = f"named {route} {name}" if name else f"masked {masked(text)}"
-    return hashlib.blake2b(identity.encode(), digest_size=12).hexdigest()
+    return same or twin or (fingerprint(f"{route} {name}") if name else shape_of(text))
+
+
+def family_of_twin(db: sqlite3.Connection, text: str, *, exact: bool = False) -> str | None:
+    """The key of the family of an example that differs from this text only in slot values, or not at all."""
+    row = db.execute(
+        "SELECT f.key FROM texts t JOIN examples e ON e.text = t.id JOIN families f ON f.id = e.family "
+        f"WHERE t.{'key' if exact else 'shape'} = ? ORDER BY e.id LIMIT 1",
+        (text_key(text) if exact else shape_of(text),),
+    ).fetchone()
+    return str(row[0]) if row else None
 
 
 def find_family(db: sqlite3.Connection, key: str) -> tuple[int, int] | None:

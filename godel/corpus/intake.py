@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from godel.corpus.examples import Origin
-from godel.corpus.families import TEST_SLICE, assign_families, create_family, family_key, find_family
+from godel.corpus.families import TEST_SLICE, assign_families, create_family, family_key, family_of_twin, find_family
 from godel.corpus.questions import record_answer
 from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
 from godel.corpus.routes import all_routes, ensure_route, find_route, set_description, set_read_only
 from godel.corpus.state import NONE_LABEL, corpus_state, note_edit
-from godel.corpus.texts import find_text, store_text
+from godel.corpus.texts import store_text, text_key
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE
 
@@ -49,23 +49,27 @@ def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
     routes_before = all_routes(db)
     route_of = {label: ensure_route(db, label) for label in dict.fromkeys(row.label for row in reading.rows)}
     _declare_routes(db, reading.rows, route_of)
-    rows_by_text: dict[int, list[Row]] = defaultdict(list)
+    rows_by_text: dict[str, list[Row]] = defaultdict(list)
     for row in reading.rows:
-        rows_by_text[store_text(db, row.text)].append(row)
+        rows_by_text[text_key(row.text)].append(row)
 
     new: list[_NewExample] = []
-    answered = False
-    for text, rows in rows_by_text.items():
-        first = route_of[rows[0].label]
-        key = _family_of_text(db, text) or family_key(rows[0].text, first, rows[0].family)
-        origin = Origin.QUESTION if record_answer(db, text, first) else Origin.FILE
-        answered |= origin == Origin.QUESTION
-        labels = _new_labels(db, text, rows, route_of, intake, replace=origin == Origin.QUESTION)
+    answered, may_test = False, not corpus_state(db).own_test_file
+    for rows in rows_by_text.values():
+        first, label = rows[0], route_of[rows[0].label]
+        key = family_key(db, first.text, label, first.family)
+        if not may_test and _fold_of(db, key) == TEST_SLICE:
+            intake.left_out += [LeftOut(row.place, "its family is in your test file") for row in rows]
+            continue
+        text = store_text(db, first.text)
+        is_answer = not _came_from(db, text, label, first.place) and record_answer(db, text, label)
+        answered |= is_answer
+        origin = Origin.QUESTION if is_answer else Origin.FILE
+        labels = _new_labels(db, text, rows, route_of, intake, replace=is_answer)
         new += [_NewExample(text, route, key, row.place, origin) for route, row in labels]
     keys: dict[tuple[int, Origin], set[str]] = defaultdict(set)
     for example in new:
         keys[example.route, example.origin].add(example.family)
-    may_test = not corpus_state(db).own_test_file
     for (route, origin), of_route in keys.items():
         assign_families(db, route, of_route, may_test=may_test and origin == Origin.FILE)
     for example in new:
@@ -87,14 +91,13 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
         if route is None:
             intake.left_out.append(LeftOut(row.place, f"no example has its label {row.label!r}"))
             continue
-        text = find_text(db, row.text)
-        key = (text and _family_of_text(db, text)) or family_key(row.text, route, row.family)
-        family = find_family(db, key)
-        if family and family[1] != TEST_SLICE:
+        key = family_of_twin(db, row.text) or family_key(db, row.text, route, row.family)
+        fold = _fold_of(db, key)
+        if fold is None:
+            create_family(db, key, TEST_SLICE)
+        elif fold != TEST_SLICE:
             intake.left_out.append(LeftOut(row.place, "its family is trained on"))
             continue
-        if not family:
-            create_family(db, key, TEST_SLICE)
         added = _insert(db, _NewExample(store_text(db, row.text), route, key, row.place))
         intake.added += added
         intake.known += not added
@@ -125,7 +128,7 @@ def _new_labels(
     for route, file in held.items():
         dropped = all(route_of[row.label] != route for row in rows) and taught != (route,)
         # The same file, edited, corrects itself.
-        if dropped and (replace or file in {str(row.place.file.absolute()) for row in rows}):
+        if dropped and (replace or file in {row.place.source for row in rows}):
             db.execute("DELETE FROM examples WHERE text = ? AND route = ?", (text, route))
             intake.relabelled += 1
     return list(new.items())
@@ -151,10 +154,15 @@ def _declare_routes(db: sqlite3.Connection, rows: list[Row], route_of: dict[str 
             set_description(db, route, texts.pop())
 
 
-def _family_of_text(db: sqlite3.Connection, text: int) -> str | None:
-    query = "SELECT key FROM families JOIN examples ON family = families.id WHERE text = ?"
-    row = db.execute(query, (text,)).fetchone()
-    return str(row[0]) if row else None
+def _fold_of(db: sqlite3.Connection, key: str) -> int | None:
+    family = find_family(db, key)
+    return family[1] if family else None
+
+
+def _came_from(db: sqlite3.Connection, text: int, route: int, place: Place) -> bool:
+    """Adding a file again is no second look at its labels."""
+    query = "SELECT 1 FROM examples WHERE text = ? AND route = ? AND file = ?"
+    return db.execute(query, (text, route, place.source)).fetchone() is not None
 
 
 def _insert(db: sqlite3.Connection, example: _NewExample) -> bool:
@@ -162,7 +170,7 @@ def _insert(db: sqlite3.Connection, example: _NewExample) -> bool:
     cursor = db.execute(
         "INSERT OR IGNORE INTO examples (text, route, family, origin, file, line) "
         "SELECT ?, ?, id, ?, ?, ? FROM families WHERE key = ?",
-        (text, route, origin, str(place.file.absolute()), place.line, key),
+        (text, route, origin, place.source, place.line, key),
     )
     return cursor.rowcount > 0
 

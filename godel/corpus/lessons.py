@@ -6,7 +6,7 @@ from godel.corpus.examples import Origin
 from godel.corpus.families import assign_families, family_key, find_family
 from godel.corpus.questions import record_answer
 from godel.corpus.routes import ensure_route, existing_route, find_route
-from godel.corpus.state import drop_unused, note_edit
+from godel.corpus.state import note_edit
 from godel.corpus.texts import check_text, find_text, store_text
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE
@@ -43,10 +43,12 @@ def forget(db: sqlite3.Connection, text: str) -> None:
     check_text(text)
     text_id = find_text(db, text)
     if text_id is None:
-        raise BadInput("the workspace holds no such text; `godel export` lists those that it does")
+        raise BadInput("the workspace holds no such text; give it as it was stored, case and spacing aside")
+    families = db.execute("DELETE FROM examples WHERE text = ? RETURNING family", (text_id,)).fetchall()
     db.execute("DELETE FROM texts WHERE id = ?", (text_id,))
-    drop_unused(db)
-    note_edit(db, needs_refit=True)
+    # A family's key is a hash of its text, which would let a guess be confirmed.
+    db.executemany("DELETE FROM families WHERE id = ? AND id NOT IN (SELECT family FROM examples)", families)
+    note_edit(db, needs_refit=bool(families))
 
 
 def _stored(db: sqlite3.Connection, text: str) -> int:
@@ -57,7 +59,7 @@ def _stored(db: sqlite3.Connection, text: str) -> int:
 
 
 def _family_for(db: sqlite3.Connection, text: str, route: int) -> int:
-    key = family_key(text, route)
+    key = family_key(db, text, route)
     assign_families(db, route, {key}, may_test=False)
     found = find_family(db, key)
     assert found is not None
@@ -67,5 +69,9 @@ def _family_for(db: sqlite3.Connection, text: str, route: int) -> int:
 def _answer_exactly(db: sqlite3.Connection, text_id: int, route: int, *, goal: bool) -> bool:
     """Returns whether that was the answer already."""
     before = db.execute("SELECT route FROM taught WHERE text = ?", (text_id,)).fetchone()
-    db.execute("INSERT OR REPLACE INTO taught (text, route, goal) VALUES (?, ?, ?)", (text_id, route, goal))
+    db.execute(
+        "INSERT INTO taught (text, route, goal) VALUES (?, ?, ?) "
+        "ON CONFLICT (text) DO UPDATE SET route = excluded.route, goal = goal OR excluded.goal",
+        (text_id, route, goal),
+    )
     return bool(before == (route,))

@@ -3,9 +3,6 @@
 import json
 import sqlite3
 from enum import StrEnum
-from typing import NamedTuple
-
-from godel.messages import NO_ROUTE
 
 
 class Kind(StrEnum):
@@ -14,20 +11,14 @@ class Kind(StrEnum):
     UNSURE = "unsure"
 
 
-class Side(NamedTuple):
-    """One router's answer, as it was when the question was drawn."""
+Sides = tuple[int, int]
+"""The `best` of the router in force and of the pending candidate, when the question was drawn.
 
-    best: int
-    accepted: bool
-
-    def is_right(self, label: int) -> bool:
-        return not self.accepted if label == NO_ROUTE else self.best == label
+Whether they refused has no part in it, or the stricter threshold would win every bet on a stranger.
+"""
 
 
-def ask(
-    db: sqlite3.Connection, text: int, kind: Kind, pending: int | None = None, sides: tuple[Side, Side] | None = None
-) -> None:
-    """`sides` are the router in force and the pending candidate."""
+def ask(db: sqlite3.Connection, text: int, kind: Kind, pending: int | None = None, sides: Sides | None = None) -> None:
     # From `texts`, because the text may have been forgotten since it was chosen.
     db.execute(
         "INSERT OR REPLACE INTO questions (text, kind, pending, sides) SELECT id, ?, ?, ? FROM texts WHERE id = ?",
@@ -44,7 +35,7 @@ def record_answer(db: sqlite3.Connection, text: int, label: int) -> bool:
     update = "UPDATE questions SET state = 'answered' WHERE text = ? AND state != 'answered' RETURNING pending, sides"
     for pending, sides in db.execute(update, (text,)).fetchall():
         if pending:
-            in_force, candidate = (side.is_right(label) for side in _sides(sides))
+            in_force, candidate = (side == label for side in _sides(sides))
             db.execute("INSERT INTO bets (pending, gain) VALUES (?, ?)", (pending, candidate - in_force))
         return True
     return False
@@ -54,7 +45,7 @@ def bets(db: sqlite3.Connection, pending: int) -> list[int]:
     return [gain for (gain,) in db.execute("SELECT gain FROM bets WHERE pending = ? ORDER BY id", (pending,))]
 
 
-def drawn_for(db: sqlite3.Connection, pending: int) -> dict[int, tuple[Side, Side]]:
+def drawn_for(db: sqlite3.Connection, pending: int) -> dict[int, Sides]:
     """The open questions of a pending trial, by text."""
     rows = db.execute("SELECT text, sides FROM questions WHERE pending = ? AND state = 'open'", (pending,))
     return {text: _sides(sides) for text, sides in rows}
@@ -72,6 +63,6 @@ def reviewed_examples(db: sqlite3.Connection) -> set[int]:
     return {example for (example,) in db.execute(query, (Kind.DOUBTFUL_LABEL,))}
 
 
-def _sides(stored: str) -> tuple[Side, Side]:
+def _sides(stored: str) -> Sides:
     in_force, candidate = json.loads(stored)
-    return Side(*in_force), Side(*candidate)
+    return in_force, candidate

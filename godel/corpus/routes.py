@@ -5,8 +5,8 @@ import re
 import sqlite3
 from typing import NamedTuple
 
-from godel.corpus.state import corpus_state, drop_unused, note_edit
-from godel.corpus.texts import check_text, tidy
+from godel.corpus.state import corpus_state, note_edit
+from godel.corpus.texts import check_text, erase_unless_labelled, tidy
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE
 
@@ -75,12 +75,13 @@ def remove_route(db: sqlite3.Connection, name: str) -> int:
     route = existing_route(db, name)
     if len(all_routes(db)) == 1:
         raise BadInput(f"{name!r} is the only route; add another before you remove it")
-    removed = db.execute("DELETE FROM examples WHERE route = ?", (route,)).rowcount
-    db.execute("DELETE FROM taught WHERE route = ?", (route,))
+    # Its families stay, so that they are in the same folds if they are ever added again.
+    removed = db.execute("DELETE FROM examples WHERE route = ? RETURNING text", (route,)).fetchall()
+    taught = db.execute("DELETE FROM taught WHERE route = ? RETURNING text", (route,)).fetchall()
+    erase_unless_labelled(db, removed + taught)
     db.execute("DELETE FROM routes WHERE id = ?", (route,))
-    drop_unused(db)
     note_edit(db, needs_refit=True)
-    return removed
+    return len(removed)
 
 
 def set_read_only(db: sqlite3.Connection, route: int, read_only: bool) -> None:

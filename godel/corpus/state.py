@@ -23,10 +23,3 @@ def corpus_state(db: sqlite3.Connection) -> CorpusState:
 
 def note_edit(db: sqlite3.Connection, *, needs_refit: bool) -> None:
     db.execute("UPDATE corpus SET edits = edits + 1, revision = revision + ?", (needs_refit,))
-
-
-def drop_unused(db: sqlite3.Connection) -> None:
-    """Delete the texts and families that nothing refers to any more."""
-    used = " UNION ".join(f"SELECT text FROM {table}" for table in ("examples", "taught", "traffic"))
-    db.execute(f"DELETE FROM texts WHERE id NOT IN ({used})")
-    db.execute("DELETE FROM families WHERE id NOT IN (SELECT family FROM examples)")

@@ -1,11 +1,19 @@
-"""What makes a text acceptable, and when two texts are the same."""
+"""What makes a text acceptable, and when two texts are the same or nearly so."""
 
+import hashlib
+import re
 import sqlite3
 import unicodedata
 
 from godel.errors import BadInput
 
 MAX_TEXT_LENGTH = 20_000
+
+_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]{1,200}"|'[^']{1,200}'|`[^`]{1,200}`|\u201c[^\u201d]{1,200}\u201d)(?!\w)""")
+_ADDRESS = re.compile(r"://|^www\.|\w@\w")
+_PATH = re.compile(r"^[~.]{0,2}[/\\]\w|^[a-z]:[/\\]|\w[/\\]\w+[/\\]\w|\w\w\.[a-z]\w{1,3}\W?$")
+_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
+_SENTENCE_MARKS = ".,!?;:"
 
 
 def check_text(text: str, what: str = "the text") -> None:
@@ -29,17 +37,50 @@ def text_key(text: str) -> str:
     return tidy(text.casefold())
 
 
+def masked(text: str) -> str:
+    """The text with case, numbers, quoted strings, paths and addresses masked."""
+    words = _QUOTED.sub("<quoted>", text_key(text)).split()
+    return " ".join(filter(None, map(_masked_word, words)))
+
+
+def _masked_word(word: str) -> str:
+    if word.isalpha():
+        return word
+    if _ADDRESS.search(word):
+        return "<address>"
+    if _PATH.search(word):
+        return "<path>"
+    return _NUMBER.sub("<number>", word).strip(_SENTENCE_MARKS)
+
+
+def fingerprint(identity: str) -> str:
+    return hashlib.blake2b(identity.encode(), digest_size=12).hexdigest()
+
+
+def shape_of(text: str) -> str:
+    """Equal for texts that differ only in what is masked."""
+    return fingerprint(f"masked {masked(text)}")
+
+
 def find_text(db: sqlite3.Connection, text: str) -> int | None:
     row = db.execute("SELECT id FROM texts WHERE key = ?", (text_key(text),)).fetchone()
     return int(row[0]) if row else None
 
 
 def store_text(db: sqlite3.Connection, text: str) -> int:
-    insert = "INSERT INTO texts (key, text) VALUES (?, ?) RETURNING id"
-    return find_text(db, text) or int(db.execute(insert, (text_key(text), tidy(text))).fetchone()[0])
+    insert = "INSERT INTO texts (key, text, shape) VALUES (?, ?, ?) RETURNING id"
+    return find_text(db, text) or int(db.execute(insert, (text_key(text), tidy(text), shape_of(text))).fetchone()[0])
 
 
 def text_of(db: sqlite3.Connection, text: int) -> str | None:
     """None once the text is forgotten."""
     row = db.execute("SELECT text FROM texts WHERE id = ?", (text,)).fetchone()
     return str(row[0]) if row else None
+
+
+def erase_unless_labelled(db: sqlite3.Connection, ids: list[tuple[int]]) -> None:
+    db.executemany(
+        "DELETE FROM texts WHERE id = ? AND NOT EXISTS (SELECT 1 FROM examples WHERE text = texts.id) "
+        "AND NOT EXISTS (SELECT 1 FROM taught WHERE text = texts.id)",
+        ids,
+    )

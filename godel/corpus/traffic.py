@@ -4,14 +4,12 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from godel.corpus.families import family_key
-from godel.corpus.texts import store_text
-from godel.messages import NO_ROUTE
+from godel.corpus.texts import erase_unless_labelled, store_text
 
 # A request whose family has a label teaches nothing new, and might belong to a fold that is held out.
 _UNLABELLED = (
-    "FROM traffic r JOIN texts t ON t.id = r.text WHERE r.family NOT IN (SELECT key FROM families) "
-    "AND r.text NOT IN (SELECT text FROM examples) AND r.text NOT IN (SELECT text FROM taught)"
+    "FROM traffic r JOIN texts t ON t.id = r.text WHERE r.text NOT IN (SELECT text FROM taught) "
+    "AND NOT EXISTS (SELECT 1 FROM texts twin JOIN examples e ON e.text = twin.id WHERE twin.shape = t.shape)"
 )
 
 
@@ -26,18 +24,11 @@ def observe(db: sqlite3.Connection, texts: Iterable[str], most: int) -> int:
     """Store the requests that are new, and erase the oldest past `most`. Returns how many were new."""
     before = last_request(db)
     for text in [text for text in texts if text.strip()][-most:]:
-        db.execute(
-            "INSERT INTO traffic (text, family) SELECT :text, :family "
-            "WHERE NOT EXISTS (SELECT 1 FROM traffic WHERE text = :text)",
-            {"text": store_text(db, text), "family": family_key(text, NO_ROUTE)},
-        )
+        insert = "INSERT INTO traffic (text) SELECT :id WHERE NOT EXISTS (SELECT 1 FROM traffic WHERE text = :id)"
+        db.execute(insert, {"id": store_text(db, text)})
     last = last_request(db)
     oldest = db.execute("DELETE FROM traffic WHERE id <= ? RETURNING text", (last - most,)).fetchall()
-    db.executemany(
-        "DELETE FROM texts WHERE id = ? AND NOT EXISTS (SELECT 1 FROM examples WHERE text = texts.id) "
-        "AND NOT EXISTS (SELECT 1 FROM taught WHERE text = texts.id)",
-        oldest,
-    )
+    erase_unless_labelled(db, oldest)
     return last - before
 
 
@@ -48,7 +39,7 @@ def last_request(db: sqlite3.Connection) -> int:
 
 def unlabelled(db: sqlite3.Connection, until: int | None = None) -> list[Request]:
     """Oldest first, one for each family."""
-    query = f"SELECT min(r.id), t.id, t.text, r.family {_UNLABELLED} AND r.id <= ? GROUP BY r.family ORDER BY 1"
+    query = f"SELECT min(r.id), t.id, t.text, t.shape {_UNLABELLED} AND r.id <= ? GROUP BY t.shape ORDER BY 1"
     return list(map(Request._make, db.execute(query, (last_request(db) if until is None else until,))))
 
 

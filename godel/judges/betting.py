@@ -5,6 +5,7 @@ that they ever reach 1 / level is at most the level (Ville's inequality), howeve
 """
 
 import math
+from bisect import bisect_left
 
 from godel.judges.finding import Finding
 from godel.judges.statistics import log_wealths
@@ -21,9 +22,9 @@ def betting(bets: list[int], level: float) -> Finding:
     )
     if wealth >= 1 / level:
         return Finding(True, reason)
-    more = 1
-    while log_wealths(bets + [1] * more, _STAKES)[-1] < -math.log(level):
-        more += 1
+    decisive = len(bets) - bets.count(0)
+    on_a_run = log_wealths(bets + [1] * (2 * bets.count(-1) + 100), _STAKES)[decisive:]
+    more = bisect_left(on_a_run, -math.log(level))
     return Finding(False, f"{reason}. It would take {more} more labels in a row for the candidate")
 
 

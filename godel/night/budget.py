@@ -36,7 +36,9 @@ def pending_level(earlier: int) -> float:
 def body_for(families: Collection[int], earlier: Body | None) -> Body:
     """Family ids only grow, so a family is new if its id is past the last one that the body began with."""
     if earlier is None:
-        return Body(number=1, last_family=max(families))
-    if sum(family > earlier.last_family for family in families) >= _NEW_SHARE_FOR_A_NEW_BODY * len(families):
-        return Body(number=earlier.number + 1, last_family=max(families))
+        return Body(number=1, last_family=max(families, default=0))
+    if families and sum(family > earlier.last_family for family in families) >= _NEW_SHARE_FOR_A_NEW_BODY * len(
+        families
+    ):
+        return Body(number=earlier.number + 1, last_family=max(families, default=0))
     return earlier

@@ -46,7 +46,7 @@ def prepare_encoders(
 
 def _compile(bench: Workbench, calls: Sequence[tuple[Any, ...]]) -> list[EncoderRecord]:
     records = []
-    for record, artefacts in bench.runner.map("preparing the encoder", compile_encoder, calls):
+    for record, artefacts in bench.runner.map("preparing the encoder", compile_encoder, calls, bulky=True):
         bench.drafts |= artefacts
         records.append(record)
     return records
@@ -58,7 +58,7 @@ def _train(bench: Workbench, trial: str, source: Source, deep: Deep, data: Datas
     factors = {fold: cache.checkpoint(f"{trial} {fold}") for fold in FITS}
     missing = [fold for fold, saved in factors.items() if saved is None]
     calls = [(source, deep, data, frozen, fold) for fold in missing]
-    for fold, trained in zip(missing, bench.runner.map("deep training", train_deep, calls), strict=True):
+    for fold, trained in zip(missing, bench.runner.map("deep training", train_deep, calls, bulky=True), strict=True):
         cache.save_checkpoint(f"{trial} {fold}", trained)
         factors[fold] = trained
     return [trained for trained in factors.values() if trained]

@@ -1,5 +1,7 @@
 """Building the candidate of a turn, and the evidence on which it will be judged. Every axis shares this."""
 
+import json
+
 from godel.arrays import pack, unpack
 from godel.corpus.examples import Example, training_examples
 from godel.corpus.families import FOLDS
@@ -20,7 +22,7 @@ from godel.router.model import Model
 from godel.settings import Settings
 from godel.store import Store
 from godel.training.crossfit import CrossFit, cross_fit
-from godel.training.dataset import Dataset
+from godel.training.dataset import Dataset, hints_of
 from godel.training.decisions import Decisions
 from godel.training.encoders.language import looks_english
 from godel.training.runner import Runner
@@ -45,32 +47,33 @@ class _Proposer:
         bench, parent, traffic = self._bench, self._parent, self._recipe.traffic
         with bench.store.reading():
             revision = corpus_state(bench.store.db).revision
-            corpus, routes = training_examples(bench.store.db), all_routes(bench.store.db)
+            corpus, hints = training_examples(bench.store.db), hints_of(all_routes(bench.store.db).values())
             pool = unlabelled(bench.store.db, until=traffic.last_request) if traffic else []
         examples = self._choose(corpus)
         held = tuple(sorted({e.id for e in corpus} - {e.id for e in examples}))
         if parent and not self._is_refit:
-            revision, held = parent.corpus_revision, parent.held
-        data = Dataset.of(examples, routes.values(), [request.text for request in pool])
+            revision, held, hints = parent.corpus_revision, parent.held, json.loads(bench.read(parent.hints))
+        data = Dataset.of(examples, hints, [request.text for request in pool])
         encoders, fold_encoders = prepare_encoders(bench, self._turn, self._base, examples, data)
         final = bench.dataset_vectors(encoders, examples, data, pool)
         by_fold = [bench.dataset_vectors((first, *encoders[1:]), examples, data, pool) for first in fold_encoders]
         fitted = cross_fit(self._recipe, examples, data, [*(by_fold or [final] * FOLDS), final], bench.runner)
 
         decisions = bench.draft(fitted.decisions.encoded())
-        families = {example.family for example in examples}
         variant = Variant(
             parent=self._turn.parent,
             recipe=self._recipe,
             encoders=encoders,
             fold_encoders=fold_encoders,
             looks_english=looks_english(bench.read(encoders[0].tokenizer), data.texts[: len(examples)]),
+            hints=bench.draft(json.dumps(hints).encode()),
             weights=bench.draft(pack(fitted.weights)),
             decisions=decisions,
             first_decisions=parent.first_decisions if parent and self._is_refit else decisions,
             corpus_revision=revision,
             held=held,
-            body=body_for(families, parent.body if parent else None),
+            body=body_for({e.family for e in examples if e.scored}, parent.body if parent else None),
+            search=body_for({e.family for e in examples}, parent.search if parent else None),
         )
         bench.draft(variant.encoded())
         return Trial(

@@ -44,11 +44,13 @@ class _Rotation:
         self._ledger, self._asked = store.ledger, asked
         self._variant = store.in_force()
         self.head = self._variant.digest
+        corpus = corpus_state(store.db)
+        self._edits = corpus.edits
         tried = self._ledger.last_trial("traffic")
         self._situation = Situation(
             self._variant,
             settings,
-            corpus_state(store.db).revision,
+            corpus.revision,
             last_request(store.db),
             tried.recipe.traffic.last_request if tried and tried.recipe and tried.recipe.traffic else 0,
         )
@@ -77,13 +79,15 @@ class _Rotation:
     def note(self, axis: Axis, untried: int) -> str:
         if obstacle := self._obstacle(axis):
             return obstacle
+        if not untried and any((axis.name, p.name) in self._rolled_back for p in axis.proposals(self._situation)):
+            return f"what is left was rolled back; `godel night --axis {axis.name}` asks for it again"
         if axis is not REFIT:
             return f"{untried} to try" if untried else "every proposal was tried on this recipe and these examples"
         if untried:
             return "the corpus has changed"
         if self._variant.corpus_revision == self._situation.corpus_revision:
             return "the router is fitted on the corpus as it stands"
-        return "the refit of the corpus as it stands was refused or rolled back; edit the corpus to get another"
+        return "the refit of the corpus as it stands was refused; edit the corpus to get another"
 
     def _obstacle(self, axis: Axis) -> str | None:
         if axis.name in self._situation.settings.night.resting and not self._asked:
@@ -96,8 +100,15 @@ class _Rotation:
         if rollback and not self._asked:
             return None
         identity = [axis.name, proposal.name, self._situation.settings.profile, rollback]
-        if axis is not REFIT:
-            if proposal.recipe == self._variant.recipe:
-                return None
-            identity += [proposal.recipe.digest, self._variant.recipe.digest, self._variant.body.number]
+        if axis is REFIT:
+            identity.append(self._edits)  # A changed pin or declaration may lift a refusal.
+        elif proposal.recipe == self._variant.recipe:
+            return None
+        else:
+            identity += [
+                proposal.recipe.digest,
+                self._variant.recipe.digest,
+                self._variant.body.number,
+                self._variant.search.number,
+            ]
         return digest_of(repr(identity).encode())

@@ -37,7 +37,7 @@ def is_due(store: Store) -> bool:
     """Whether a variant that is still in the lineage has won a paired test since the last read."""
     (last_read,) = store.db.execute("SELECT coalesce(max(after_line), 0) FROM test_reads").fetchone()
     lineage = store.ledger.lineage(store.ledger.head())
-    won = any(v.judge == "paired" for line in lineage if line.number > last_read for v in line.verdicts)
+    won = any(v.judge in ("paired", "betting") for line in lineage if line.number > last_read for v in line.verdicts)
     return won and bool(test_families(store.db))
 
 

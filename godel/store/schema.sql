@@ -11,8 +11,11 @@ INSERT INTO corpus DEFAULT VALUES;
 CREATE TABLE texts (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL UNIQUE,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    -- Equal for near-duplicates, whatever families the user named.
+    shape TEXT NOT NULL
 );
+CREATE INDEX texts_by_shape ON texts (shape);
 
 CREATE TABLE routes (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -49,11 +52,10 @@ CREATE TABLE taught (
     goal INTEGER NOT NULL
 );
 
--- Requests that came without a label. `family` is the key that their family would have.
+-- Requests that came without a label.
 CREATE TABLE traffic (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    text INTEGER NOT NULL UNIQUE REFERENCES texts ON DELETE CASCADE,
-    family TEXT NOT NULL
+    text INTEGER NOT NULL UNIQUE REFERENCES texts ON DELETE CASCADE
 );
 
 -- What `review` asked. For a pending trial, `sides` holds both answers as they were when it was drawn.

@@ -45,7 +45,14 @@ class Store:
 
     @cached_property
     def cache(self) -> Cache:
-        return Cache(self.home / CACHE)
+        try:
+            return Cache(self.home / CACHE)
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise
+            for path in self.home.glob(f"{CACHE}*"):
+                path.unlink()  # It holds nothing that cannot be computed again.
+            return Cache(self.home / CACHE)
 
     def in_force(self) -> Variant:
         head = self.ledger.head()
@@ -60,7 +67,7 @@ class Store:
         return transaction(self.db, write=False)
 
     def erase_traces(self) -> None:
-        """Leave nothing on disk of texts that were deleted."""
+        """Leave nothing on disk of texts that were deleted, even while they were being encoded."""
         self.cache.keep_texts([text for (text,) in self.db.execute("SELECT id FROM texts")])
         scrub(self.db)
 

@@ -1,6 +1,6 @@
 """The rows that a recipe is fitted on."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +12,7 @@ from godel.corpus.routes import Route
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE
 
+Hint = tuple[str, int]
 NEVER_HELD_OUT = -1
 # A correction marks a place where the router was wrong, and becomes a goal that later fits must keep.
 _CORRECTION_WEIGHT = 3.0
@@ -31,11 +32,11 @@ class Dataset:
     """Unlabelled requests."""
 
     @classmethod
-    def of(cls, examples: Sequence[Example], routes: Iterable[Route], pool: Sequence[str] = ()) -> Self:
+    def of(cls, examples: Sequence[Example], hints: Iterable[Hint], pool: Sequence[str] = ()) -> Self:
         taught = {example.route for example in examples}
         if taught <= {NO_ROUTE}:
             raise BadInput("no route has an example; add at least one")
-        hints = _hints(routes, taught)
+        hints = [(text, route) for text, route in hints if route in taught]
         weights = [_CORRECTION_WEIGHT if e.origin == Origin.CORRECTION else 1.0 for e in examples]
         return cls(
             texts=[example.text for example in examples] + [text for text, _ in hints],
@@ -66,10 +67,5 @@ class Vectors:
     pool: Array
 
 
-def _hints(routes: Iterable[Route], taught: Collection[int]) -> list[tuple[str, int]]:
-    return [
-        (text, route.id)
-        for route in routes
-        for text in (route.spoken_name(), route.description)
-        if text and route.id in taught
-    ]
+def hints_of(routes: Iterable[Route]) -> list[Hint]:
+    return [(text, route.id) for route in routes for text in (route.spoken_name(), route.description) if text]

@@ -9,6 +9,9 @@ import numpy as np
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+# torch keeps a kernel and its buffers for each shape that it meets, which grows past a gigabyte.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
 
 import peft
 import torch
@@ -21,6 +24,7 @@ from godel.training.encoders.graph import attention_names
 from godel.training.encoders.source import Source
 
 _BATCH = 32
+_MOST_TOKENS_IN_A_BATCH = 1400  # Bounds memory when texts are long.
 _LEAST_STEPS, _MOST_EPOCHS = 150, 10
 _ALPHA_PER_RANK = 2
 # Part of the way to the trained weights fixes nearly as many requests as all of it, and breaks far fewer.
@@ -107,7 +111,11 @@ def _batches(lengths: Sequence[int], epochs: int) -> Iterator[Array]:
     random = np.random.default_rng(0)
     for _ in range(epochs):
         order = np.argsort(np.array(lengths) + random.random(len(lengths)))
-        batches = np.array_split(order, math.ceil(len(order) / _BATCH))
+        batches = [
+            part
+            for batch in np.array_split(order, math.ceil(len(order) / _BATCH))
+            for part in np.array_split(batch, math.ceil(len(batch) * lengths[batch[-1]] / _MOST_TOKENS_IN_A_BATCH))
+        ]
         yield from (batches[at] for at in random.permutation(len(batches)))
 
 

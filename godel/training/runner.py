@@ -14,8 +14,13 @@ Progress = Callable[[str, int, int], None]
 class Runner(Protocol):
     cpus: int
 
-    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
-        """Call `function` with each tuple of arguments, side by side. Results come in order, each when ready."""
+    def map(
+        self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]], *, bulky: bool = False
+    ) -> Iterator[Result]:
+        """Call `function` with each tuple of arguments, side by side. Results come in order, each when ready.
+
+        `bulky` calls leave much memory behind in the process that ran them.
+        """
 
     def report(self, what: str, done: int, total: int) -> None: ...
 
@@ -24,7 +29,9 @@ class ThreadRunner:
     def __init__(self, cpus: int, progress: Progress | None = None) -> None:
         self.cpus, self._progress = cpus, progress
 
-    def map(self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
+    def map(
+        self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]], *, bulky: bool = False
+    ) -> Iterator[Result]:
         self.report(what, 0, len(calls))
         # One BLAS thread a call, as in a Ray task, so that day and night fit the same weights.
         with threadpool_limits(1), ThreadPoolExecutor(self.cpus) as pool:

@@ -12,7 +12,7 @@ from godel.corpus.intake import Intake, add_rows, add_test_rows
 from godel.corpus.readers import read_examples
 from godel.corpus.readers.columns import Columns
 from godel.corpus.readers.rows import Reading
-from godel.corpus.texts import check_text, tidy
+from godel.corpus.texts import check_text, text_key, tidy
 from godel.errors import BadInput
 from godel.messages import LedgerLine, Proposal, Recipe, Turn
 from godel.night.day_crew import DayCrew
@@ -47,7 +47,7 @@ def create(
     columns = columns or Columns()
     reading = read_examples(files, columns)
     test_reading = read_examples([test_file], columns) if test_file else None
-    check_text(none_label or "", "--none-label")
+    _check_none_label(none_label, reading)
     with _staging(home) as staging:
         with Store.create(staging) as store:
             intake, test_intake = _fill(store, reading, test_reading, none_label and tidy(none_label))
@@ -60,6 +60,15 @@ def _refuse_a_workspace(home: Path) -> None:
     if (home / DATABASE).exists():
         Store(home).close()  # One from a newer version gets its own message.
         raise BadInput(f"{home} is a workspace already; use `godel add FILE`, or name another with --home")
+
+
+def _check_none_label(none_label: str | None, reading: Reading) -> None:
+    if none_label is None:
+        return
+    check_text(none_label, "--none-label")
+    for label in {row.label for row in reading.rows if row.label}:
+        if label != tidy(none_label) and text_key(label) == text_key(none_label):
+            raise BadInput(f"--none-label is {none_label!r}, but rows are labelled {label!r}; spell them alike")
 
 
 def _fill(store: Store, reading: Reading, test: Reading | None, none_label: str | None) -> tuple[Intake, Intake | None]:

@@ -42,7 +42,9 @@ def add(store: Store, files: Sequence[Path], columns: Columns | None = None) -> 
 def observe(store: Store, file: Path, text_column: str | None = None) -> Observed:
     texts, most = read_requests(file, text_column), load_settings(store.home).traffic.most_requests
     with store.writing():
-        return Observed(read=len(texts), new=traffic.observe(store.db, texts, most), kept_at_most=most)
+        new = traffic.observe(store.db, texts, most)
+    store.erase_traces()
+    return Observed(read=len(texts), new=new, kept_at_most=most)
 
 
 def teach(store: Store, text: str, label: str | None) -> Lesson:

@@ -62,6 +62,7 @@ def refit_now(store: Store, progress: "Progress | None" = None) -> LedgerLine | 
     while turn := crew.plan(only="refit").turn:
         trial = crew.propose(turn)
         line = crew.conclude(trial, crew.judge(trial)) or line
+    store.erase_traces()
     return line
 
 
@@ -112,7 +113,7 @@ def night(
 
 def _close_the_night(store: Store, started: str, missed: bool, turns: Turns) -> NightReport:
     test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store) else None
-    if turns.lines:
+    if not missed:
         _tidy_cache(store, finished=not turns.stopped)
     night = Night(
         started=started,
@@ -131,7 +132,7 @@ def _tidy_cache(store: Store, *, finished: bool) -> None:
         variants = [store.in_force(), *([store.artefacts.variant(pending.variant)] if pending else [])]
         store.cache.keep_encoders([e.graph for variant in variants for e in variant.encoders + variant.fold_encoders])
         store.cache.drop_checkpoints()
-    store.erase_traces()  # A text may have been forgotten while it was being encoded.
+    store.erase_traces()
 
 
 def _why_it_ended(turns: Turns) -> str:

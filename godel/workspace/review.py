@@ -8,12 +8,12 @@ import numpy as np
 from godel.arrays import Array
 from godel.corpus import questions
 from godel.corpus.examples import Example, taught_answers, training_examples
-from godel.corpus.questions import Kind, Side
+from godel.corpus.questions import Kind, Sides
 from godel.corpus.routes import all_routes
 from godel.corpus.state import NONE_LABEL
-from godel.corpus.texts import find_text
+from godel.corpus.texts import find_text, fingerprint
 from godel.corpus.traffic import Request, unlabelled
-from godel.messages import Message, digest_of
+from godel.messages import Message
 from godel.night.pending import find_pending
 from godel.night.workbench import Workbench
 from godel.router.calibration import Answers
@@ -80,8 +80,9 @@ class Review:
                 questions.ask(db, example.text_id, Kind.DOUBTFUL_LABEL)
             for row in unsure:
                 questions.ask(db, self._requests[row].text_id, Kind.UNSURE)
+        self._store.erase_traces()
         return [
-            *(self._about(row, Kind.DISAGREEMENT, [side.best for side in sides]) for row, sides in drawn.items()),
+            *(self._about(row, Kind.DISAGREEMENT, list(sides)) for row, sides in drawn.items()),
             *(self._about_label(example, ranked) for example, ranked in zip(doubtful, scores, strict=True)),
             *(self._about(row, Kind.UNSURE, []) for row in unsure),
         ]
@@ -99,20 +100,20 @@ class Review:
             for members in find_clusters(self._vectors[strangers], self._answers.nearness[strangers])
         ]
 
-    def _disagreements(self) -> Iterator[tuple[int, tuple[Side, Side]]]:
+    def _disagreements(self) -> Iterator[tuple[int, Sides]]:
         """Those drawn earlier and still open, then new ones, in an order that knows nothing of their labels."""
         pending, drawn = self._pending, self._drawn
         if pending is None or pending.is_over:
             return
-        yield from ((row, drawn[r.text_id]) for row, r in enumerate(self._requests) if r.text_id in drawn)
+        shuffled = sorted(
+            enumerate(self._requests), key=lambda at: fingerprint(f"{pending.line.number} {at[1].family}")
+        )
+        yield from ((row, drawn[request.text_id]) for row, request in shuffled if request.text_id in drawn)
         variant = self._store.artefacts.variant(pending.variant)
         seen = max(v.recipe.traffic.last_request if v.recipe.traffic else 0 for v in (variant, self._model.variant))
-        fresh = [
-            row for row, request in enumerate(self._requests) if request.id > seen and request.text_id not in drawn
-        ]
+        fresh = [row for row, request in shuffled if request.id > seen and request.text_id not in drawn]
         if not fresh or pending.fitted_beside != self._model.variant.digest:
             return
-        fresh.sort(key=lambda row: digest_of(f"{pending.line.number} {self._requests[row].family}".encode()))
         ours = self._answers
         _, theirs, _ = self._answer(
             Model(variant, self._bench.read, self._model), [self._requests[row] for row in fresh]
@@ -120,8 +121,7 @@ class Review:
         for at, row in enumerate(fresh):
             # Far from every example both are wrong, and the label would tell nothing.
             if ours.best[row] != theirs.best[at] and (ours.near[row] or theirs.near[at]):
-                in_force = Side(int(ours.best[row]), bool(ours.accepted[row]))
-                yield row, (in_force, Side(int(theirs.best[at]), bool(theirs.accepted[at])))
+                yield row, (int(ours.best[row]), int(theirs.best[at]))
 
     def _doubtful(self) -> list[Example]:
         """Labels that were held for review, then those that the router is confidently against out of fold."""
@@ -137,7 +137,8 @@ class Review:
             return []
         ranked = np.exp(np.sort(self._scores, axis=1))
         margin = ranked[:, -1] - (ranked[:, -2] if ranked.shape[1] > 1 else 0)
-        order: list[int] = np.argsort(-(1 - margin) * self._answers.nearness, kind="stable").tolist()
+        in_scope = np.minimum(1, self._answers.nearness**2 / self._model.calibration.threshold)
+        order: list[int] = np.argsort(-(1 - margin) * in_scope, kind="stable").tolist()
         return order
 
     def _about(self, row: int, kind: Kind, named: list[int]) -> Question:

@@ -1,6 +1,6 @@
 """`godel status`."""
 
-from godel.corpus.examples import test_families, training_counts
+from godel.corpus.examples import count_examples, test_families, training_counts
 from godel.corpus.routes import all_routes
 from godel.corpus.state import corpus_state
 from godel.corpus.traffic import count_unlabelled
@@ -60,7 +60,7 @@ def status(store: Store) -> Status:
             recipe=variant.recipe,
             encoders=variant.encoders,
             routes=len(all_routes(store.db)),
-            examples=trained if corpus_state(store.db).own_test_file else trained + tested,
+            examples=trained if corpus_state(store.db).own_test_file else count_examples(store.db),
             test_examples=tested,
             held_for_review=len(variant.held),
             unlabelled_requests=count_unlabelled(store.db),

@@ -71,6 +71,7 @@ def test_init_shows_progress_on_a_terminal(tmp_path):
         (["init", "good.csv"], "is a workspace already"),
         (["add", "good.csv", "bad.csv"], "no label column"),
         (["add", "absent.csv"], "absent.csv cannot be read"),
+        (["init", "good.csv", "--home", "other", "--none-label", "New Route"], "spell them alike"),
         (["route"], "either a request or --file"),
         (["teach", "", "music"], "text is empty"),
         (["pin", "hi", "musik"], "did you mean 'music'"),

@@ -27,7 +27,8 @@ def origins(home):
 def test_it_asks_about_the_least_sure_requests_and_marks_their_answers_as_chosen(home, tmp_path):
     observe(home, CLEAR + TORN + PIZZA)
     asked = [question["text"] for question in godel_json(home, "review", "-n", 2)]
-    assert set(asked) < set(TORN)
+    assert asked[0] in TORN
+    assert asked[1] not in CLEAR
     godel_json(home, "add", write_csv(tmp_path / "a.csv", [(asked[0], "music"), (CLEAR[0], "weather")]))
     godel_json(home, "teach", asked[1], "email")
     assert [origins(home)[text] for text in (*asked, CLEAR[0])] == ["question", "question", "file"]
@@ -48,6 +49,7 @@ def test_a_held_label_is_asked_about_and_the_answer_replaces_it(assistant, tmp_p
     ]
     question = godel_json(assistant, "review")[0]
     assert (question["text"], question["kind"], question["label"]) == (text, "doubtful label", "delete_file")
+    assert godel_json(assistant, "add", tmp_path / "a.csv", "--now")[0]["refit"] is None, "the same file is no answer"
     assert godel_json(assistant, "add", write_csv(tmp_path / "b.csv", [(text, "get_weather")]))[0]["relabelled"] == 1
     with Store(assistant) as store:
         assert refit_now(store).held == 0

@@ -95,3 +95,17 @@ def test_an_export_reads_back_as_the_same_corpus(store, empty, tmp_path, name, w
 )
 def test_a_route_name_is_read_as_words(name, spoken):
     assert Route(1, name, "", False).spoken_name() == spoken
+
+
+def test_a_row_in_a_family_of_the_test_file_is_reported_and_not_added(empty, tmp_path):
+    empty.db.execute("UPDATE corpus SET own_test_file = 1")
+    edit.add(empty, [write_csv(tmp_path / "a.csv", [("play", "x")])])
+    add_test_rows(empty.db, read_examples([write_csv(tmp_path / "t.csv", [("play track 3", "x")])], Columns()))
+    intake = edit.add(empty, [write_csv(tmp_path / "b.csv", [("play track 7", "x")])])
+    assert (intake.added, [reason for _, reason in intake.left_out]) == (0, ["its family is in your test file"])
+
+
+def test_forget_works_though_the_cache_is_damaged(store):
+    (store.home / "cache.db").write_bytes(b"not a database" * 100)
+    edit.forget(store, "play some jazz")
+    assert one_turn(store, "refit").outcome == "adopted"

@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 
 from godel.corpus import examples
-from godel.corpus.families import TEST_SLICE, masked
+from godel.corpus.families import TEST_SLICE
+from godel.corpus.texts import masked
 from godel.workspace import edit
 from tests.helpers import write_csv
 
@@ -68,3 +69,19 @@ def test_a_correction_in_a_test_family_is_trained_on_and_spends_the_family(empty
     edit.teach(empty, held_out.text + "!", "x")
     assert held_out not in examples.test_examples(empty.db)
     assert held_out.text + "!" in [example.text for example in examples.training_examples(empty.db)]
+
+
+def test_a_near_duplicate_joins_a_named_family(empty, tmp_path):
+    edit.add(empty, [write_csv(tmp_path / "a.csv", [("wait 5 minutes", "x", "f")], ("text", "label", "family"))])
+    edit.add(empty, [write_csv(tmp_path / "b.csv", [("Wait 6 minutes!", "x")])])
+    edit.teach(empty, "wait 7 minutes", "x")
+    assert [example.family for example in examples.all_examples(empty.db)] == [1, 1, 1]
+
+
+def test_a_route_that_is_removed_and_added_again_keeps_its_folds(empty, tmp_path):
+    file = write_csv(tmp_path / "a.csv", distinct("x", 7) + distinct("y", 7))
+    edit.add(empty, [file])
+    before = folds(empty)
+    edit.remove_route(empty, "x")
+    edit.add(empty, [file])
+    assert folds(empty) == before

@@ -77,7 +77,8 @@ def test_every_row_left_out_is_reported_with_its_line(read):
         (f"text,label\n{'a' * 20_001},b\n", "a.csv", "line 2.*limit is 20,000"),
         ("text,label,read_only\na,b,maybe\n", "a.csv", "write true or false"),
         ('{"text": "a", "label": "b"}\n{"text": \n', "a.jsonl", "line 2 is not JSON"),
-        ('["a", "b"]\n', "a.jsonl", "not a JSON object"),
+        ('"a"\n', "a.jsonl", "not a JSON object"),
+        ('[\n{"text": "a", "label": "b"}]', "a.json", "holds a JSON array"),
         ('{"text": "a", "label": ["b"]}\n', "a.jsonl", "label is a list"),
         ('{"text": "\\ud800", "label": "b"}\n', "a.jsonl", "not valid Unicode"),
     ],
@@ -92,3 +93,9 @@ def test_a_bad_file_gets_a_message_that_names_the_cause(read, content, name, cau
 def test_an_exported_cell_is_no_formula_and_reads_back_whole(text):
     assert not as_cell(text).startswith(tuple("=+-@"))
     assert _from_cell(as_cell(text)) == text
+
+
+def test_a_quote_in_a_tsv_is_text_unless_it_encloses_the_cell(read):
+    texts = ['"hello', '"Yesterday" by them', 'a tv of 55"']
+    content = "text\tlabel\n" + "".join(f"{text}\tx\n" for text in [*texts, '"say ""hi"""'])
+    assert [row.text for row in read(content, "a.tsv").rows] == [*texts, 'say "hi"']

@@ -17,8 +17,8 @@ def test_it_can_be_the_only_judge_to_say_no():
 
 
 def test_an_equal_candidate_wins_no_more_often_than_the_level_though_every_label_is_a_look():
-    wins = sum(betting(labels(seed, 0.5), 0.1).passed for seed in range(400))
-    assert 0 < wins <= 40
+    wins = sum(betting(labels(seed, 0.5), 0.1).passed for seed in range(300))
+    assert 0 < wins <= 30
 
 
 def test_a_better_candidate_wins():

@@ -41,7 +41,7 @@ def sound(store):
 
 def test_true_labels_settle_it_and_join_the_corpus_unscored(store):
     scored = store.ledger.line(1).summary.examples
-    answer(store, [(question.text, TRUTH[question.text]) for question in disagreements(store, 60)])
+    answer(store, [(question.text, TRUTH[question.text]) for question in disagreements(store, 150)])
     refit, settled = one_turn(store), one_turn(store)
     assert (refit.axis, refit.outcome) == ("refit", "adopted")
     assert (settled.axis, settled.outcome, settled.settles) == ("adapter", "adopted", 3)
@@ -99,9 +99,9 @@ def test_it_ends_when_the_router_that_it_led_is_gone(store, change):
 
 
 def test_a_night_leaves_its_most_promising_unproven_candidate_pending(assistant):
-    with Store(assistant) as store, store.writing():
-        traffic.observe(store.db, [r.text for r in requests(slice(12, 26), fillings=4)], most=10_000)
     with Store(assistant) as store:
+        traffic.observe(store.db, [r.text for r in requests(slice(12, 26), fillings=4)], most=10_000)
+        one_turn(store, "adapter")  # Spends the generous first level.
         *trials, last = all_turns(store, "traffic")
         assert ([line.outcome for line in trials], last.outcome) == (["refused"], "pending")
         assert disagreements(store, 10) == [], "it was fitted on all of these requests"

@@ -46,6 +46,8 @@ def test_a_pinned_sentence_vetoes_a_refit_that_unlearns_it(store):
     line = refit(store, [Request(f"what's the weather forecast for tomorrow{e}", "other", e) for e in endings])
     assert [v.judge for v in line.verdicts if not v.passed] == ["goals"]
     assert history.details(store, line).broken_goals[0].went_to == "other"
+    edit.pin(store, "what is the weather forecast for tomorrow", "other")
+    assert refit_now(store).outcome == "adopted"
 
 
 def test_a_surprising_label_is_held_until_the_user_teaches_it(store):

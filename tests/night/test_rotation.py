@@ -77,3 +77,21 @@ def test_an_axis_that_cannot_build_its_candidate_rests_and_the_others_go_on(stor
     turns = take_turns(crew, lambda event: None)
     assert "ZeroDivisionError" in turns.failures["adapter"]
     assert [line.axis for line in turns.lines] == ["rule"] * 3
+
+
+def test_corrections_reopen_the_search_but_do_not_renew_the_budget(store):
+    assert one_turn(store, "adapter").level == 0.016
+    for n in range(12):
+        edit.teach(store, f"is it f{'o' * n}ggy", "weather")
+    assert one_turn(store, "refit").outcome == "adopted"
+    turn = crew_for(store).plan("adapter").turn
+    assert (turn.proposal.name, turn.level) == (store.ledger.line(2).proposal, 0.004 / 6)
+
+
+def test_other_axes_do_not_see_edits_that_no_refit_has_adopted(store):
+    crew = crew_for(store)
+    turn = crew.plan("adapter").turn
+    before = crew.propose(turn).variant
+    edit.describe_route(store, "music", "Plays songs")
+    edit.teach(store, "is it foggy", "weather")
+    assert crew.propose(turn).variant == before

@@ -9,6 +9,8 @@ from godel.errors import BadInput
 
 
 def read_json_lines(path: Path, content: str, columns: Columns) -> Reading:
+    if content.lstrip().startswith("["):
+        raise BadInput(f"{path} holds a JSON array, not JSON Lines; write one object a line")
     reading = Reading()
     layouts: dict[tuple[str, ...], dict[str, int]] = {}
     for number, line in enumerate(content.split("\n"), 1):

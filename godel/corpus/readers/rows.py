@@ -13,6 +13,11 @@ class Place(NamedTuple):
     file: Path
     line: int
 
+    @property
+    def source(self) -> str:
+        """The file's name in a form that can be stored, whatever bytes it holds."""
+        return str(self.file.absolute()).encode(errors="backslashreplace").decode()
+
     def __str__(self) -> str:
         return f"{self.file} line {self.line}"
 

@@ -59,6 +59,11 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str
 
 
 def _records(path: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[Place, list[str]]]:
+    if delimiter == "\t" and len({line.count("\t") for line in lines[start - 1 :] if line.strip()}) == 1:
+        # Each line is a whole row, so a quote that does not enclose its cell is just text.
+        for number, line in enumerate(lines[start:], start + 1):
+            yield Place(path, number), [_unquoted(cell) for cell in line.rstrip("\n").split("\t")]
+        return
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         place = Place(path, start + reader.line_num + 1)
@@ -70,3 +75,9 @@ def _records(path: Path, lines: list[str], start: int, delimiter: str) -> Iterat
             raise BadInput(
                 f"{place} is not valid CSV ({error}); close each quoted text, and double the quotes inside it"
             ) from error
+
+
+def _unquoted(cell: str) -> str:
+    inside = cell[1:-1]
+    is_quoted = cell == f'"{inside}"' and '"' not in inside.replace('""', "")
+    return inside.replace('""', '"') if is_quoted else cell
