@@ -14,11 +14,13 @@ import numpy as np
 from common import CORPORA, WITHOUT_DEEP, Rows, decide, godel, percent, read, report, workspace, write
 from sklearn.linear_model import LogisticRegression
 
+from godel.corpus.routes import all_routes
 from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
 from godel.router.model import Model
 from godel.settings import load_settings
 from godel.store import Store
+from godel.workspace.status import status
 
 DAYS, ARRIVALS, QUESTIONS = 30, 250, 20
 NONSENSE_DAYS, NONSENSE_ROWS = (8, 16, 24), 100
@@ -92,11 +94,13 @@ def retrained(model: Model, user: User, test: Rows) -> Iterator[float]:
     """Each night's accuracy of a probe (C = 30) on the same encoder, given 20 labels a day for random requests."""
     rows, vectors = user.start, model.encode([text for text, _ in user.start], 2)
     test_vectors = model.encode([text for text, _ in test], 2)
+    probe = LogisticRegression(C=30, max_iter=300)
     for day in range(DAYS + 1):
         if day:
             new = user.label(user.arrivals(day)[:QUESTIONS]) + user.nonsense(day)
             rows, vectors = rows + new, np.vstack([vectors, model.encode([text for text, _ in new])])
-        probe = LogisticRegression(C=30, max_iter=300).fit(vectors, [label for _, label in rows])
+        labels = [label for _, label in rows]
+        probe.set_params(warm_start=day > 0 and len(set(labels)) == len(probe.classes_)).fit(vectors, labels)
         # As for godel, accuracy is that of the best real route.
         best = probe.classes_[
             np.where(probe.classes_ == NONE, -np.inf, probe.decision_function(test_vectors)).argmax(1)
@@ -108,17 +112,29 @@ def month(data: Path, corpus: str, scenario: str, settings: str, ray: bool) -> N
     user, test = User(data, corpus, scenario), read(data / corpus / "test.csv")
     with workspace(settings) as home:
         godel(home, "init", data / corpus / "train_10.csv")
+        encoded: dict[object, np.ndarray] = {}
         with Store(home) as store:
             peer = retrained(Model(store.in_force(), store.artefacts.get), User(data, corpus, scenario), test)
         for day in range(DAYS + 1):
             events = _a_day(home, user, day, ray) if day else {}
-            right = percent(d.best == label for d, (_, label) in zip(decide(home, test), test, strict=True))
+            right = _accuracy(home, test, encoded)
             if user.strangers and day in (0, DAYS):
                 events["strangers_refused"] = percent(
                     not d.route for d in decide(home, [(t, NONE) for t in user.strangers])
                 )
             report("month", corpus=corpus, scenario=scenario, day=day, godel=right, retrained=next(peer), **events)
         report("verify", **godel(home, "verify").output[0])
+
+
+def _accuracy(home: Path, test: Rows, encoded: dict[object, np.ndarray]) -> float:
+    """Of `best`. The test file is encoded again only when the encoders change."""
+    with Store(home) as store:
+        model, routes = Model(store.in_force(), store.artefacts.get), all_routes(store.db)
+    texts, encoders = [text for text, _ in test], model.variant.encoders
+    if encoders not in encoded:
+        encoded[encoders] = model.encode(texts, 2)
+    best = model.answer(texts, encoded[encoders])[0].best.tolist()
+    return percent(routes[route].name == label for route, (_, label) in zip(best, test, strict=True))
 
 
 def _a_day(home: Path, user: User, day: int, ray: bool) -> dict[str, object]:
@@ -128,21 +144,21 @@ def _a_day(home: Path, user: User, day: int, ray: bool) -> dict[str, object]:
     questions = godel(home, "review", "--count", QUESTIONS).output
     labels = user.label([question["text"] for question in questions]) + user.nonsense(day)
     godel(home, "add", write(home.parent / f"day {day}.csv", labels))
-    start, written = time.perf_counter(), len(godel(home, "ledger").output)
-    if ray:
-        godel(home, "night", "--now")
-    else:
-        with Store(home) as store:
+    with Store(home) as store:
+        start, written = time.perf_counter(), store.ledger.lines(last=1)[0].number
+        if ray:
+            godel(home, "night", "--now")
+        else:
             take_turns(DayCrew(store, load_settings(home)), lambda event: None)
-    seconds = time.perf_counter() - start
-    lines, (status,) = godel(home, "ledger").output[written:], godel(home, "status").output
+        seconds = time.perf_counter() - start
+        lines, state = [line.model_dump() for line in store.ledger.lines()[written:]], status(store)
     return {
         "adopted": [line["axis"] for line in lines if line["outcome"] == "adopted" and line["axis"] != "refit"],
         "refit": next((line["outcome"] for line in lines if line["axis"] == "refit"), None),
         "trials": len(lines),
-        "pending": status["pending"] and f"{status['pending']['axis']}: {status['pending']['standing']}",
+        "pending": state.pending and f"{state.pending.axis}: {state.pending.standing}",
         "disagreements": sum(question["kind"] == "disagreement" for question in questions),
-        "held": status["held_for_review"],
+        "held": state.held_for_review,
         "seconds": round(seconds),
     }
 

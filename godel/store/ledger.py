@@ -3,6 +3,8 @@
 import sqlite3
 from collections.abc import Iterator
 
+from pydantic import ValidationError
+
 from godel.errors import BadInput
 from godel.messages import LedgerLine, digest_of
 
@@ -88,4 +90,7 @@ class Ledger:
 
     def _select(self, clause: str, *values: object) -> list[LedgerLine]:
         rows = self._db.execute(f"SELECT line FROM ledger {clause}", values)
-        return [LedgerLine.model_validate_json(line) for (line,) in rows]
+        try:
+            return [LedgerLine.model_validate_json(line) for (line,) in rows]
+        except ValidationError as error:
+            raise BadInput("a ledger line cannot be read; `godel verify` names it") from error
