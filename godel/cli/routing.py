@@ -1,5 +1,6 @@
 """`godel route`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 from godel.cli.options import Home, Json
 from godel.cli.output import say, say_json
 from godel.cli.views import decision_in_words
-from godel.corpus.readers.rows import read_text
+from godel.corpus.readers.rows import decode, read_text
 from godel.errors import BadInput
 
 
@@ -35,5 +36,5 @@ def route(
 
 def _lines(file: Path) -> list[str]:
     """Blank lines count, so that answer N is for line N."""
-    content = read_text(Path("/dev/stdin") if str(file) == "-" else file)
+    content = decode(sys.stdin.buffer.read(), "standard input") if str(file) == "-" else read_text(file)
     return content.removesuffix("\n").split("\n") if content else []

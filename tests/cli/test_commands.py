@@ -30,6 +30,7 @@ def test_a_day_of_use(tmp_path):
     (tmp_path / "requests.txt").write_bytes(b"\xef\xbb\xbfis it raining\r\n\r\nplay a tune\r\n")
     decisions = godel_json(home, "route", "--file", tmp_path / "requests.txt")
     assert [decision["route"] for decision in decisions] == ["weather", None, "music"]
+    assert godel(home, "route", "--file", "-", input="is it raining\n").stdout.startswith("weather (")
     assert set(decisions[0]) == {"route", "best", "confidence", "confident", "alternatives", "variant"}
     assert decisions[0]["variant"] == status["variant"]
 

@@ -1,5 +1,6 @@
 """What every reader gives: rows, and the rows that it left out."""
 
+import io
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -47,8 +48,13 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it")
-        return path.read_text(encoding="utf-8-sig")
+        return decode(path.read_bytes(), str(path))
     except OSError as error:
         raise BadInput(f"{path} cannot be read ({error.strerror}); check the path") from error
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
-        raise BadInput(f"{path} is not UTF-8 text (see byte {error.start}); save it as UTF-8") from error
+        raise BadInput(f"{name} is not UTF-8 text (see byte {error.start}); save it as UTF-8") from error
