@@ -3,11 +3,10 @@
 import logging
 import os
 import secrets
-import shutil
 import socket
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING
 import psutil
 
 from godel.actors.config import RayConfig
+from godel.actors.watchdog import watching
 from godel.errors import BadInput
 from godel.settings import Settings
 
@@ -27,7 +27,6 @@ _QUIET = {
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # Or it uploads the current folder.
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
 }
-_PREFIX = "godel-"
 _LONGEST_TEMP_ROOT = 8  # Ray's socket paths leave 35 bytes for its folder.
 
 
@@ -42,18 +41,20 @@ def ray_crew(
         from godel.actors.crew import RayCrew
         from godel.actors.shells import Orders
 
-        crew = None
-        try:
+        # Ray prints its warnings to standard output, where they would break JSON. What matters is raised.
+        ray._private.worker._worker_logs_enabled = False
+        with ExitStack() as stack:
+            watchdog = stack.enter_context(ExitStack())  # Entered first, so that it outlasts Ray's own shutdown.
+            stack.callback(ray.shutdown)
+            others = set(psutil.Process().children())
             url = _start_node(config, scratch) if config.is_local else _join_cluster(config)
+            watchdog.enter_context(watching(set(psutil.Process().children()) - others, scratch))
             cpus = config.num_cpus or int(ray.cluster_resources().get("CPU", 1))
-            crew = RayCrew(Orders(home, settings, cpus, os.getpid(), real_home), use_gate, deadline)
+            crew = RayCrew(Orders(home, settings, cpus, real_home), use_gate, deadline)
+            stack.callback(crew.dismiss)
             if config.dashboard and url:
                 crew.dashboard = f"http://{url}", os.environ.get("RAY_AUTH_TOKEN")
             yield crew
-        finally:
-            if crew:
-                crew.dismiss()
-            ray.shutdown()
 
 
 def _private_node(scratch: Path) -> dict[str, str]:
@@ -132,9 +133,5 @@ def _scratch() -> Iterator[Path]:
     """A folder that only this user can enter, since Ray opens its own to everyone."""
     root = Path(tempfile.gettempdir())
     root = root if len(os.fsencode(root)) <= _LONGEST_TEMP_ROOT else Path("/tmp")
-    for left_behind in root.glob(f"{_PREFIX}[0-9]*-*/ray_bootstrap_config.yaml"):
-        owner = left_behind.parent.name.split("-")[1]
-        if owner.isdigit() and not psutil.pid_exists(int(owner)):
-            shutil.rmtree(left_behind.parent, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=f"{_PREFIX}{os.getpid()}-", dir=root, ignore_cleanup_errors=True) as name:
+    with tempfile.TemporaryDirectory(prefix="godel-", dir=root, ignore_cleanup_errors=True) as name:
         yield Path(name)

@@ -1,13 +1,9 @@
 """The actors. Each is a thin shell over plain code, and imports only what its own job needs."""
 
 import os
-import threading
-import time
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
-
-import psutil
 
 from godel.gate import Gate
 from godel.judges import judge
@@ -24,7 +20,6 @@ class Orders(NamedTuple):
     home: Path
     settings: Settings
     cpus: int
-    driver: int
     user_home: str | None
 
 
@@ -35,19 +30,9 @@ class _BesideTheDriver:
         self._name, self._orders = name, orders
         if orders.user_home:
             os.environ["HOME"] = orders.user_home  # Ray's own processes were given a private one.
-        threading.Thread(target=_end_with, args=(psutil.Process(orders.driver),), daemon=True).start()
 
     def __repr__(self) -> str:
         return self._name
-
-
-def _end_with(driver: psutil.Process) -> None:
-    """Ray can leave actors working for minutes after their driver is killed."""
-    try:
-        while driver.is_running() and driver.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.2)
-    finally:
-        os._exit(1)
 
 
 class GateActor(_BesideTheDriver):

@@ -3,9 +3,9 @@
 import signal
 import sys
 import threading
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from functools import partial
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 
@@ -26,10 +26,7 @@ def night(
 ) -> None:
     """Try changes until the gate shuts or no axis has work."""
     seconds = None if duration is None else seconds_in(duration)
-    # Ray prints its warnings to standard output, where they would break the JSON.
-    json_out = sys.stdout if json else None
     with (
-        redirect_stdout(sys.stderr if json else sys.stdout),
         open_store(home) as store,
         nights.night(
             store,
@@ -37,11 +34,11 @@ def night(
             axis=axis,
             seconds=seconds,
             dashboard=dashboard,
-            listener=partial(_say_event, json_out),
+            listener=partial(_say_event, json),
             on_dashboard=_say_dashboard,
         ) as report,
     ):
-        _say_report(report, json_out)
+        _say_report(report, json)
         if dashboard and report.night.reason != "interrupted":
             say("The dashboard stays up until Ctrl-C.", err=True)
             with suppress(KeyboardInterrupt):
@@ -65,12 +62,13 @@ def next_turn(home: Home = None, json: Json = False) -> None:
     say_table([("", c.name, "yes" if c.met else "NO", c.reason) for c in upcoming.gate.conditions])
 
 
-def _say_event(json_out: TextIO | None, event: Turn | LedgerLine) -> None:
+def _say_event(json: bool, event: Turn | LedgerLine) -> None:
     if isinstance(event, Turn):
         if sys.stderr.isatty():
             say(f"     trying {event.axis}: {event.proposal}", colour="bright_black", err=True)
-    elif json_out:
-        say_json(history.public(event), json_out)
+    elif json:
+        say_json(history.public(event))
+        sys.stdout.flush()
     else:
         say_line(event)
 
@@ -79,10 +77,11 @@ def _say_dashboard(address: str, token: str | None) -> None:
     say(f"Dashboard: {address}" + (f"  token: {token}" if token else ""), err=True)
 
 
-def _say_report(report: nights.NightReport, json_out: TextIO | None) -> None:
+def _say_report(report: nights.NightReport, json: bool) -> None:
     ended = report.night
-    if json_out:
-        say_json({"night": ended.model_dump(), "test": report.test and report.test.model_dump()}, json_out)
+    if json:
+        say_json({"night": ended.model_dump(), "test": report.test and report.test.model_dump()})
+        sys.stdout.flush()
         return
     adopted = count(ended.adoptions, "change") if ended.adoptions else "nothing"
     say(f"Adopted {adopted} in {count(ended.trials, 'trial')}: {ended.reason}.")

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import Any
 
 import typer
 from pydantic import BaseModel
@@ -21,9 +21,9 @@ def say(text: str = "", *, colour: str | None = None, bold: bool = False, err: b
     typer.secho(printable(text), fg=colour, bold=bold or None, err=err)
 
 
-def say_json(record: BaseModel | dict[str, Any], stream: TextIO | None = None) -> None:
+def say_json(record: BaseModel | dict[str, Any]) -> None:
     fields = record.model_dump(mode="json") if isinstance(record, BaseModel) else record
-    print(json.dumps(fields), file=stream, flush=stream is not None)
+    print(json.dumps(fields))
 
 
 def say_table(rows: Sequence[Sequence[object]]) -> None:
