@@ -94,13 +94,11 @@ def retrained(model: Model, user: User, test: Rows) -> Iterator[float]:
     """Each night's accuracy of a probe (C = 30) on the same encoder, given 20 labels a day for random requests."""
     rows, vectors = user.start, model.encode([text for text, _ in user.start], 2)
     test_vectors = model.encode([text for text, _ in test], 2)
-    probe = LogisticRegression(C=30, max_iter=300)
     for day in range(DAYS + 1):
         if day:
             new = user.label(user.arrivals(day)[:QUESTIONS]) + user.nonsense(day)
             rows, vectors = rows + new, np.vstack([vectors, model.encode([text for text, _ in new])])
-        labels = [label for _, label in rows]
-        probe.set_params(warm_start=day > 0 and len(set(labels)) == len(probe.classes_)).fit(vectors, labels)
+        probe = LogisticRegression(C=30, max_iter=300).fit(vectors, [label for _, label in rows])
         # As for godel, accuracy is that of the best real route.
         best = probe.classes_[
             np.where(probe.classes_ == NONE, -np.inf, probe.decision_function(test_vectors)).argmax(1)

@@ -21,10 +21,12 @@ for log in sys.argv[2:]:
             runs[line["corpus"], line["scenario"]].append(line)
 
 corpora = list(dict.fromkeys(corpus for corpus, _ in runs))
-figure, grid = plt.subplots(len(corpora), len(TITLES), figsize=(13, 6), sharex=True, sharey="row", squeeze=False)
+titles = {scenario: title for scenario, title in TITLES.items() if any(run[1] == scenario for run in runs)}
+size = (1 + 4 * len(titles), 6)
+figure, grid = plt.subplots(len(corpora), len(titles), figsize=size, sharex=True, sharey="row", squeeze=False)
 for row, corpus in zip(grid, corpora, strict=True):
     row[0].set_ylabel(f"{corpus.upper()}, test accuracy (%)")
-    for axes, (scenario, title) in zip(row, TITLES.items(), strict=True):
+    for axes, (scenario, title) in zip(row, titles.items(), strict=True):
         nights = runs[corpus, scenario]
         axes.plot([night["godel"] for night in nights], label="godel")
         axes.plot([night["retrained"] for night in nights], label="probe retrained nightly", color="grey")
@@ -40,6 +42,6 @@ for row, corpus in zip(grid, corpora, strict=True):
                 )
         axes.set(title=title, xlabel="night" if corpus == corpora[-1] else "")
         axes.grid(alpha=0.3)
-grid[0, 0].legend()
+grid[0, -1].legend(loc="upper left")
 figure.tight_layout()
 figure.savefig(sys.argv[1], dpi=90)
