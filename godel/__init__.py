@@ -4,13 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from godel.errors import BadInput
+    from godel.errors import BadInput, ProgramFailed
     from godel.messages import Decision
     from godel.router.router import Router
+    from godel.workspace.compare import compare
+    from godel.workspace.skills import Skills
 
-__all__ = ["BadInput", "Decision", "Router"]
+__all__ = ["BadInput", "Decision", "ProgramFailed", "Router", "Skills", "compare"]
 
-_MODULES = {"BadInput": "godel.errors", "Decision": "godel.messages", "Router": "godel.router.router"}
+_MODULES = {
+    "BadInput": "godel.errors",
+    "Decision": "godel.messages",
+    "ProgramFailed": "godel.errors",
+    "Router": "godel.router.router",
+    "Skills": "godel.workspace.skills",
+    "compare": "godel.workspace.compare",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -3,12 +3,14 @@
 import hashlib
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 NO_ROUTE = 0
 """The route id of *none*. Real routes count from 1."""
 
 RuleName = Literal["blend", "probe", "majority", "lexical"]
+ProgramKind = Literal["skill", "core", "app"]
+Author = Literal["godel", "model", "person"]
 Outcome = Literal["adopted", "refused", "pending", "rolled_back"]
 
 
@@ -80,6 +82,16 @@ class Traffic(Message):
     """The share, of those that look in scope, that gets a pseudo-label."""
 
 
+class Core(Message):
+    """How a recipe's written core comes about."""
+
+    author: Author
+    search: int
+    """The search in which it was written. Refits reuse it."""
+    submitted: str | None = None
+    """The digest of a person's source."""
+
+
 class Recipe(Message):
     """All that decides a router, given a corpus."""
 
@@ -91,16 +103,84 @@ class Recipe(Message):
     adapter: Adapter | None = None
     deep: Deep | None = None
     traffic: Traffic | None = None
+    core: Core | None = None
+    consults_core: bool = False
+    """Each rule has a form that counts the written core's vote."""
+
+    @property
+    def rule_name(self) -> str:
+        return f"{self.rule}+core" if self.consults_core else self.rule
 
     def __str__(self) -> str:
-        parts = [" + ".join(name.rpartition("/")[2] for name in self.encoders), f"rule {self.rule}"]
+        parts = [" + ".join(name.rpartition("/")[2] for name in self.encoders), f"rule {self.rule_name}"]
         if self.adapter:
             parts.append(f"adapter of rank {self.adapter.rank}")
         if self.deep:
             parts.append(f"deep adapters of rank {self.deep.rank}")
         if self.traffic:
             parts.append(f"traffic up to request {self.traffic.last_request:,}")
+        if self.core:
+            parts.append(f"a written core{'' if self.consults_core else ' (inert)'}")
         return ", ".join(parts)
+
+
+class ExampleCall(Message):
+    command: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")
+    arguments: dict[str, JsonValue] = {}
+    returns: JsonValue = None
+
+
+class Contract(Message):
+    """What an application is to do. Its examples run in order, on one store."""
+
+    name: str
+    description: str
+    examples: tuple[ExampleCall, ...] = Field(min_length=2, max_length=200)
+
+    @property
+    def commands(self) -> list[str]:
+        return list(dict.fromkeys(example.command for example in self.examples))
+
+    @property
+    def shown(self) -> tuple[ExampleCall, ...]:
+        """The last third is kept from the writer."""
+        return self.examples[: len(self.examples) * 2 // 3]
+
+
+class Program(Message):
+    kind: ProgramKind
+    name: str
+    source: str
+    author: Author
+    description: str = ""
+    vouched: bool = False
+    grants: tuple[str, ...] = ()
+    """The tools that are not read-only, and that the user lets it call."""
+    arguments: dict[str, JsonValue] = {}
+    """What a person's skill is tried with."""
+    episodes: tuple[int, ...] = ()
+    """Those that a skill was compiled from. Of several, the last was held back."""
+    parameters: dict[str, tuple[int, str]] = {}
+    """For each parameter of a compiled skill, the call and the argument that give its value in an episode."""
+    routes: dict[str, int] = {}
+    """The routes under the names that a core knows them by."""
+    contract: Contract | None = None
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether it may run where there is no kernel filter."""
+        return self.author == "godel" or self.vouched
+
+
+class Installed(Message):
+    """A skill or an application of a variant."""
+
+    kind: ProgramKind
+    name: str
+    program: str
+    shape: str | None = None
+    """Of the episodes that it was compiled from."""
+    episodes: int = 0
 
 
 class EncoderRecord(Message):
@@ -140,6 +220,10 @@ class Variant(Message):
     encoders: tuple[EncoderRecord, ...]
     fold_encoders: tuple[EncoderRecord, ...] = ()
     """For a deep recipe: the first encoder, as trained without each fold."""
+    core: str | None = None
+    fold_cores: tuple[str, ...] = ()
+    """The written core, as written without each fold."""
+    programs: tuple[Installed, ...] = ()
     looks_english: bool
     hints: str
     """The routes' names and descriptions, as they were trained on."""
@@ -157,12 +241,19 @@ class Variant(Message):
 
     def artefacts(self) -> set[str]:
         encoders = {digest for encoder in self.encoders + self.fold_encoders for digest in encoder.artefacts()}
-        return {self.digest, self.hints, self.weights, self.decisions, self.first_decisions, *encoders}
+        programs = {*filter(None, [self.core]), *self.fold_cores, *(installed.program for installed in self.programs)}
+        return {self.digest, self.hints, self.weights, self.decisions, self.first_decisions, *encoders, *programs}
 
 
 class Proposal(Message):
     name: str
     recipe: Recipe
+    program: Program | None = None
+    """One that is written already."""
+    episodes: tuple[int, ...] = ()
+    """Like episodes, to compile a skill from."""
+    once: str | None = None
+    """If given, the proposal is tried once for this value, whatever the recipe and the corpus."""
 
 
 class Turn(Message):
@@ -174,11 +265,13 @@ class Turn(Message):
     key: str
     """Equal for turns that count as the same try."""
     parent: str | None = None
-    body: int
+    body: int | None = None
     level: float | None = None
     """What the error budget grants, if the proposal claims an improvement."""
     pending: int | None = None
     """The ledger line of the pending trial that this turn settles or, with no panel, only refits."""
+    needs_approval: bool = False
+    """Even if every judge agrees, the program stays a draft."""
 
 
 class Verdict(Message):
@@ -225,6 +318,10 @@ class LedgerLine(Message):
     @property
     def moves_head(self) -> bool:
         return self.outcome in ("adopted", "rolled_back")
+
+    @property
+    def leaves_core_inert(self) -> bool:
+        return bool(self.moves_head and self.recipe and self.recipe.core and not self.recipe.consults_core)
 
 
 class GateCondition(Message):

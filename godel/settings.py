@@ -60,6 +60,20 @@ class TrafficSettings(Message):
     most_requests: int = Field(20_000, ge=1)
 
 
+class ToolSettings(Message):
+    functions: dict[str, Annotated[str, Field(pattern=r"^.+:[\w.]+$")]] = {}
+    servers: str | None = None
+    read_only: tuple[str, ...] = ()
+    trust_hints: tuple[str, ...] = ()
+
+
+class WriterSettings(Message):
+    url: str | None = Field(None, pattern=r"^https?://")
+    model: str = ""
+    api_key_variable: str | None = None
+    seconds: float = Field(300, gt=0, allow_inf_nan=False)
+
+
 class Settings(Message):
     profile: Profile = "fast"
     recipe: RecipeSettings = Field(default_factory=RecipeSettings)
@@ -67,6 +81,8 @@ class Settings(Message):
     gate: GateSettings = Field(default_factory=GateSettings)
     night: NightSettings = Field(default_factory=NightSettings)
     traffic: TrafficSettings = Field(default_factory=TrafficSettings)
+    tools: ToolSettings = Field(default_factory=ToolSettings)
+    writer: WriterSettings = Field(default_factory=WriterSettings)
 
     @property
     def limits(self) -> Cost:

@@ -2,15 +2,17 @@
 
 from godel.axes.adapter import ADAPTER
 from godel.axes.axis import Axis
+from godel.axes.core import CORE
 from godel.axes.deep import DEEP
 from godel.axes.encoder import ENCODER
 from godel.axes.refit import REFIT
 from godel.axes.rule import RULE
+from godel.axes.skill import APP, SKILL
 from godel.axes.traffic import TRAFFIC
 
-__all__ = ["AXES", "REFIT", "SLOTS"]
+__all__ = ["APP", "AXES", "CORE", "REFIT", "SKILL", "SLOTS"]
 
-SLOTS = ("adapter", "rule", "skill", "traffic", "deep", "encoder", "core")
-"""Fastest first. A slot without an axis keeps its place, so that turns can be re-derived from any ledger."""
+SLOTS = (ADAPTER, RULE, SKILL, TRAFFIC, DEEP, ENCODER, CORE)
+"""The rotation, fastest first."""
 
-AXES: dict[str, Axis] = {axis.name: axis for axis in (REFIT, ADAPTER, RULE, TRAFFIC, DEEP, ENCODER)}
+AXES: dict[str, Axis] = {axis.name: axis for axis in (REFIT, *SLOTS)}

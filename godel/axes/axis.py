@@ -1,14 +1,14 @@
 """What an axis is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
 
+from godel.corpus.episodes import LikeEpisodes
 from godel.judges import JUDGES
 from godel.messages import Proposal, Variant
 from godel.settings import Settings
 
 IMPROVEMENT_PANEL = ("paired", "goals", "structure", "cost")
-PENDING_PANEL = ("betting", *IMPROVEMENT_PANEL[1:])
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Situation:
     last_request: int
     """Counts the unlabelled requests ever observed."""
     last_request_tried: int
+    like_episodes: list[LikeEpisodes]
+    route_names: set[str]
+    tools: str
+    """Changes when tools are added or declared."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,14 @@ class Axis:
     def __post_init__(self) -> None:
         if not self.panel or not set(self.panel) <= set(JUDGES):
             raise ValueError(f"axis {self.name} needs a panel drawn from {list(JUDGES)}, got {self.panel}")
+
+    def panel_for(self, episodes: Sized) -> tuple[str, ...]:
+        """A replay takes no arguments, so a judge on an unseen episode could not fail it."""
+        return (*self.panel, "reproduces") if len(episodes) > 1 else self.panel
+
+    @property
+    def pending_panel(self) -> tuple[str, ...]:
+        return tuple("betting" if judge == "paired" else judge for judge in self.panel)
 
     @property
     def claims_improvement(self) -> bool:

@@ -7,7 +7,10 @@ from godel.messages import Proposal, RuleName
 
 
 def _proposals(situation: Situation) -> list[Proposal]:
-    return [Proposal(name=rule, recipe=situation.variant.recipe.but(rule=rule)) for rule in get_args(RuleName)]
+    recipe = situation.variant.recipe
+    forms = (True, False) if recipe.core else (False,)
+    recipes = [recipe.but(rule=rule, consults_core=form) for form in forms for rule in get_args(RuleName)]
+    return [Proposal(name=changed.rule_name, recipe=changed) for changed in recipes]
 
 
 RULE = Axis("rule", ("no_harm", "calibration", "goals", "structure", "cost"), _proposals)

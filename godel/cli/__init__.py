@@ -8,7 +8,20 @@ from typing import Annotated
 
 import typer
 
-from godel.cli import corpus, demo, history, nights, review, routes, routing
+from godel.cli import (
+    compare,
+    corpus,
+    demo,
+    gateway,
+    history,
+    nights,
+    programs,
+    review,
+    routes,
+    routing,
+    schedule,
+    serve,
+)
 from godel.cli.options import Home
 from godel.cli.output import say
 from godel.errors import BadInput
@@ -32,10 +45,19 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "show": history.show,
     "verify": history.verify,
     "rollback": history.rollback,
+    "approve": programs.approve,
+    "report": serve.report,
+    "serve": serve.serve,
+    "mcp": gateway.mcp,
+    "compare": compare.compare,
 }
 for name, command in _COMMANDS.items():
     app.command(name)(command)
 app.add_typer(routes.app, name="routes")
+app.add_typer(programs.skill, name="skill")
+app.add_typer(programs.core, name="core")
+app.add_typer(programs.app, name="app")
+app.add_typer(schedule.app, name="schedule")
 
 
 @app.callback(invoke_without_command=True)

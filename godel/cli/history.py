@@ -6,8 +6,8 @@ import typer
 
 from godel.cli.options import Home, Json, open_store
 from godel.cli.output import count, say, say_json, say_table
-from godel.cli.views import say_line, summary_in_words, test_in_words
-from godel.messages import short
+from godel.cli.views import program_in_words, say_line, summary_in_words, test_in_words
+from godel.messages import LedgerLine, short
 from godel.night.adopter import Adopter
 from godel.night.test_slice import FRESH_READS
 from godel.workspace import history
@@ -34,7 +34,8 @@ def status(home: Home = None, json: Json = False) -> None:
         "variant": [f"{state.variant}, adopted at ledger line {state.adopted_at_line}"],
         "recipe": [f"{state.recipe}; profile {state.profile}"],
         "corpus": [f"{count(state.routes, 'route')}, {count(state.examples, 'example')}{held}"],
-        "traffic": [count(state.unlabelled_requests, "unlabelled request")],
+        "traffic": [count(state.unlabelled_requests, "unlabelled request") + f", {count(state.episodes, 'episode')}"],
+        "programs": [program_in_words(info) for info in state.programs],
         "pending": [f"line {p.line}, {p.axis}: {p.proposal}", p.standing] if (p := state.pending) else [],
         "out of fold": [summary_in_words(state.out_of_fold)],
         "test slice": [test_in_words(state.test) if state.test else unread],
@@ -64,10 +65,8 @@ def ledger(
             _minute(line.time),
             line.axis,
             line.outcome.replace("_", " "),
-            short(line.variant)
-            if line.moves_head
-            else "by " + ", ".join(v.judge for v in line.verdicts if not v.passed),
-            line.proposal,
+            short(line.variant) if line.moves_head else _refusers(line),
+            line.proposal + (" (core inert)" if line.leaves_core_inert else ""),
         )
         for line in lines
     ]
@@ -134,6 +133,11 @@ def rollback(
     else:
         say_line(line)
         say("The corpus is unchanged: after your next edit, a refit learns from every example still in it.")
+
+
+def _refusers(line: LedgerLine) -> str:
+    judges = ", ".join(verdict.judge for verdict in line.verdicts if not verdict.passed)
+    return f"by {judges}" if judges else "a draft"
 
 
 def _minute(time: str) -> str:

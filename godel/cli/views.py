@@ -8,6 +8,7 @@ from godel.messages import Decision, LedgerLine, Summary, short
 if TYPE_CHECKING:
     from godel.corpus.intake import Intake
     from godel.night.test_slice import TestFigure
+    from godel.workspace.programs import ProgramInfo
 
 _COLOURS = {"adopted": "green", "rolled_back": "yellow", "pending": "cyan"}
 _PLACES_SHOWN = 10
@@ -33,6 +34,14 @@ def test_in_words(test: "TestFigure") -> str:
     return f"STALE, not to be quoted: {words}" if test.stale else words
 
 
+def program_in_words(info: "ProgramInfo") -> str:
+    if info.approve:
+        waits = f"needs {', '.join(info.needs)}, which is not read-only" if info.needs else "is a draft"
+        return f"{info.kind} {info.name} {waits}: {info.approve}"
+    inert = " is inert: the rule in force does not consult it" if info.state == "inert" else ""
+    return f"{info.kind} {info.name}{inert}" + (f", granted {', '.join(info.grants)}" if info.grants else "")
+
+
 def say_line(line: LedgerLine, *, every_verdict: bool = False) -> None:
     """By default only the verdicts that decided it: all for an adoption, the noes for a refusal."""
     variant = f" -> {short(line.variant)}" if line.moves_head else ""
@@ -45,6 +54,8 @@ def say_line(line: LedgerLine, *, every_verdict: bool = False) -> None:
     for verdict in line.verdicts:
         if every_verdict or line.outcome == "adopted" or not verdict.passed:
             say(f"       {'yes' if verdict.passed else 'NO '}  {verdict.judge}: {verdict.reason}")
+    if line.leaves_core_inert:
+        say("       the written core is inert: this rule does not consult it")
     if line.held and line.axis == "refit":
         where = f"; `godel show {line.number}` lists them" if line.moves_head else ""
         say(f"       {count(line.held, 'surprising label')} held for review{where}")

@@ -13,6 +13,8 @@ class Origin(StrEnum):
     FILE = "file"
     CORRECTION = "correction"
     QUESTION = "question"
+    SKILL = "skill"
+    """The request of an episode that a skill was compiled from."""
 
 
 class Example(NamedTuple):

@@ -17,12 +17,12 @@ def teach(db: sqlite3.Connection, text: str, label: str | None) -> None:
 
     An answer to a question of `review` is no goal: the router chose that text for being hard.
     """
-    text_id, route = _stored(db, text), ensure_route(db, label)
+    text_id, route = stored_request(db, text), ensure_route(db, label)
     was_asked = record_answer(db, text_id, route)
     families = dict(db.execute("SELECT route, family FROM examples WHERE text = ?", (text_id,)))
     db.execute("DELETE FROM examples WHERE text = ? AND route != ?", (text_id, route))
     if route not in families:
-        family = next(iter(families.values()), None) or _family_for(db, text, route)
+        family = next(iter(families.values()), None) or family_for(db, text, route)
         db.execute(
             "INSERT INTO examples (text, route, family, origin) VALUES (?, ?, ?, ?)",
             (text_id, route, family, Origin.QUESTION if was_asked else Origin.CORRECTION),
@@ -35,7 +35,7 @@ def teach(db: sqlite3.Connection, text: str, label: str | None) -> None:
 def pin(db: sqlite3.Connection, text: str, label: str | None) -> None:
     """Answer this text so, and keep that as a goal. It is not trained on, so it is a true check."""
     route = NO_ROUTE if label is None or find_route(db, label) == NO_ROUTE else existing_route(db, label)
-    _answer_exactly(db, _stored(db, text), route, goal=True)
+    _answer_exactly(db, stored_request(db, text), route, goal=True)
     note_edit(db, needs_refit=False)
 
 
@@ -51,14 +51,14 @@ def forget(db: sqlite3.Connection, text: str) -> None:
     note_edit(db, needs_refit=bool(families))
 
 
-def _stored(db: sqlite3.Connection, text: str) -> int:
+def stored_request(db: sqlite3.Connection, text: str) -> int:
     check_text(text)
     if not text.strip():
         raise BadInput("the text is empty; give the request as it was typed")
     return store_text(db, text)
 
 
-def _family_for(db: sqlite3.Connection, text: str, route: int) -> int:
+def family_for(db: sqlite3.Connection, text: str, route: int) -> int:
     key = family_key(db, text, route)
     assign_families(db, route, {key}, may_test=False)
     found = find_family(db, key)

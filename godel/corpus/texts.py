@@ -81,6 +81,7 @@ def text_of(db: sqlite3.Connection, text: int) -> str | None:
 def erase_unless_labelled(db: sqlite3.Connection, ids: list[tuple[int]]) -> None:
     db.executemany(
         "DELETE FROM texts WHERE id = ? AND NOT EXISTS (SELECT 1 FROM examples WHERE text = texts.id) "
-        "AND NOT EXISTS (SELECT 1 FROM taught WHERE text = texts.id)",
+        "AND NOT EXISTS (SELECT 1 FROM taught WHERE text = texts.id) "
+        "AND NOT EXISTS (SELECT 1 FROM episodes WHERE text = texts.id)",
         ids,
     )

@@ -52,6 +52,50 @@ class Structure(Message):
     confident_after: int
 
 
+class Source(Message):
+    characters: int
+    rejection: str | None = None
+
+
+class Run(Message):
+    """One process's run of a skill, or its votes, or an application's examples. Digests stand for what they held."""
+
+    failure: str | None = None
+    steps: list[int]
+    """For each call."""
+    values: str
+    touched: str
+    printed: str
+
+
+class Runs(Message):
+    first: Run
+    second: Run
+    step_limit: int
+    denied: tuple[str, ...] = ()
+    """Tools that it called for, that are not read-only, and that it was not granted."""
+
+
+class HeldBack(Message):
+    calls: int
+    same_calls: int
+    same_value: bool
+    failure: str | None = None
+
+
+class Votes(Message):
+    texts: int
+    cast: int
+    unlike_word_counter: int
+
+
+class Examples(Message):
+    """For each example of a contract, whether the application gave what it says."""
+
+    met: list[bool]
+    shown: int
+
+
 class Evidence(Message):
     level: float | None = None
     pairs: Pairs | None = None
@@ -63,6 +107,11 @@ class Evidence(Message):
     structure: Structure | None = None
     cost: Cost | None = None
     limits: Cost | None = None
+    source: Source | None = None
+    runs: Runs | None = None
+    held_back: HeldBack | None = None
+    votes: Votes | None = None
+    examples: Examples | None = None
 
     def packed(self) -> bytes:
         return zlib.compress(self.encoded())

@@ -6,11 +6,13 @@ from datetime import datetime
 
 from godel.errors import BadInput
 from godel.judges import unfinished
-from godel.messages import LedgerLine, Verdict, short
+from godel.messages import LedgerLine, Outcome, Recipe, Verdict, short
 from godel.night.budget import pending_level
 from godel.night.pending import find_pending, promise
+from godel.night.skill_routes import match_skill_routes
 from godel.night.trial import Trial
 from godel.store import Store
+from godel.store.drafts import keep_draft
 
 
 def now() -> str:
@@ -32,7 +34,8 @@ class Adopter:
             raise ValueError(f"a trial needs one verdict from each of {turn.panel}, got {verdicts}")
         agreed = all(verdict.passed for verdict in verdicts)
         evidence = self._store.artefacts.put(trial.evidence.packed()) if verdicts else None
-        if agreed:
+        outcome: Outcome = "refused" if not agreed else "pending" if turn.needs_approval else "adopted"
+        if outcome == "adopted":
             self._keep(trial)
         with self._moving_on():
             if recorded := self._ledger.find(turn.key):
@@ -47,14 +50,14 @@ class Adopter:
                 return None
             if turn.pending:
                 self._store.db.execute("DELETE FROM pending")
-            elif agreed and turn.axis != "refit":
+            elif agreed and trial.variant.recipe != self._recipe_in_force():
                 self._drop_pending("another change was adopted")
-            return self._ledger.append(
+            line = self._append(
                 LedgerLine(
                     time=now(),
                     axis=turn.axis,
                     proposal=turn.proposal.name,
-                    outcome="adopted" if agreed else "refused",
+                    outcome=outcome,
                     verdicts=tuple(verdicts),
                     parent=turn.parent,
                     variant=trial.variant.digest,
@@ -68,6 +71,9 @@ class Adopter:
                     held=len(trial.variant.held),
                 )
             )
+            if trial.program:
+                keep_draft(self._store.db, line.number, trial.program)
+            return line
 
     def make_pending(self, trial: Trial) -> LedgerLine | None:
         """Let the user's labels settle a refused trial, unless the one that is pending now is the better bet."""
@@ -108,7 +114,7 @@ class Adopter:
                 self._store.artefacts.get(digest)  # Refuses to restore a damaged variant.
             self._drop_pending("the router was rolled back")
             kept = self._ledger.lineage(target)
-            return self._ledger.append(
+            return self._append(
                 LedgerLine(
                     time=now(),
                     axis="rollback",
@@ -116,10 +122,20 @@ class Adopter:
                     outcome="rolled_back",
                     parent=head,
                     variant=target,
+                    recipe=kept[0].recipe,
                     summary=kept[0].summary,
                     undone=tuple(sorted({line.number for line in lineage} - {line.number for line in kept})),
                 )
             )
+
+    def _append(self, line: LedgerLine) -> LedgerLine:
+        """A skill's route comes and goes with the skill."""
+        if line.moves_head and line.parent:
+            match_skill_routes(self._store, line.variant)
+        return self._ledger.append(line)
+
+    def _recipe_in_force(self) -> Recipe | None:
+        return self._store.in_force().recipe if self._ledger.head() else None
 
     def _keep(self, trial: Trial) -> None:
         for data in trial.artefacts.values():

@@ -22,6 +22,10 @@ class DayCrew:
     def plan(self, only: str | None, skip: Collection[str] = ()) -> Plan:
         return plan(self._store, self._settings, only, skip)
 
+    def take(self, turn: Turn) -> LedgerLine | None:
+        trial = self.propose(turn)
+        return self.conclude(trial, self.judge(trial))
+
     def propose(self, turn: Turn) -> Trial:
         return propose(self._store, self._settings, turn, self._runner)
 

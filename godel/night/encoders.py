@@ -21,27 +21,34 @@ def prepare_encoders(
 ) -> tuple[Records, Records]:
     """Those that serve and, for a deep recipe, the first one as trained without each fold."""
     recipe = turn.proposal.recipe
-    known = {record.name: record for record in base.encoders} if base else {}
-
-    def source_of(name: str) -> Source:
-        return find_source(name, known[name].revision if name in known else None)
 
     def plain(name: str) -> EncoderRecord:
-        if name in known and not known[name].factors:
-            return known[name]
-        return _compile(bench, [(source_of(name),)])[0]
+        return plain_encoder(bench, name, base)
 
     first, others = recipe.encoders[0], tuple(map(plain, recipe.encoders[1:]))
     if recipe.deep is None:
         return (plain(first), *others), ()
     if base and (base.recipe.deep, base.recipe.encoders[0]) == (recipe.deep, first):
         return (base.encoders[0], *others), base.fold_encoders
-    source = source_of(first)
+    source = _source(first, base)
     factors = _train(
         bench, turn.key, source, recipe.deep, data, bench.dataset_vectors([plain(first)], examples, data).rows
     )
     *by_fold, final = _compile(bench, [(source, trained) for trained in factors])
     return (final, *others), tuple(by_fold)
+
+
+def plain_encoder(bench: Workbench, name: str, base: Variant | None) -> EncoderRecord:
+    """Without deep adapters."""
+    for record in base.encoders if base else ():
+        if record.name == name and not record.factors:
+            return record
+    return _compile(bench, [(_source(name, base),)])[0]
+
+
+def _source(name: str, base: Variant | None) -> Source:
+    revisions = {record.name: record.revision for record in base.encoders} if base else {}
+    return find_source(name, revisions.get(name))
 
 
 def _compile(bench: Workbench, calls: Sequence[tuple[Any, ...]]) -> list[EncoderRecord]:

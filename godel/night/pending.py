@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from godel.axes.axis import PENDING_PANEL
+from godel.axes import AXES
 from godel.corpus.questions import bets
 from godel.judges.betting import is_over, wealth_history
 from godel.judges.statistics import Tally
@@ -61,7 +61,7 @@ class Pending:
             Turn(
                 axis=line.axis,
                 proposal=Proposal(name=line.proposal, recipe=line.recipe),
-                panel=PENDING_PANEL if settle else (),
+                panel=AXES[line.axis].pending_panel if settle else (),
                 key=f"settle {line.number}",
                 parent=head,
                 body=line.body,

@@ -1,8 +1,10 @@
 """Building the candidate of a turn, and the evidence on which it will be judged. Every axis shares this."""
 
 import json
+from dataclasses import replace
 
 from godel.arrays import pack, unpack
+from godel.axes import APP, CORE, SKILL
 from godel.corpus.examples import Example, training_examples
 from godel.corpus.families import FOLDS
 from godel.corpus.routes import all_routes
@@ -12,10 +14,12 @@ from godel.judges.evidence import Evidence, Goals, Structure
 from godel.messages import Turn, Variant
 from godel.night import measure
 from godel.night.budget import body_for
+from godel.night.cores import core_evidence, out_of_fold_votes, prepare_cores
 from godel.night.encoders import prepare_encoders
 from godel.night.goals import replay_goals
 from godel.night.held import surprising
 from godel.night.pending import find_pending
+from godel.night.programs import propose_program
 from godel.night.trial import Trial
 from godel.night.workbench import Workbench
 from godel.router.model import Model
@@ -29,6 +33,8 @@ from godel.training.runner import Runner
 
 
 def propose(store: Store, settings: Settings, turn: Turn, runner: Runner) -> Trial:
+    if turn.axis in (SKILL.name, APP.name):
+        return propose_program(store, settings, turn)
     return _Proposer(Workbench(store, runner), settings, turn).trial()
 
 
@@ -57,6 +63,9 @@ class _Proposer:
         encoders, fold_encoders = prepare_encoders(bench, self._turn, self._base, examples, data)
         final = bench.dataset_vectors(encoders, examples, data, pool)
         by_fold = [bench.dataset_vectors((first, *encoders[1:]), examples, data, pool) for first in fold_encoders]
+        cores = prepare_cores(bench, self._settings, self._turn, self._base, examples, data)
+        if cores and self._recipe.consults_core:
+            data = replace(data, votes=out_of_fold_votes(cores, examples, data))
         fitted = cross_fit(self._recipe, examples, data, [*(by_fold or [final] * FOLDS), final], bench.runner)
 
         decisions = bench.draft(fitted.decisions.encoded())
@@ -65,6 +74,9 @@ class _Proposer:
             recipe=self._recipe,
             encoders=encoders,
             fold_encoders=fold_encoders,
+            core=cores and bench.draft(cores.final.encoded()),
+            fold_cores=tuple(bench.draft(core.encoded()) for core in cores.by_fold) if cores else (),
+            programs=parent.programs if parent else (),
             looks_english=looks_english(bench.read(encoders[0].tokenizer), data.texts[: len(examples)]),
             hints=bench.draft(json.dumps(hints).encode()),
             weights=bench.draft(pack(fitted.weights)),
@@ -76,12 +88,15 @@ class _Proposer:
             search=body_for({e.family for e in examples}, parent.search if parent else None),
         )
         bench.draft(variant.encoded())
+        evidence = self._evidence(variant, fitted, dimensions=final.rows.shape[1])
+        on_trial = cores.final if cores and self._turn.axis == CORE.name else None
         return Trial(
             turn=self._turn,
             variant=variant,
             artefacts=bench.drafts,
-            evidence=self._evidence(variant, fitted, dimensions=final.rows.shape[1]),
+            evidence=core_evidence(evidence, on_trial, examples, data, fitted) if on_trial else evidence,
             summary=fitted.decisions.summary(),
+            program=on_trial,
         )
 
     def _choose(self, corpus: list[Example]) -> list[Example]:

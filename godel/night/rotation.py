@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 
-from godel.axes import AXES, REFIT, SLOTS
+from godel.axes import AXES, CORE, REFIT, SKILL, SLOTS
 from godel.axes.axis import Axis, Situation
+from godel.corpus.episodes import like_episodes
+from godel.corpus.routes import all_routes
 from godel.corpus.state import corpus_state
 from godel.corpus.traffic import last_request
 from godel.errors import BadInput
-from godel.messages import Message, Proposal, Turn, digest_of
+from godel.messages import Message, Proposal, Turn, Variant, digest_of
 from godel.night.budget import level_for
 from godel.night.pending import find_pending
 from godel.settings import Settings
@@ -20,13 +22,15 @@ class Plan(Message):
     """What each axis has left to try, in words."""
 
 
-def plan(store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = ()) -> Plan:
-    """Naming an axis with `only` also asks again for what was rolled back on it."""
+def plan(
+    store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = (), *, asked: bool | None = None
+) -> Plan:
+    """With `asked`, resting axes work and what was rolled back is tried again. Naming `only` implies it."""
     for name in (only, *settings.night.resting):
         if name is not None and name not in AXES:
             raise BadInput(f"there is no axis {name!r}; choose from {', '.join(AXES)}")
     with store.reading():
-        rotation = _Rotation(store, settings, asked=only is not None)
+        rotation = _Rotation(store, settings, asked=only is not None if asked is None else asked)
         axes = [axis for axis in rotation.scan() if only in (None, axis.name) and axis.name not in skip]
         untried = {axis.name: rotation.untried(axis) for axis in axes}
         notes = {axis.name: rotation.note(axis, len(untried[axis.name])) for axis in axes}
@@ -39,9 +43,22 @@ def plan(store: Store, settings: Settings, only: str | None = None, skip: Collec
     return Plan(turn=next(iter(turns), None), axes=notes)
 
 
+def turn_for(store: Store, axis: Axis, proposal: Proposal, key: str, parent: Variant) -> Turn:
+    body = parent.body.number if axis is REFIT or axis.claims_improvement else None
+    return Turn(
+        axis=axis.name,
+        proposal=proposal,
+        panel=axis.panel_for(proposal.program.episodes if proposal.program else proposal.episodes),
+        key=key,
+        parent=parent.digest,
+        body=body,
+        level=level_for(axis, store.ledger.trials_by_axis(body)) if axis.claims_improvement else None,
+    )
+
+
 class _Rotation:
     def __init__(self, store: Store, settings: Settings, *, asked: bool) -> None:
-        self._ledger, self._asked = store.ledger, asked
+        self._store, self._ledger, self._asked = store, store.ledger, asked
         self._variant = store.in_force()
         self.head = self._variant.digest
         corpus = corpus_state(store.db)
@@ -53,6 +70,11 @@ class _Rotation:
             corpus.revision,
             last_request(store.db),
             tried.recipe.traffic.last_request if tried and tried.recipe and tried.recipe.traffic else 0,
+            like_episodes(store.db),
+            {route.name for route in all_routes(store.db).values()},
+            digest_of(
+                repr((settings.tools, store.db.execute("SELECT * FROM tools ORDER BY name").fetchall())).encode()
+            ),
         )
         self._rolled_back = {
             (undone.axis, undone.proposal): rollback.number
@@ -62,16 +84,14 @@ class _Rotation:
 
     def scan(self) -> list[Axis]:
         trials = self._ledger.trials_by_axis()
-        start = sum(trials.get(name, 0) for name in SLOTS) % len(SLOTS)
-        return [REFIT, *(AXES[name] for name in SLOTS[start:] + SLOTS[:start] if name in AXES)]
+        start = sum(trials.get(axis.name, 0) for axis in SLOTS) % len(SLOTS)
+        return [REFIT, *SLOTS[start:], *SLOTS[:start]]
 
     def untried(self, axis: Axis) -> list[Turn]:
         if self._obstacle(axis):
             return []
-        body, parent = self._variant.body.number, self.head
-        level = level_for(axis, self._ledger.trials_by_axis(body))
         return [
-            Turn(axis=axis.name, proposal=proposal, panel=axis.panel, key=key, parent=parent, body=body, level=level)
+            turn_for(self._store, axis, proposal, key, self._variant)
             for proposal in axis.proposals(self._situation)
             if (key := self._key(axis, proposal)) and self._ledger.find(key) is None
         ]
@@ -81,6 +101,10 @@ class _Rotation:
             return obstacle
         if not untried and any((axis.name, p.name) in self._rolled_back for p in axis.proposals(self._situation)):
             return f"what is left was rolled back; `godel night --axis {axis.name}` asks for it again"
+        if axis is CORE and untried:
+            return "unknown until a night has written one"
+        if axis is SKILL and not untried:
+            return "every episode was tried"
         if axis is not REFIT:
             return f"{untried} to try" if untried else "every proposal was tried on this recipe and these examples"
         if untried:
@@ -102,6 +126,8 @@ class _Rotation:
         identity = [axis.name, proposal.name, self._situation.settings.profile, rollback]
         if axis is REFIT:
             identity.append(self._edits)  # A changed pin or declaration may lift a refusal.
+        elif proposal.once:
+            identity.append(proposal.once)
         elif proposal.recipe == self._variant.recipe:
             return None
         else:

@@ -1,7 +1,7 @@
 """A candidate on its way from proposer to judges to adopter."""
 
 from godel.judges.evidence import Evidence
-from godel.messages import Message, Summary, Turn, Variant
+from godel.messages import Message, Program, Summary, Turn, Variant
 
 
 class Trial(Message):
@@ -10,4 +10,6 @@ class Trial(Message):
     artefacts: dict[str, bytes]
     """Those of the variant that the store lacks. They reach the disk only if it is adopted."""
     evidence: Evidence
-    summary: Summary
+    summary: Summary | None
+    program: Program | None = None
+    """The skill, core or application on trial. It is kept as a draft, whatever the verdicts."""

@@ -8,7 +8,7 @@ import numpy as np
 from godel.arrays import Array, Arrays, log_softmax
 from godel.messages import NO_ROUTE, Recipe
 from godel.router.counters import Counter
-from godel.router.rules import RULES, Opinions
+from godel.router.rules import NO_VOTE, RULES, Opinions, consult
 
 
 class Signals(NamedTuple):
@@ -57,9 +57,12 @@ class Council:
         """With every route on offer."""
         return self.decide(texts, vectors, self.opinions(texts, vectors), self.real_routes)[0]
 
-    def decide(self, texts: Sequence[str], vectors: Array, opinions: Opinions, allowed: Array) -> tuple[Signals, Array]:
+    def decide(
+        self, texts: Sequence[str], vectors: Array, opinions: Opinions, allowed: Array, votes: Array | None = None
+    ) -> tuple[Signals, Array]:
         """Also returns the rule's scores. `allowed` marks columns, for all requests or for each."""
-        scores, winner, agreed = RULES[self._recipe.rule](opinions, self._recipe, allowed)
+        ruling = RULES[self._recipe.rule](opinions, self._recipe, allowed)
+        scores, winner, agreed = ruling if votes is None or votes.max() == NO_VOTE else consult(ruling, votes)
         top = scores[np.arange(len(winner)), winner]
         fits = np.array([any(map(str.isalnum, text)) for text in texts])
         if not self.real_routes[0]:

@@ -1,6 +1,5 @@
 """The word counter and the trigram counter: naive Bayes on hashed features, so no artefact holds a word."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from zlib import crc32
@@ -8,17 +7,15 @@ from zlib import crc32
 import numpy as np
 
 from godel.arrays import Array, Arrays, log_softmax
+from godel.sandbox.cues import words
 
 _SMOOTHING = 0.1
-# In scripts without spaces, each character counts as a word.
-_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 
 Features = Callable[[str], set[int]]
 
 
 def word_features(text: str) -> set[int]:
-    return {crc32(word.encode()) for word in _WORD.findall(text.casefold())}
+    return {crc32(word.encode()) for word in words(text)}
 
 
 def trigram_features(text: str) -> set[int]:

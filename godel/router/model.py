@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from godel.arrays import Array, unpack
-from godel.messages import Variant
+from godel.messages import Program, Variant
 from godel.router.calibration import Answers, Calibration
 from godel.router.council import Council
 from godel.router.encoder import Encoder, side_by_side
+from godel.router.voter import Voter
 
 
 class Model:
@@ -16,10 +17,16 @@ class Model:
         self.weights = unpack(read(variant.weights))
         self.council = Council(self.weights, variant.recipe)
         self.calibration = Calibration.from_weights(self.weights)
+        core = variant.core if variant.recipe.consults_core else None
+        self._voter = Voter(Program.model_validate_json(read(core)), self.council.routes) if core else None
         loaded = reuse._encoders if reuse else {}
         self._encoders: dict[str, Encoder] = {
             record.graph: loaded.get(record.graph) or Encoder(record, read) for record in variant.encoders
         }
+
+    def close(self) -> None:
+        if self._voter:
+            self._voter.close()
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> Array:
         return side_by_side([encoder.encode(texts, threads) for encoder in self._encoders.values()])
@@ -33,5 +40,6 @@ class Model:
     ) -> tuple[Answers, Array]:
         """The answers with taught exact matches off, and the rule's scores."""
         allowed = self.council.real_routes if allowed is None else allowed
-        signals, scores = self.council.decide(texts, vectors, self.council.opinions(texts, vectors), allowed)
+        votes = self._voter.votes(texts, allowed) if self._voter else None
+        signals, scores = self.council.decide(texts, vectors, self.council.opinions(texts, vectors), allowed, votes)
         return self.calibration.answer(signals, least_confidence), scores

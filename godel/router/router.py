@@ -77,6 +77,7 @@ class Router:
     def close(self) -> None:
         if self._log:
             self._log.flush()
+        self._view.model.close()
         self._store.close()
 
     def __enter__(self) -> Self:

@@ -8,6 +8,10 @@ import numpy as np
 from godel.arrays import Array, log_softmax
 from godel.messages import Recipe, RuleName
 
+NO_VOTE = -1
+# A vote multiplies its route's odds by about 400: enough to settle a doubt, not to overrule a sure council.
+_VOTE_LOG_ODDS = 6.0
+
 
 class Opinions(NamedTuple):
     """Log-probabilities, a row for each request and a column for each route."""
@@ -67,3 +71,12 @@ RULES: dict[RuleName, Callable[[Opinions, Recipe, Array], Ruling]] = {
     "majority": majority,
     "lexical": lexical,
 }
+
+
+def consult(ruling: Ruling, votes: Array) -> Ruling:
+    """The form of a rule that counts the written core's votes, which are columns."""
+    voted = votes[:, None] == np.arange(ruling.scores.shape[1])
+    cast, rows = votes != NO_VOTE, np.arange(len(votes))
+    scores = np.where(cast[:, None], log_softmax(ruling.scores + np.float32(_VOTE_LOG_ODDS) * voted), ruling.scores)
+    winner = np.where(cast & (scores[rows, votes] > scores[rows, ruling.winner]), votes, ruling.winner)
+    return Ruling(scores, winner, None if ruling.agreed is None else ruling.agreed & (~cast | (votes == ruling.winner)))

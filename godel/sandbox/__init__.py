@@ -1,1 +1,4 @@
-"""Reserved for the sandbox in which machine-written programs run. godel runs no programs yet."""
+"""Programs run here, behind two walls: RestrictedPython, and a child process that the kernel confines.
+
+`process` is the parent's side and `child` the child's. This file imports neither, so that a child starts quickly.
+"""

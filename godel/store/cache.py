@@ -4,7 +4,7 @@ The file can be deleted at any time.
 """
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from godel.store.database import connect, scrub, transaction
@@ -15,6 +15,7 @@ PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS vectors (text INTEGER, encoder TEXT, vector BLOB, PRIMARY KEY (text, encoder));
 CREATE TABLE IF NOT EXISTS checkpoints (key TEXT PRIMARY KEY, data BLOB);
 """
+_MOST_CHECKPOINTS = 12
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -39,8 +40,11 @@ class Cache:
     def save_checkpoint(self, key: str, data: bytes) -> None:
         self._db.execute("INSERT OR REPLACE INTO checkpoints VALUES (?, ?)", (key, data))
 
-    def drop_checkpoints(self) -> None:
-        self._db.execute("DELETE FROM checkpoints")
+    def drop_checkpoints(self, is_over: Callable[[str], bool]) -> None:
+        """Those of trials that are over, and all but the newest. A key begins with its trial's."""
+        keys = [key for (key,) in self._db.execute("SELECT key FROM checkpoints ORDER BY rowid DESC")]
+        kept = [key for key in keys[:_MOST_CHECKPOINTS] if not is_over(key.rpartition(" ")[0])]
+        self._db.execute(f"DELETE FROM checkpoints WHERE key NOT IN {_LISTED}", (json.dumps(kept),))
 
     def keep_texts(self, texts: Collection[int]) -> None:
         """Erase the vectors of all other texts: a vector gives away much of its text."""

@@ -58,6 +58,36 @@ CREATE TABLE traffic (
     text INTEGER NOT NULL UNIQUE REFERENCES texts ON DELETE CASCADE
 );
 
+-- `shape` is equal for episodes with the same tools and argument names, `variety` if their values are equal too.
+CREATE TABLE episodes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    text INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,
+    success INTEGER NOT NULL,
+    shape TEXT NOT NULL,
+    variety TEXT NOT NULL,
+    tools TEXT NOT NULL,
+    calls TEXT NOT NULL
+);
+CREATE INDEX episodes_by_shape ON episodes (success, shape, variety);
+CREATE INDEX episodes_by_text ON episodes (text);
+
+-- Python functions that a program registered. `location` is null for one that cannot be imported.
+CREATE TABLE tools (name TEXT PRIMARY KEY, location TEXT, read_only INTEGER NOT NULL);
+
+-- The program of each trial that had one. It goes with the episode whose arguments it holds.
+CREATE TABLE drafts (
+    line INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    program TEXT NOT NULL,
+    episode INTEGER REFERENCES episodes ON DELETE CASCADE
+);
+CREATE INDEX drafts_by_name ON drafts (kind, name);
+CREATE INDEX drafts_by_episode ON drafts (episode);
+
+-- The route that was made for a skill. The row outlasts a rollback, so that the route can get its id back.
+CREATE TABLE skill_routes (skill TEXT PRIMARY KEY, route INTEGER NOT NULL);
+
 -- What `review` asked. For a pending trial, `sides` holds both answers as they were when it was drawn.
 CREATE TABLE questions (
     text INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE,

@@ -1,6 +1,8 @@
 """A recipe fitted five times without one fold, and once on everything."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,7 @@ class CrossFit(NamedTuple):
     weights: Arrays
     decisions: Decisions
     finite: bool
+    word_choices: Array
 
 
 def cross_fit(
@@ -39,8 +42,10 @@ def cross_fit(
     usable = scored & _has_examples_in_other_folds(labels, folds)
 
     accepted, confident = np.zeros((2, len(examples)), dtype=bool)
+    word_choices = np.zeros(len(examples), dtype=int)
     for fold, fit in enumerate(fits):
         if fit.signals is not None:
+            word_choices[folds == fold] = fit.word_choices
             answers = calibrate(seen.take(usable & (folds != fold)), fit.background).answer(fit.signals)
             accepted[folds == fold], confident[folds == fold] = answers.accepted, answers.confident
     decisions = Decisions(
@@ -56,7 +61,23 @@ def cross_fit(
     )
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.background).as_weights()
-    return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)))
+    return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), word_choices)
+
+
+def nested_answers(recipe: Recipe, data: Dataset, vectors: Vectors, runner: Runner) -> list[Array]:
+    """For each fold, the route that every example outside it gets from a fit that saw neither fold.
+
+    Ordinary out-of-fold answers would not do for mining: they come from fits that saw the fold to be scored.
+    """
+    pairs = list(combinations(range(FOLDS), 2))
+    merged = [replace(data, folds=np.where(data.folds == second, first, data.folds)) for first, second in pairs]
+    calls = [(recipe, one, vectors, first) for one, (first, _) in zip(merged, pairs, strict=True)]
+    answers = np.zeros((FOLDS, len(data.folds)), dtype=int)
+    for (first, second), fit in zip(pairs, runner.map("finding mistakes", fit_fold, calls), strict=True):
+        if fit.signals is not None:
+            rows = np.flatnonzero(np.isin(data.folds, (first, second)))
+            answers[np.where(data.folds[rows] == first, second, first), rows] = fit.signals.best
+    return list(answers)
 
 
 def _out_of_fold(fits: Sequence[Fit], folds: Array, labels: Array, families: Array) -> OutOfFold:

@@ -30,6 +30,8 @@ class Dataset:
     """Route ids in the order of the cores' columns. *None*, if it has examples, is first."""
     pool: Sequence[str]
     """Unlabelled requests."""
+    votes: Array | None = None
+    """For each example, the vote of the core that was written without its fold."""
 
     @classmethod
     def of(cls, examples: Sequence[Example], hints: Iterable[Hint], pool: Sequence[str] = ()) -> Self:

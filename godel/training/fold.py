@@ -9,7 +9,7 @@ import numpy as np
 from godel.arrays import Array, Arrays, log_softmax
 from godel.messages import Recipe
 from godel.router.council import Council, Signals
-from godel.router.rules import Opinions
+from godel.router.rules import NO_VOTE, Opinions
 from godel.training.background import BACKGROUND
 from godel.training.calibrate import scope_floor
 from godel.training.counters import fit_counters
@@ -32,6 +32,8 @@ class Fit:
     """For the fold that was held out, if it has rows."""
     rivals: Array | None = None
     """The scope score that each of those rows would get if its own route did not exist."""
+    word_choices: Array | None = None
+    """The column that the word counter alone would give each."""
 
 
 class _Rows(NamedTuple):
@@ -64,12 +66,15 @@ def fit_fold(recipe: Recipe, data: Dataset, vectors: Vectors, fold: int | None) 
         return Fit(unrelated, finite, weights if fold is None else None)
     texts = data.texts_at(test)
     opinions = council.opinions(texts, rows[test])
-    signals = council.decide(texts, rows[test], opinions, council.real_routes)[0]
+    votes = np.full(len(test), NO_VOTE) if data.votes is None else data.votes[test]
+    signals = council.decide(texts, rows[test], opinions, council.real_routes, votes)[0]
     own = data.labels[test, None] == data.routes
     without_own = Opinions(*(log_softmax(np.where(own, np.float32(-1e4), opinion)) for opinion in opinions))
     others = council.real_routes & ~own
-    rivals = council.decide(texts, rows[test], without_own, others)[0].scope * others.any(axis=1)
-    return Fit(unrelated, finite, signals=signals, rivals=rivals)
+    rival_votes = np.where(votes == data.columns[test], NO_VOTE, votes)
+    rivals = council.decide(texts, rows[test], without_own, others, rival_votes)[0].scope * others.any(axis=1)
+    word_choices = np.where(council.real_routes, opinions.word, -np.inf).argmax(axis=1)
+    return Fit(unrelated, finite, signals=signals, rivals=rivals, word_choices=word_choices)
 
 
 def _fit_cores(recipe: Recipe, rows: _Rows, routes: int) -> Arrays:

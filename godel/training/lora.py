@@ -2,6 +2,7 @@
 
 import math
 import os
+import threading
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -31,6 +32,7 @@ _ALPHA_PER_RANK = 2
 _STRENGTH_SERVED = 0.6
 _HEAD_SCALE = 16
 _LABEL_SMOOTHING = 0.1
+_SEEDED = threading.Lock()  # torch has one generator for all threads.
 
 
 def train_lora(
@@ -41,9 +43,10 @@ def train_lora(
     `frozen` holds the texts' vectors under the encoder as it was. The cosine head starts at their means by route.
     """
     torch.set_num_threads(1)  # Folds run side by side, which wastes less than sharing one between cores.
-    torch.manual_seed(0)
     device, precision = _hardware()
-    model = _adapted_model(source, deep, precision).to(device)
+    with _SEEDED:
+        torch.manual_seed(0)
+        model = _adapted_model(source, deep, precision).to(device)
     means = np.zeros((columns.max() + 1, frozen.shape[1]), dtype=np.float32)
     np.add.at(means, columns, frozen)
     head = torch.nn.Parameter(torch.tensor(unit(means), device=device))

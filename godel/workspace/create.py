@@ -83,9 +83,7 @@ def _fill(store: Store, reading: Reading, test: Reading | None, none_label: str 
 
 
 def _fit_day_zero(store: Store, settings: Settings, recipe: Recipe, progress: Progress | None) -> LedgerLine:
-    turn = Turn(
-        axis="init", proposal=Proposal(name="day 0", recipe=recipe), panel=("structure", "cost"), key="init", body=1
-    )
+    turn = Turn(axis="init", proposal=Proposal(name="day 0", recipe=recipe), panel=("structure", "cost"), key="init")
     crew = DayCrew(store, settings, progress)
     trial = crew.propose(turn)
     verdicts = crew.judge(trial)

@@ -30,7 +30,7 @@ class Details(Message):
 def public(line: LedgerLine) -> dict[str, Any]:
     """A line as users see it, with variants named as `status` and decisions name them."""
     names = {"variant": short(line.variant), "parent": line.parent and short(line.parent)}
-    return line.model_dump(mode="json", exclude={"key"}) | names
+    return line.model_dump(mode="json", exclude={"key"}) | names | {"inert_core": line.leaves_core_inert}
 
 
 def details(store: Store, line: LedgerLine) -> Details:

@@ -57,11 +57,9 @@ def refit_now(store: Store, progress: "Progress | None" = None) -> LedgerLine | 
     """The refit panel, by day and without Ray. None if there is nothing new to fit."""
     from godel.night.day_crew import DayCrew
 
-    crew = DayCrew(store, load_settings(store.home), progress)
-    line = None
-    while turn := crew.plan(only="refit").turn:
-        trial = crew.propose(turn)
-        line = crew.conclude(trial, crew.judge(trial)) or line
+    settings, line = load_settings(store.home), None
+    while turn := plan(store, settings, "refit", asked=False).turn:
+        line = DayCrew(store, settings, progress).take(turn) or line
     store.erase_traces()
     return line
 
@@ -114,7 +112,7 @@ def night(
 def _close_the_night(store: Store, started: str, missed: bool, turns: Turns) -> NightReport:
     test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store) else None
     if not missed:
-        _tidy_cache(store, finished=not turns.stopped)
+        _tidy_cache(store, finished=not (turns.stopped or turns.failures))
     night = Night(
         started=started,
         missed=missed,
@@ -131,7 +129,7 @@ def _tidy_cache(store: Store, *, finished: bool) -> None:
         pending = find_pending(store)
         variants = [store.in_force(), *([store.artefacts.variant(pending.variant)] if pending else [])]
         store.cache.keep_encoders([e.graph for variant in variants for e in variant.encoders + variant.fold_encoders])
-        store.cache.drop_checkpoints()
+    store.cache.drop_checkpoints(lambda trial: store.ledger.find(trial) is not None)
     store.erase_traces()
 
 

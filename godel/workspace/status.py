@@ -1,5 +1,6 @@
 """`godel status`."""
 
+from godel.corpus.episodes import count_episodes
 from godel.corpus.examples import count_examples, test_families, training_counts
 from godel.corpus.routes import all_routes
 from godel.corpus.state import corpus_state
@@ -12,6 +13,7 @@ from godel.night.pending import find_pending
 from godel.night.rotation import plan
 from godel.settings import load_settings
 from godel.store import Store
+from godel.workspace.programs import ProgramInfo, list_programs
 
 _NIGHTS_SHOWN = 5
 
@@ -36,6 +38,10 @@ class Status(Message):
     test_examples: int
     held_for_review: int
     unlabelled_requests: int
+    episodes: int
+    programs: list[ProgramInfo]
+    """Those in force, and those that wait for approval."""
+    inert: list[str]
     pending: PendingStatus | None
     out_of_fold: Summary | None
     test_reads: int
@@ -53,6 +59,7 @@ def status(store: Store) -> Status:
         trained, tested = sum(training_counts(store.db).values()), len(test_families(store.db))
         day_zero = store.artefacts.variant(store.ledger.line(1).variant).recipe
         edited = day_zero != day_zero.but(**dict(settings.recipe))
+        programs = [info for info in list_programs(store) if info.state in ("adopted", "inert") or info.approve]
         return Status(
             variant=short(variant.digest),
             adopted_at_line=adoption.number,
@@ -64,6 +71,9 @@ def status(store: Store) -> Status:
             test_examples=tested,
             held_for_review=len(variant.held),
             unlabelled_requests=count_unlabelled(store.db),
+            episodes=count_episodes(store.db),
+            programs=programs,
+            inert=[f"core {info.name}" for info in programs if info.state == "inert"],
             pending=_pending(store),
             out_of_fold=adoption.summary,
             test_reads=test_slice.reads_counted(store),

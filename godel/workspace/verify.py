@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from godel.axes import AXES
-from godel.axes.axis import PENDING_PANEL
+from godel.axes import APP, AXES
 from godel.errors import BadInput
 from godel.judges import judge
 from godel.judges.evidence import Evidence
@@ -49,16 +48,17 @@ def _history_problems(lines: list[LedgerLine], head: str | None) -> Iterator[str
     for line in lines:
         if line.parent != in_force:
             yield f"line {line.number} was not judged against the variant in force"
-        if axis := AXES.get(line.axis):
+        if axis := (AXES | {APP.name: APP}).get(line.axis):
             panel, kind = axis.panel, line.axis
             if line.settles:
-                panel, level, kind = PENDING_PANEL, lines[line.settles - 1].level, "settled"
-            elif line.outcome == "pending":
+                panel, level, kind = axis.pending_panel, lines[line.settles - 1].level, "settled"
+            elif line.outcome == "pending" and axis is not APP:
                 level, kind = pending_level(trials[line.body]["pending"]), "pending"
             else:
                 level = level_for(axis, trials[line.body])
             dropped = line.settles and line.outcome == "refused" and line.evidence is None
-            if not dropped and (line.evidence is None or tuple(v.judge for v in line.verdicts) != panel):
+            sat = tuple(verdict.judge for verdict in line.verdicts)
+            if not dropped and (line.evidence is None or sat[: len(panel)] != panel):
                 yield f"line {line.number} lacks a verdict of its panel, or their evidence"
             if line.level != level:
                 yield f"line {line.number} was tested at a level that the error budget did not grant"
@@ -78,5 +78,7 @@ def _verdict_problems(store: Store, line: LedgerLine) -> Iterator[str]:
         # A judge that did not finish can only have said no.
         if verdict.passed != (verdict.finished and judge(verdict.judge, evidence).passed):
             yield f"line {line.number}: the {verdict.judge} judge's verdict does not follow from the evidence"
-    if (line.outcome == "adopted") != all(verdict.passed for verdict in line.verdicts):
+    # An application that passed waits for approval.
+    agreed = line.outcome != "refused" if line.axis == APP.name else line.outcome == "adopted"
+    if agreed != all(verdict.passed for verdict in line.verdicts):
         yield f"line {line.number}: the outcome {line.outcome} does not follow from the verdicts"

@@ -1,0 +1,208 @@
+"""`godel skill`, `godel core`, `godel app` and `godel approve`."""
+
+import json as json_module
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from godel.cli.options import Home, Json, open_store
+from godel.cli.output import count, progress_bars, say, say_json, say_table
+from godel.cli.views import say_line
+from godel.errors import BadInput
+from godel.messages import LedgerLine, ProgramKind
+from godel.settings import find_home
+from godel.store import Store
+from godel.workspace import history, programs
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+Name = Annotated[str, typer.Argument(metavar="NAME")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="A name, or the ledger line of its trial.")]
+NewName = Annotated[str | None, typer.Option("--name", metavar="NAME", help="Default: the file's.")]
+Vouch = Annotated[bool, typer.Option("--vouch", help="Let it run even on a machine with no kernel filter.")]
+Arguments = Annotated[list[str] | None, typer.Argument(metavar="[NAME=TEXT | NAME:=JSON]...", help="city=Oslo days:=3")]
+
+
+def _group(kind: ProgramKind, about: str) -> typer.Typer:
+    group = typer.Typer(help=about, rich_markup_mode=None, no_args_is_help=False)
+
+    @group.command("list")
+    def list_them(home: Home = None, json: Json = False) -> None:
+        """Those in force, then the latest trials of others."""
+        with open_store(home) as store:
+            found = programs.list_programs(store, kind)
+        if json:
+            for info in found:
+                say_json(info)
+        elif found:
+            rows = [(i.id or "", i.name, i.state, i.author, ", ".join(i.grants), i.approve or "") for i in found]
+            say_table([("id", "name", "state", "by", "granted", ""), *rows])
+        else:
+            say("None yet.")
+
+    @group.command()
+    def show(id: Id, home: Home = None, json: Json = False) -> None:
+        """Its source and its state."""
+        with open_store(home) as store:
+            info, program = programs.describe(store, id, kind)
+        if json:
+            say_json(info.model_dump(mode="json") | {"description": program.description, "source": program.source})
+            return
+        say(f"# {info.name}: {info.state}" + (f"; `{info.approve}` adopts it" if info.approve else ""), bold=True)
+        for line in program.source.expandtabs(4).rstrip("\n").split("\n"):
+            say(line)
+
+    return group
+
+
+skill = _group("skill", "Programs that call tools.")
+core = _group("core", "Written voters.")
+app = _group("app", "Commands over a store of their own, written to a contract.")
+
+
+@skill.command()
+def record(file: File, home: Home = None, json: Json = False) -> None:
+    """Take episodes from JSON Lines. A night compiles the successful ones into skills."""
+    from godel.workspace.skills import record_file
+
+    with open_store(home) as store:
+        recorded = record_file(store, file)
+    if json:
+        say_json(recorded)
+    else:
+        say(f"Recorded {count(recorded.new, 'new episode')} of {recorded.read:,}.")
+
+
+@skill.command("submit")
+def submit_skill(
+    file: File,
+    arguments: Arguments = None,
+    name: NewName = None,
+    vouch: Vouch = False,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Judge a file that defines run(...), with these arguments, and adopt it if it passes."""
+    with open_store(home) as store:
+        line = programs.submit(store, "skill", file, name=name, arguments=_parsed(arguments), vouched=vouch)
+        _say_trial(store, line, json)
+
+
+@skill.command("run")
+def run_skill(name: Name, arguments: Arguments = None, home: Home = None, json: Json = False) -> None:
+    """Run an adopted skill."""
+    _run(home, "skill", name, "run", arguments, json)
+
+
+@core.command("submit")
+def submit_core(file: File, name: NewName = None, vouch: Vouch = False, home: Home = None, json: Json = False) -> None:
+    """Judge a file that defines vote(text, allowed), and adopt it if it provably helps."""
+    with open_store(home) as store:
+        with progress_bars() as progress:
+            line = programs.submit(store, "core", file, name=name, vouched=vouch, progress=progress)
+        _say_trial(store, line, json)
+
+
+@core.command("run")
+def run_core(
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    id: Annotated[str | None, typer.Option("--id", metavar="ID", help="Default: the core in force.")] = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """How a core votes on a text."""
+    with open_store(home) as store:
+        outcome = programs.vote(store, text, id)
+    _say_outcome(outcome.model_dump(mode="json"), json)
+
+
+@app.command()
+def draft(contract: Annotated[Path, typer.Argument(metavar="CONTRACT")], home: Home = None, json: Json = False) -> None:
+    """Have the configured model write an application. It is judged, and left a draft."""
+    with open_store(home) as store:
+        _say_trial(store, programs.draft_application(store, contract), json)
+
+
+@app.command("submit")
+def submit_app(
+    file: File,
+    contract: Annotated[Path, typer.Option("--contract", metavar="CONTRACT", help="JSON or TOML.")],
+    vouch: Vouch = False,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Judge an application against its contract. It is left a draft."""
+    with open_store(home) as store:
+        _say_trial(store, programs.submit(store, "app", file, contract=contract, vouched=vouch), json)
+
+
+@app.command("run")
+def run_app(
+    name: Name,
+    command: Annotated[str, typer.Argument(metavar="COMMAND")],
+    arguments: Arguments = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Run a command of an approved application."""
+    _run(home, "app", name, command, arguments, json)
+
+
+def approve(
+    id: Id,
+    allow: Annotated[list[str] | None, typer.Option(metavar="TOOL", help="Grant a tool that is not read-only.")] = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Run a draft's panel again, with the named tools granted, and adopt it if it passes."""
+    with open_store(home) as store:
+        _say_trial(store, programs.approve(store, id, allow or ()), json)
+
+
+def _parsed(arguments: list[str] | None) -> dict[str, Any]:
+    parsed = {}
+    for argument in arguments or ():
+        name, equals, value = argument.partition("=")
+        if not equals or not name.removesuffix(":"):
+            raise BadInput(f"{argument!r} is no argument; write NAME=TEXT, or NAME:=JSON for a number or a list")
+        try:
+            argument.encode()
+            parsed[name.removesuffix(":")] = json_module.loads(value) if name.endswith(":") else value
+        except (ValueError, RecursionError) as error:
+            raise BadInput(f"the value of {name.removesuffix(':')} cannot be read: {error}") from None
+    return parsed
+
+
+def _run(home: Path | None, kind: ProgramKind, name: str, command: str, given: list[str] | None, json: bool) -> None:
+    from godel.workspace.skills import Skills
+
+    with Skills(find_home(home)) as skills:
+        outcome = skills.outcome(kind, name, command, _parsed(given))
+    _say_outcome(outcome.model_dump(mode="json"), json)
+
+
+def _say_outcome(outcome: dict[str, Any], json: bool) -> None:
+    if json:
+        say_json(outcome)
+    else:
+        value = outcome["value"]
+        shown = value if isinstance(value, str) else json_module.dumps(value, ensure_ascii=False)
+        for line in (outcome["printed"] + ("" if outcome["failure"] else shown)).splitlines():
+            say(line)
+    if outcome["failure"]:
+        say(f"godel: it failed: {outcome['failure']}", err=True)
+        raise typer.Exit(1)
+
+
+def _say_trial(store: Store, line: LedgerLine, json: bool) -> None:
+    command = next((info.approve for info in programs.list_programs(store) if info.id == line.number), None)
+    if json:
+        say_json(history.public(line) | {"approve": command})
+    else:
+        say_line(line, every_verdict=True)
+        if command:
+            say(f"Read it with `godel {line.axis} show {line.number}`. `{command}` adopts it.")
+        elif line.outcome == "adopted" and line.axis == "skill":
+            say("It can be run now. The next refit makes it a route: `godel night --now --axis refit`.")
+    if line.outcome == "refused":
+        raise typer.Exit(1)

@@ -1,0 +1,6 @@
+def report() -> None:
+    raise NotImplementedError
+
+
+def serve() -> None:
+    raise NotImplementedError

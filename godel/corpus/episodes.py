@@ -1,0 +1,104 @@
+"""Episodes: a request, the tool calls that served it, their results, and whether it went well."""
+
+import json
+import sqlite3
+from typing import NamedTuple
+
+from pydantic import Field, JsonValue, TypeAdapter
+
+from godel.corpus.lessons import stored_request
+from godel.corpus.texts import erase_unless_labelled, fingerprint
+from godel.errors import BadInput
+from godel.messages import Message
+
+MOST_EPISODES = 5_000
+MAX_EPISODE_BYTES = 10**6
+
+
+class Call(Message):
+    tool: str = Field(min_length=1, max_length=200)
+    arguments: dict[str, JsonValue] = {}
+    result: JsonValue = None
+
+    @property
+    def key(self) -> str:
+        """Equal for the same tool with the same arguments."""
+        return canonical([self.tool, self.arguments])
+
+
+class Episode(Message):
+    request: str
+    calls: tuple[Call, ...] = Field(min_length=1, max_length=100)
+    success: bool
+
+
+class LikeEpisodes(NamedTuple):
+    """Successful episodes with the same tools and argument names."""
+
+    shape: str
+    tools: list[str]
+    episodes: list[int]
+    """The first of each that differs in its arguments, oldest first."""
+
+
+def canonical(value: object) -> str:
+    """Equal for equal JSON values. Unlike `==`, it tells true from 1."""
+    return json.dumps(value, sort_keys=True)
+
+
+def record_episode(db: sqlite3.Connection, episode: Episode, *, unless_known: bool = False) -> bool:
+    """Returns whether it was stored. Past `MOST_EPISODES`, the oldest are erased."""
+    try:
+        calls = json.dumps([dict(call) for call in episode.calls], allow_nan=False, ensure_ascii=False)
+        size = len(calls.encode())
+    except ValueError as error:
+        raise BadInput(f"an episode's calls must be plain JSON: {error}") from None
+    if size > MAX_EPISODE_BYTES:
+        raise BadInput(
+            f"an episode's calls have {size:,} bytes and the limit is {MAX_EPISODE_BYTES:,}; cut its results"
+        )
+    text = stored_request(db, episode.request)
+    known = "SELECT 1 FROM episodes WHERE text = ? AND success = ? AND calls = ?"
+    if unless_known and db.execute(known, (text, episode.success, calls)).fetchone():
+        return False
+    shape = fingerprint(canonical([[call.tool, sorted(call.arguments)] for call in episode.calls]))
+    variety = fingerprint(canonical([call.key for call in episode.calls]))
+    (last,) = db.execute(
+        "INSERT INTO episodes (text, success, shape, variety, tools, calls) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        (text, episode.success, shape, variety, canonical([call.tool for call in episode.calls]), calls),
+    ).fetchone()
+    oldest = db.execute("DELETE FROM episodes WHERE id <= ? RETURNING text", (last - MOST_EPISODES,)).fetchall()
+    in_traffic = "SELECT 1 FROM traffic WHERE text = ?"
+    erase_unless_labelled(db, [text for text in oldest if not db.execute(in_traffic, text).fetchone()])
+    return True
+
+
+def find_episode(db: sqlite3.Connection, id: int) -> Episode:
+    query = "SELECT t.text, calls, success FROM episodes e JOIN texts t ON t.id = e.text WHERE e.id = ?"
+    for request, calls, success in db.execute(query, (id,)):
+        return Episode(request=request, calls=TypeAdapter(tuple[Call, ...]).validate_json(calls), success=success)
+    raise BadInput(f"episode {id} was erased; record it again")
+
+
+def episode_shape(db: sqlite3.Connection, id: int) -> str:
+    return str(db.execute("SELECT shape FROM episodes WHERE id = ?", (id,)).fetchone()[0])
+
+
+def last_result(db: sqlite3.Connection, tool: str) -> JsonValue:
+    """Of the latest successful episode that called the tool. None if there is none."""
+    query = "SELECT id FROM episodes WHERE success AND ? IN (SELECT value FROM json_each(tools)) ORDER BY id DESC"
+    for (id,) in db.execute(query, (tool,)):
+        return next(call.result for call in find_episode(db, id).calls if call.tool == tool)
+    return None
+
+
+def like_episodes(db: sqlite3.Connection) -> list[LikeEpisodes]:
+    """The commonest first."""
+    varieties = "SELECT shape, min(id) AS id, count(*) AS count FROM episodes WHERE success = 1 GROUP BY shape, variety"
+    shapes = f"SELECT min(id) AS first, json_group_array(id) AS ids, sum(count) AS n FROM ({varieties}) GROUP BY shape"
+    rows = db.execute(f"SELECT shape, tools, ids FROM ({shapes}) JOIN episodes ON id = first ORDER BY n DESC, first")
+    return [LikeEpisodes(shape, json.loads(tools), sorted(json.loads(ids))) for shape, tools, ids in rows]
+
+
+def count_episodes(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM episodes").fetchone()[0])

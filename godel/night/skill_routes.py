@@ -1,0 +1,73 @@
+"""Each skill in force has a route, which the next refit learns. The route goes when the skill does."""
+
+import sqlite3
+from contextlib import suppress
+
+from godel.corpus.examples import Origin
+from godel.corpus.lessons import family_for, stored_request
+from godel.corpus.routes import all_routes, find_route, set_description, set_read_only
+from godel.corpus.state import note_edit
+from godel.corpus.texts import erase_unless_labelled
+from godel.errors import BadInput
+from godel.messages import Program
+from godel.store import Store
+
+
+def match_skill_routes(store: Store, variant: str) -> None:
+    """Before the head moves to `variant`, inside the Adopter's transaction."""
+    after = {i.name: i.program for i in store.artefacts.variant(variant).programs if i.kind == "skill"}
+    before = {}
+    with suppress(BadInput):  # A rollback is the way out of a damaged variant.
+        before = {i.name: i.program for i in store.in_force().programs if i.kind == "skill"}
+    for name, route in skill_routes(store.db).items():
+        if name not in after:
+            _withdraw(store.db, route)
+    for name, digest in after.items():
+        if before.get(name) != digest:
+            _offer(store.db, Program.model_validate_json(store.artefacts.get(digest)))
+
+
+def skill_routes(db: sqlite3.Connection) -> dict[str, int]:
+    """By the skill's name. Only routes that were made for a skill, and still exist."""
+    return dict(db.execute("SELECT skill, route FROM skill_routes WHERE route IN (SELECT id FROM routes)"))
+
+
+def _offer(db: sqlite3.Connection, skill: Program) -> None:
+    route = skill_routes(db).get(skill.name)
+    if route is None and find_route(db, skill.name) is not None:
+        return  # The user has a route of this name, and the skill serves that.
+    if route is None:
+        (route,) = db.execute(
+            "INSERT INTO routes (id, name) VALUES ((SELECT route FROM skill_routes WHERE skill = :name), :name) "
+            "RETURNING id",
+            {"name": skill.name},
+        ).fetchone()
+        db.execute("INSERT OR REPLACE INTO skill_routes VALUES (?, ?)", (skill.name, route))
+    set_read_only(db, route, not skill.grants)
+    set_description(db, route, skill.description)
+    request = "SELECT t.text FROM episodes e JOIN texts t ON t.id = e.text WHERE e.id = ?"
+    texts = [text for episode in skill.episodes for (text,) in db.execute(request, (episode,))]
+    # A list, so that every text is added.
+    if not any([_add_example(db, text, route) for text in texts]):  # noqa: C419
+        _add_example(db, skill.description or all_routes(db)[route].spoken_name() or skill.name, route)
+    note_edit(db, needs_refit=True)
+
+
+def _add_example(db: sqlite3.Connection, text: str, route: int) -> bool:
+    """A text that has a label keeps it. Returns whether the text is now an example of the route."""
+    text_id = stored_request(db, text)
+    labels = "SELECT route FROM examples WHERE text = :id UNION SELECT route FROM taught WHERE text = :id"
+    if known := db.execute(labels, {"id": text_id}).fetchall():
+        return (route,) in known
+    insert = "INSERT INTO examples (text, route, family, origin) VALUES (?, ?, ?, ?)"
+    db.execute(insert, (text_id, route, family_for(db, text, route), Origin.SKILL))
+    return True
+
+
+def _withdraw(db: sqlite3.Connection, route: int) -> None:
+    """Examples that the user gave it stay, and then so does the route."""
+    removed = db.execute("DELETE FROM examples WHERE route = ? AND origin = ? RETURNING text", (route, Origin.SKILL))
+    erase_unless_labelled(db, texts := removed.fetchall())
+    unused = "id NOT IN (SELECT route FROM examples) AND id NOT IN (SELECT route FROM taught)"
+    if db.execute(f"DELETE FROM routes WHERE id = ? AND {unused}", (route,)).rowcount or texts:
+        note_edit(db, needs_refit=True)

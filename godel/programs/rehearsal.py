@@ -1,0 +1,113 @@
+"""Running a program for its judges: twice, in two processes that differ in all that it should not depend on."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from pydantic import JsonValue
+
+from godel.corpus.episodes import Episode, canonical, find_episode, last_result
+from godel.corpus.texts import fingerprint
+from godel.judges.evidence import Evidence, Examples, HeldBack, Run, Runs, Source
+from godel.messages import ExampleCall, Program
+from godel.programs.powers import TrialPowers
+from godel.programs.tools import Toolbox
+from godel.router.voter import batches
+from godel.sandbox.limits import SKILL_LIMITS, VOTE_LIMITS
+from godel.sandbox.process import Outcome, Sandbox
+
+# Sunday 2029-12-30 09:12:05.25 and Wednesday 2031-07-09 22:47:38.5, UTC: apart in every unit, and in its parity.
+_CLOCKS = (1893316325.25, 1941403658.5)
+# A busy machine must not fail a core that a quiet one would pass.
+_PATIENT_VOTE_LIMITS = VOTE_LIMITS._replace(wall_seconds=20)
+
+
+def rehearse(db: sqlite3.Connection, program: Program, tools: Toolbox) -> Evidence:
+    """Of a skill or an application."""
+    episodes = [find_episode(db, id) for id in program.episodes]
+    recorded, stand_in = episodes[0].calls if episodes else (), partial(last_result, db)
+    arguments = _arguments_in(episodes[0], program) if episodes else program.arguments
+    calls = program.contract.examples if program.contract else [ExampleCall(command="run", arguments=arguments)]
+    powers = [TrialPowers(program, tools, clock, stand_in, recorded) for clock in _CLOCKS]
+    with Sandbox(program, SKILL_LIMITS) as first, Sandbox(program, SKILL_LIMITS, second=True) as second:
+        source = Source(characters=len(program.source), rejection=first.load())
+        outcomes = run_examples(first, calls, powers[0])
+        run = _run(outcomes, powers[0].touched)
+        # A failure refuses it already, and may have taken all the time allowed.
+        again = run if run.failure else _run(run_examples(second, calls, powers[1]), powers[1].touched)
+        held_back = None
+        if episodes[1:]:
+            held = TrialPowers(program, tools, _CLOCKS[0], stand_in, episodes[-1].calls)
+            held_back = _reproduce(first, program, episodes[-1], held)
+    denied = tuple(powers[0].denied | powers[1].denied)
+    met = [meets(outcome, call) for outcome, call in zip(outcomes, calls, strict=True)]
+    return Evidence(
+        source=source,
+        runs=Runs(first=run, second=again, step_limit=SKILL_LIMITS.steps, denied=denied),
+        held_back=held_back,
+        examples=program.contract and Examples(met=met, shown=len(program.contract.shown)),
+    )
+
+
+def try_examples(
+    db: sqlite3.Connection, program: Program, tools: Toolbox, calls: Sequence[ExampleCall]
+) -> list[Outcome]:
+    with Sandbox(program, SKILL_LIMITS) as sandbox:
+        return run_examples(sandbox, calls, TrialPowers(program, tools, _CLOCKS[0], partial(last_result, db)))
+
+
+def run_examples(sandbox: Sandbox, calls: Iterable[ExampleCall], powers: TrialPowers) -> list[Outcome]:
+    return [sandbox.call(call.command, call.arguments, powers.by_name()) for call in calls]
+
+
+def meets(outcome: Outcome, example: ExampleCall) -> bool:
+    """An example that names no `returns` only has to finish."""
+    return not outcome.failure and (example.returns is None or _same(outcome.value, example.returns))
+
+
+def collect_votes(
+    core: Program, texts: Sequence[str], allowed: Sequence[str], *, second: bool = False
+) -> list[Outcome]:
+    """The `second` process votes in the opposite order. Once a child has died, the remaining votes have failed."""
+    order = -1 if second else 1
+    with Sandbox(core, _PATIENT_VOTE_LIMITS, second=second) as sandbox:
+        return [vote for batch in batches(texts[::order]) for vote in sandbox.call_each("vote", batch, allowed)][
+            ::order
+        ]
+
+
+def runs_of_votes(first: Sequence[Outcome], second: Sequence[Outcome]) -> Runs:
+    return Runs(first=_run(first, ()), second=_run(second, ()), step_limit=VOTE_LIMITS.steps)
+
+
+def _run(outcomes: Sequence[Outcome], touched: Sequence[str]) -> Run:
+    return Run(
+        failure=next((outcome.failure for outcome in outcomes if outcome.failure), None),
+        steps=[outcome.steps for outcome in outcomes],
+        values=fingerprint(repr([outcome.value for outcome in outcomes])),  # The order of keys counts.
+        touched=fingerprint(canonical(touched)),
+        printed=fingerprint(canonical([outcome.printed for outcome in outcomes])),
+    )
+
+
+def _reproduce(sandbox: Sandbox, skill: Program, episode: Episode, powers: TrialPowers) -> HeldBack:
+    outcome = sandbox.call("run", _arguments_in(episode, skill), powers.by_name())
+    return HeldBack(
+        calls=len(episode.calls),
+        same_calls=sum(made == fingerprint(call.key) for made, call in zip(powers.calls, episode.calls, strict=False)),
+        same_value=_same(outcome.value, episode.calls[-1].result),
+        failure=outcome.failure,
+    )
+
+
+def _arguments_in(episode: Episode, skill: Program) -> dict[str, JsonValue]:
+    return {name: episode.calls[call].arguments[argument] for name, (call, argument) in skill.parameters.items()}
+
+
+def _same(one: JsonValue, other: JsonValue) -> bool:
+    """As JSON has it: 1 is 1.0, and is not true."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_same(value, other[key]) for key, value in one.items())
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
