@@ -40,13 +40,33 @@ def create(
     encoder: str | None = None,
     progress: Progress | None = None,
 ) -> Created:
+    _refuse_a_workspace(home)  # Before the files are read, which may take long.
+    columns = columns or Columns()
+    return create_from(
+        home,
+        read_examples(files, columns),
+        test_reading=read_examples([test_file], columns) if test_file else None,
+        none_label=none_label,
+        profile=profile,
+        encoder=encoder,
+        progress=progress,
+    )
+
+
+def create_from(
+    home: Path,
+    reading: Reading,
+    *,
+    test_reading: Reading | None = None,
+    none_label: str | None = None,
+    profile: Profile | None = None,
+    encoder: str | None = None,
+    progress: Progress | None = None,
+) -> Created:
     _refuse_a_workspace(home)
     settings = load_settings(home)
     settings = settings.but(profile=profile or settings.profile)
     recipe = Recipe(encoders=(full_name(encoder or DEFAULT_ENCODER),), **dict(settings.recipe))
-    columns = columns or Columns()
-    reading = read_examples(files, columns)
-    test_reading = read_examples([test_file], columns) if test_file else None
     _check_none_label(none_label, reading)
     with _staging(home) as staging:
         with Store.create(staging) as store:
