@@ -129,6 +129,7 @@ INSERT INTO head VALUES (NULL, 0, '');
 
 CREATE TABLE test_reads (
     id INTEGER PRIMARY KEY,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     variant TEXT NOT NULL,
     after_line INTEGER NOT NULL,
     last_family INTEGER NOT NULL,
