@@ -4,6 +4,7 @@ from bisect import bisect_right
 
 from godel.corpus.examples import test_examples, test_families
 from godel.messages import NO_ROUTE, Message, short
+from godel.night.span import Span
 from godel.store import Store
 
 FRESH_READS = 3
@@ -33,12 +34,19 @@ def stored_figure(store: Store) -> TestFigure | None:
     return None
 
 
-def is_due(store: Store) -> bool:
-    """Whether a variant that is still in the lineage has won a paired test since the last read."""
+def is_due(store: Store, tonight: Span | None = None) -> bool:
+    """Whether a variant that is still in the lineage has won a paired test since the last read, on an earlier night."""
+    if tonight and _was_read_in(store, tonight):
+        return False
     (last_read,) = store.db.execute("SELECT coalesce(max(after_line), 0) FROM test_reads").fetchone()
     lineage = store.ledger.lineage(store.ledger.head())
     won = any(v.judge in ("paired", "betting") for line in lineage if line.number > last_read for v in line.verdicts)
     return won and bool(test_families(store.db))
+
+
+def _was_read_in(store: Store, span: Span) -> bool:
+    query = "SELECT 1 FROM test_reads WHERE datetime(time, 'localtime') BETWEEN datetime(?) AND datetime(?)"
+    return store.db.execute(query, span.bounds).fetchone() is not None
 
 
 def read_test_slice(store: Store) -> TestFigure | None:
