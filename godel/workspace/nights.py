@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from godel.errors import BadInput
@@ -15,6 +16,7 @@ from godel.night.log import Night, record_night
 from godel.night.loop import Listener, Turns, take_turns
 from godel.night.pending import find_pending
 from godel.night.rotation import plan
+from godel.night.span import Span, span_at
 from godel.settings import Settings, load_settings
 from godel.store import Store
 
@@ -85,6 +87,7 @@ def night(
     started, deadline = now(), seconds and time.monotonic() + seconds
     settings, config = load_settings(store.home), load_ray_config(store.home)
     config = config.but(dashboard=config.dashboard or dashboard)
+    span = None if skip_gate else span_at(datetime.fromisoformat(started).replace(tzinfo=None), settings.gate)
     has_work = plan(store, settings, axis).turn is not None
     with ExitStack() as stack:
         with _one_night_at_a_time(store):
@@ -105,12 +108,12 @@ def night(
                     turns = take_turns(crew, listener, axis)
                     if turns.stopped:
                         crew.dismiss()
-            report = _close_the_night(store, started, missed, turns)
+            report = _close_the_night(store, started, span, missed, turns)
         yield report
 
 
-def _close_the_night(store: Store, started: str, missed: bool, turns: Turns) -> NightReport:
-    test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store) else None
+def _close_the_night(store: Store, started: str, span: Span | None, missed: bool, turns: Turns) -> NightReport:
+    test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store, span) else None
     if not missed:
         _tidy_cache(store, finished=not (turns.stopped or turns.failures))
     night = Night(
@@ -120,7 +123,7 @@ def _close_the_night(store: Store, started: str, missed: bool, turns: Turns) -> 
         adoptions=sum(line.outcome == "adopted" for line in turns.lines),
         reason=_why_it_ended(turns),
     )
-    record_night(store, night)
+    record_night(store, night, span)
     return NightReport(night, turns.lines, turns.failures, test)
 
 

@@ -1,14 +1,20 @@
 import shutil
+from datetime import datetime, timedelta
 
 import pytest
 
+from godel.axes import AXES
+from godel.messages import GateState
 from godel.night import test_slice
 from godel.night.adopter import Adopter
 from godel.router import model
 from godel.store import Store
-from godel.workspace import edit
+from godel.workspace import edit, nights
 from godel.workspace.status import status
 from tests.helpers import one_turn, write_csv
+
+_OPENS = f"{datetime.now() - timedelta(hours=12):%H:%M}"  # So that no night ends during a test.
+NO_WORK_ALL_DAY = f"[gate]\nstart = '{_OPENS}'\nend = '{_OPENS}'\n[night]\nresting = {list(AXES)}\n"
 
 
 @pytest.fixture
@@ -23,6 +29,23 @@ def test_it_is_due_only_after_a_paired_win(tested):
     assert test_slice.is_due(tested)
     assert test_slice.read_test_slice(tested).accuracy > 0.6
     assert not test_slice.is_due(tested)
+
+
+def test_a_second_win_in_one_night_waits_for_the_next(tested, monkeypatch):
+    monkeypatch.setattr(nights, "_read_gate", lambda _: GateState(conditions=()))
+    one_turn(tested, "adapter")
+    test_slice.read_test_slice(tested)
+    tested.db.execute("UPDATE test_reads SET after_line = 1")  # As if the win had come after the read.
+    (tested.home / "godel.toml").write_text(NO_WORK_ALL_DAY)
+
+    def reads_after_a_try():
+        with nights.night(tested):
+            return test_slice.reads_counted(tested)
+
+    assert reads_after_a_try() == 1
+    tested.db.execute("UPDATE test_reads SET time = datetime(time, '-25 hours')")
+    assert reads_after_a_try() == 2
+    assert len(status(tested).nights) == 1
 
 
 def test_the_fourth_read_is_stale_and_rollback_refunds_nothing(tested):
