@@ -5,11 +5,14 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 from godel.judges.evidence import Pairs
+from godel.messages import Program
 from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
 from godel.settings import load_settings
+from godel.workspace import programs
 
 # Deep training has tests of its own, and would slow every other night.
 WITHOUT_DEEP = '[night]\nresting = ["deep"]\n'
@@ -46,8 +49,7 @@ def crew_for(store):
 
 def one_turn(store, axis=None):
     crew = crew_for(store)
-    trial = crew.propose(crew.plan(axis).turn)
-    return crew.conclude(trial, crew.judge(trial))
+    return crew.take(crew.plan(axis).turn)
 
 
 def all_turns(store, axis=None):
@@ -71,3 +73,17 @@ def pairs_of(*groups, family=None):
 
 def changes(fixed, broken, family=None):
     return pairs_of((fixed, 0, 1), (broken, 1, 0), (100, 1, 1), family=family)
+
+
+def program(source, kind="skill", author="person", **fields):
+    return Program(kind=kind, name="tried", source=dedent(source), author=author, **fields)
+
+
+def submit(store, source, kind="skill", name="tried", **options):
+    file = store.home.parent / f"{name}.py"
+    file.write_text(dedent(source))
+    return programs.submit(store, kind, file, **options)
+
+
+def refusers(line):
+    return [found.judge for found in line.verdicts if not found.passed]

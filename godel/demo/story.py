@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from godel.demo.corpus import Request, requests, write
+from godel.demo.episodes import CLOCK_SKILL, install_tools, record_episodes
 from godel.messages import Decision, LedgerLine
 from godel.night.adopter import Adopter
 from godel.router.router import Router
 from godel.settings import SETTINGS_FILE
 from godel.store import Store
 from godel.training.runner import Progress
-from godel.workspace import edit, nights
+from godel.workspace import edit, nights, programs
 from godel.workspace.create import create
+from godel.workspace.skills import Skills
 from godel.workspace.verify import verify
 
 
@@ -54,11 +56,23 @@ def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Pr
         yield f"Taught {len(mistakes)} corrections out of {len(day)} requests. Each applies at once:"
         yield mistakes[0].text, router.route(mistakes[0].text)
 
+        install_tools(home)
+        yield f"An agent also finds and reads your notes, and records {record_episodes(store)} episodes."
+
         yield Chapter("Night 1: Ray actors propose changes, and judges rule on each")
         yield from _night(store)
         yield _score(router, unseen)
 
-        yield Chapter("Day 2: a file arrives with lights_on and lights_off swapped")
+        yield Chapter("Day 2: skills")
+        with Skills(home) as skills:
+            for skill in skills.adopted():
+                yield from (f"  {line}" for line in skill.source.splitlines())
+                yield f"{skill.name}(about='bicycle') gives: {skills.run(skill.name, about='bicycle')}"
+        yield "You submit one of your own, which reads the clock:"
+        (scratch / "today.py").write_text(CLOCK_SKILL)
+        yield programs.submit(store, "skill", scratch / "today.py", vouched=True)
+
+        yield Chapter("Day 3: a file arrives with lights_on and lights_off swapped")
         known = {request.text for request in first + day}
         swapped = [
             Request(r.text, _SWAPS[r.label], r.text)
@@ -67,7 +81,7 @@ def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Pr
         ]
         yield f"Added {edit.add(store, [write(scratch / 'swapped.jsonl', swapped)]).added} wrong examples."
 
-        yield Chapter("Night 2")
+        yield Chapter("Night 3")
         yield from _night(store)
         yield "switch off the kitchen lights", router.route("switch off the kitchen lights")
 

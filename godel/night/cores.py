@@ -16,8 +16,7 @@ from godel.programs.composer import compose
 from godel.programs.mistakes import Answered
 from godel.programs.rehearsal import collect_votes, runs_of_votes
 from godel.router.rules import NO_VOTE
-from godel.router.voter import columns_by_name
-from godel.sandbox.process import Outcome
+from godel.router.voter import as_columns, columns_by_name
 from godel.settings import Settings
 from godel.training.crossfit import FITS, CrossFit, nested_answers
 from godel.training.dataset import Dataset
@@ -81,7 +80,7 @@ def out_of_fold_votes(cores: Cores, examples: Sequence[Example], data: Dataset) 
     votes = np.full(len(examples), NO_VOTE)
     for fold, core in enumerate(cores.by_fold):
         rows, columns = np.flatnonzero(data.folds == fold), columns_by_name(core, data.routes)
-        votes[rows] = _as_columns(collect_votes(core, data.texts_at(rows), tuple(columns)), columns)
+        votes[rows] = as_columns(collect_votes(core, data.texts_at(rows), tuple(columns)), columns)
     return votes
 
 
@@ -91,12 +90,8 @@ def core_evidence(
     """`evidence`, with what the core that would serve does on every example."""
     texts, columns = data.texts[: len(examples)], columns_by_name(core, data.routes)
     first, second = (collect_votes(core, texts, tuple(columns), second=second) for second in (False, True))
-    votes = _as_columns(first, columns)
+    votes = as_columns(first, columns)
     cast = votes != NO_VOTE
     unlike = int((votes != fitted.word_choices)[cast].sum())
     counted = Votes(texts=len(texts), cast=int(cast.sum()), unlike_word_counter=unlike)
     return evidence.but(runs=runs_of_votes(first, second), votes=counted)
-
-
-def _as_columns(votes: Sequence[Outcome], columns: dict[str, int]) -> Array:
-    return np.array([columns.get(v.value, NO_VOTE) if isinstance(v.value, str) else NO_VOTE for v in votes], dtype=int)

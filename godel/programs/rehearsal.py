@@ -16,8 +16,8 @@ from godel.router.voter import batches
 from godel.sandbox.limits import SKILL_LIMITS, VOTE_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
 
-# Sunday 2029-12-30 09:12:05.25 and Wednesday 2031-07-09 22:47:38.5, UTC: apart in every unit, and in its parity.
-_CLOCKS = (1893316325.25, 1941403658.5)
+# Sunday 2029-12-30 09:12:05.25 and Thursday 2031-07-10 22:47:38.5, UTC: apart in every unit.
+_CLOCKS = (1893316325.25, 1941490058.5)
 # A busy machine must not fail a core that a quiet one would pass.
 _PATIENT_VOTE_LIMITS = VOTE_LIMITS._replace(wall_seconds=20)
 

@@ -8,11 +8,13 @@ from godel.corpus.examples import taught_answers
 from godel.corpus.routes import all_routes
 from godel.corpus.texts import text_key, tidy
 from godel.messages import NO_ROUTE, Alternative, Decision, short
+from godel.router.cautions import Caution, Cautions
 from godel.router.model import Model
 from godel.settings import Settings
 from godel.store import Store
 
 _ALTERNATIVES = 4
+_MOST_CONFIDENCE_UNDER_CAUTION = 0.5
 
 
 class View:
@@ -22,6 +24,7 @@ class View:
         self._routes = all_routes(store.db)
         self._taught = {taught.key: taught.route for taught in taught_answers(store.db)}
         self._least_confidence = model.calibration.least_confidence(settings.abstention.target_precision)
+        self._cautions = Cautions(model.weights)
         columns = [self._routes.get(route) for route in model.council.routes.tolist()]
         self._names = [route.name if route else "" for route in columns]
         self._allowed = {
@@ -48,10 +51,13 @@ class View:
         leaders = choices[np.argsort(-scores[:, choices], axis=1, kind="stable")[:, : _ALTERNATIVES + 1]]
         probabilities = np.exp(scores[np.arange(len(texts))[:, None], leaders])
         decisions = []
-        for best, confidence, accepted, confident, columns, chances in zip(
-            *(column.tolist() for column in (*answers[:4], leaders, probabilities)), strict=True
+        for text, best, confidence, accepted, confident, columns, chances in zip(
+            texts, *(column.tolist() for column in (*answers[:4], leaders, probabilities)), strict=True
         ):
             name = self._routes[best].name
+            if not self._routes[best].read_only and (caution := self._cautions.against(text, best)):
+                accepted &= caution is not Caution.FORBIDS
+                confidence, confident = min(confidence, _MOST_CONFIDENCE_UNDER_CAUTION), False
             others = [
                 Alternative(route=self._names[column], probability=round(chance, 4))
                 for column, chance in zip(columns, chances, strict=True)

@@ -28,21 +28,25 @@ def columns_by_name(core: Program, routes: Array) -> dict[str, int]:
     return {name: column_of[route] for name, route in sorted(core.routes.items()) if route in column_of}
 
 
+def as_columns(votes: Sequence[Outcome], columns: dict[str, int]) -> Array:
+    return np.array([columns.get(v.value, NO_VOTE) if isinstance(v.value, str) else NO_VOTE for v in votes], dtype=int)
+
+
 class Voter:
     """A core that fails has no opinion. Each thread that votes at the same time gets a child of its own."""
 
     def __init__(self, core: Program, routes: Array) -> None:
         self._core, self._columns = core, columns_by_name(core, routes)
-        self._offers: dict[bytes, tuple[tuple[str, ...], dict[object, int]]] = {}
+        self._offers: dict[bytes, tuple[tuple[str, ...], dict[str, int]]] = {}
         self._idle: list[Sandbox] = []
 
     def votes(self, texts: Sequence[str], allowed: Array) -> Array:
         if (key := allowed.tobytes()) not in self._offers:
             offered = {name: column for name, column in self._columns.items() if allowed[column]}
-            self._offers[key] = tuple(offered), {**offered}
+            self._offers[key] = tuple(offered), offered
         names, columns = self._offers[key]
         outcomes = [outcome for batch in batches(texts) for outcome in self._ask(batch, names)]
-        return np.array([columns.get(o.value, NO_VOTE) if isinstance(o.value, str) else NO_VOTE for o in outcomes])
+        return as_columns(outcomes, columns)
 
     def close(self) -> None:
         while self._idle:

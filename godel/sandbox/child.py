@@ -58,6 +58,8 @@ def _power(name: str) -> Callable[..., Any]:
 
 
 class _Program:
+    _failure: str | None
+
     def __init__(self, code: CodeType, limits: Limits) -> None:
         self._code, self._limits = code, limits
         self._names = standard_names() | {"_step_": self._step, "_caught_": self._caught, "_print_": lambda _: self}
@@ -85,7 +87,7 @@ class _Program:
     def _begin(self) -> None:
         self._steps, self._allowed, self._room = 0, self._limits.steps, self._limits.printed_characters
         self._printed: list[str] = []
-        self._failure: str | None = None
+        self._failure = None
 
     def _step(self) -> bool:
         if self._steps >= self._allowed:

@@ -49,15 +49,16 @@ for _name in ("copy", "union", "intersection", "difference", "symmetric_differen
 for _name in ("or", "and", "sub", "xor", "ror", "rand", "rsub", "rxor"):
     setattr(Set, f"__{_name}__", _giving_a_set(getattr(set, f"__{_name}__")))
 
-_PLAIN_DATA = (str, bytes, int, float, bool, list, tuple, dict, set, range)
-_ATTRIBUTES = {kind: frozenset(dir(kind)) for kind in _PLAIN_DATA} | {Set: frozenset(dir(set))}
+_PLAIN_DATA: tuple[type, ...] = (str, bytes, int, float, bool, list, tuple, dict, set, range)
+_ATTRIBUTES = {kind: frozenset(dir(kind)) for kind in _PLAIN_DATA}
+_ATTRIBUTES[Set] = _ATTRIBUTES[set]
 
 
 def _attribute(owner: Any, name: str) -> Any:
     """The methods of plain data, and nothing else: frames, functions and exceptions are how escapes begin."""
     kind = owner if type(owner) is type else type(owner)
     if name in _ATTRIBUTES.get(kind, ()) or (name == "args" and isinstance(owner, Exception)):
-        return safer_getattr_raise(owner, name)
+        return safer_getattr_raise(owner, name)  # type: ignore[no-untyped-call]
     raise AttributeError(f"a program cannot use {name!r} of a {kind.__name__}")
 
 

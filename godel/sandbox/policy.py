@@ -1,10 +1,12 @@
 """The first wall: RestrictedPython, with fewer statements allowed, and a step counted in each."""
 
 import ast
+import unicodedata  # noqa: F401  The parser imports it for a name that is not ASCII, when no file can be opened.
 from types import CodeType
 from typing import Any
 
-from RestrictedPython import RestrictingNodeTransformer, compile_restricted_exec
+from RestrictedPython.compile import compile_restricted_exec
+from RestrictedPython.transformer import RestrictingNodeTransformer
 
 FILENAME = "<program>"
 

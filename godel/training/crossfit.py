@@ -11,6 +11,7 @@ from godel.arrays import Array, Arrays
 from godel.corpus.examples import Example
 from godel.corpus.families import FOLDS
 from godel.messages import Recipe
+from godel.router.cautions import fit_cautions
 from godel.router.council import Signals
 from godel.training.calibrate import OutOfFold, calibrate
 from godel.training.dataset import Dataset, Vectors
@@ -61,6 +62,7 @@ def cross_fit(
     )
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.background).as_weights()
+    weights |= fit_cautions(data.texts[: len(examples)], labels)
     return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), word_choices)
 
 

@@ -156,5 +156,6 @@ def test_the_demo_tells_its_whole_story(tmp_path):
     assert {("refit", "adopted"), ("refit", "refused"), ("adapter", "refused"), ("rollback", "rolled_back")} <= set(
         lines
     )
-    assert "0 problems" in told.stdout
+    assert {("skill", "adopted"), ("skill", "refused")} <= set(lines) and "NO   repeats" in told.stdout
+    assert "tyres take 5 bar" in told.stdout and "0 problems" in told.stdout
     assert not (tmp_path / ".godel").exists()

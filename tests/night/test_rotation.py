@@ -3,6 +3,7 @@ from godel.night.adopter import Adopter
 from godel.night.loop import Stopped, take_turns
 from godel.store import Store
 from godel.workspace import edit
+from godel.workspace.nights import refit_now
 from godel.workspace.verify import verify
 from tests.helpers import all_turns, crew_for, one_turn
 
@@ -14,8 +15,8 @@ def test_refit_goes_first_then_every_axis_gets_its_turn_and_the_night_ends(store
         line = one_turn(store)
         assert (line.axis, line.proposal, line.level) == (turn.axis, turn.proposal.name, turn.level)
         axes.append(line.axis)
-    # Slots 2 to 6 are empty, so a scan from any of them wraps round to the adapter.
-    assert axes == ["refit", "adapter", "rule", *["adapter"] * 6, "rule", "adapter", "rule"]
+    # Slots 2 to 5 have no work, so a scan from any of them finds the core, and later wraps round to the adapter.
+    assert axes == ["refit", "adapter", "rule", "core", *["adapter"] * 5, "rule", "adapter", "adapter", "rule"]
     assert verify(store).ok
 
 
@@ -52,7 +53,7 @@ def test_a_rolled_back_refit_waits_for_the_next_edit(store):
     edit.teach(store, "is it foggy", "weather")
     one_turn(store)
     Adopter(store).rollback()
-    assert crew_for(store).plan(None).turn.axis != "refit"
+    assert crew_for(store).plan(None).turn.axis != "refit" and refit_now(store) is None
     edit.teach(store, "is it hailing", "weather")
     assert crew_for(store).plan(None).turn.axis == "refit"
 
