@@ -15,6 +15,8 @@ class Origin(StrEnum):
     QUESTION = "question"
     SKILL = "skill"
     """The request of an episode that a skill was compiled from."""
+    CALL = "call"
+    """A search of the gateway, labelled with the tool that the agent then called."""
 
 
 class Example(NamedTuple):
