@@ -1,2 +1,43 @@
-def mcp() -> None:
-    raise NotImplementedError
+"""`godel mcp`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from godel.cli.options import Home
+from godel.cli.output import say
+from godel.settings import find_home
+
+
+class _Warnings(logging.Handler):
+    """They can quote what a server said."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        first, *traceback = self.format(record).split("\n")
+        for line in (f"godel: {first}", *traceback):
+            say(line, err=True)
+
+
+def mcp(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="An mcpServers file. Default: the last one given.")
+    ] = None,
+    log: Annotated[
+        bool | None,
+        typer.Option("--log/--no-log", help="Learn from searches and calls. Default: log_requests in godel.toml."),
+    ] = None,
+    home: Home = None,
+) -> None:
+    """Be one MCP server, over stdio, that finds and calls the tools of many."""
+    from godel.workspace.gateway import Gateway, remember_servers
+
+    if file:
+        remember_servers(find_home(home), file)
+    gateway = Gateway(find_home(home), log=log)
+
+    from godel.serve.gateway import serve_stdio
+
+    logging.basicConfig(format="%(message)s", handlers=[_Warnings()])
+    serve_stdio(gateway)

@@ -20,6 +20,7 @@ from godel.programs.server_file import Entry
 from godel.sandbox.process import PowerFailed
 
 _MOST_PAGES = 1000
+_LONGEST_NAME = 128  # As the protocol says.
 _WAIT_FOR_A_NEW_LIST_SECONDS = 2
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 1, 300
 
@@ -186,7 +187,7 @@ async def _listed(client: Client) -> dict[str, types.Tool]:
     cursor = None
     for _ in range(_MOST_PAGES):
         page = await client.list_tools(cursor=cursor)
-        tools |= {tool.name: tool for tool in page.tools}
+        tools |= {tool.name: tool for tool in page.tools if 0 < len(tool.name) <= _LONGEST_NAME}
         if not (cursor := page.next_cursor):
             return tools
     raise MCPError(types.INTERNAL_ERROR, f"its list of tools has over {_MOST_PAGES:,} pages")

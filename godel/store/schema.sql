@@ -52,6 +52,12 @@ CREATE TABLE taught (
     goal INTEGER NOT NULL
 );
 
+-- An example that only an agent's call vouches for gives way to any other label, whoever adds that.
+CREATE TRIGGER calls_yield_to_examples AFTER INSERT ON examples
+    BEGIN DELETE FROM examples WHERE text = new.text AND route != new.route AND origin = 'call'; END;
+CREATE TRIGGER calls_yield_to_answers AFTER INSERT ON taught
+    BEGIN DELETE FROM examples WHERE text = new.text AND route != new.route AND origin = 'call'; END;
+
 -- Requests that came without a label.
 CREATE TABLE traffic (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -73,6 +79,14 @@ CREATE INDEX episodes_by_text ON episodes (text);
 
 -- Python functions that a program registered. `location` is null for one that cannot be imported.
 CREATE TABLE tools (name TEXT PRIMARY KEY, location TEXT, read_only INTEGER NOT NULL);
+
+-- The route of each tool that the gateway has seen, a hash of its definition, and the revision that took that in.
+CREATE TABLE tool_routes (
+    tool TEXT PRIMARY KEY,
+    route INTEGER NOT NULL,
+    definition TEXT NOT NULL,
+    revision INTEGER NOT NULL
+);
 
 -- The program of each trial that had one. It goes with the episode whose arguments it holds.
 CREATE TABLE drafts (

@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 NAME, *FAULTS = sys.argv[1:]
-PIXEL = {"type": "image", "data": "iVBORw0KGgo=", "mimeType": "image/png"}
 
 
 def note(**event):

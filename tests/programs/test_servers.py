@@ -43,7 +43,7 @@ def test_nothing_is_imported_or_read_before_first_use():
 
 def test_every_page_is_listed_and_a_name_holds_its_server(tmp_path):
     names = ["echo", "b__echo", "_echo", "four", "five"]
-    entries = {"a": plain(tmp_path, "a", list(map(tool, names))), "b": plain(tmp_path, "b", ECHO)}
+    entries = {"a": plain(tmp_path, "a", list(map(tool, [*names, "", "x" * 129]))), "b": plain(tmp_path, "b", ECHO)}
     with servers_of(tmp_path, entries) as servers:
         assert list(servers.tools()) == [*(f"a__{name}" for name in names), "b__echo"]
         assert servers.call("a__b__echo", {}) == {"server": "a", "tool": "b__echo"}

@@ -1,0 +1,84 @@
+"""The routes of MCP servers' tools. One stays when its tool goes, with all that it was taught."""
+
+import sqlite3
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from godel.corpus.episodes import canonical
+from godel.corpus.intake import add_rows
+from godel.corpus.readers.rows import Place, Reading
+from godel.corpus.readers.tools import read_tools
+from godel.corpus.routes import all_routes, find_route
+from godel.corpus.state import corpus_state, note_edit
+from godel.corpus.texts import erase_unless_labelled, fingerprint, text_key, tidy
+
+Tools = Mapping[str, tuple[dict[str, Any], bool]]
+"""By name: the definition, and whether the user lets it count as read-only."""
+
+
+class ToolRoute(NamedTuple):
+    route: int
+    definition: str
+    revision: int
+    """A router fitted on this revision of the corpus, or a later one, knows that definition."""
+
+
+def tool_routes(db: sqlite3.Connection) -> dict[str, ToolRoute]:
+    return {tool: ToolRoute(*rest) for tool, *rest in db.execute("SELECT * FROM tool_routes")}
+
+
+def definition_key(tool: tuple[dict[str, Any], bool]) -> str:
+    return fingerprint(canonical(tool))
+
+
+def tool_reading(file: Path, tools: Tools) -> Reading:
+    """Each tool is a source of its own, so that two with one description do not relabel each other."""
+    names = {tidy(name): name for name in tools}
+    reading = read_tools(file, [definition for definition, _ in tools.values()])
+    return Reading(
+        [
+            row._replace(place=Place(Path(f"{file}{_mark(name)}"), 1), read_only=tools[name][1])
+            for row in reading.rows
+            if (name := names.get(row.label or ""))
+        ]
+    )
+
+
+def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools) -> bool:
+    """Only new and changed ones, so what the user forgot or renamed stays so. Returns whether there were any."""
+    known, routes = tool_routes(db), all_routes(db)
+    keys = {name: definition_key(tool) for name, tool in tools.items()}
+    changed = {name: known.get(name) for name in tools if name not in known or known[name].definition != keys[name]}
+    if not changed:
+        return False
+    labels = {
+        tidy(name): routes[old.route].name if old and old.route in routes else name for name, old in changed.items()
+    }
+    rows = [row._replace(label=labels[row.label]) for row in tool_reading(file, tools).rows if row.label in labels]
+    add_rows(db, Reading(rows))
+    for name in changed:
+        label = labels[tidy(name)]
+        if route := find_route(db, label):
+            _drop_outdated(db, name, route, {text_key(row.text) for row in rows if row.label == label})
+            insert = "INSERT OR REPLACE INTO tool_routes VALUES (?, ?, ?, ?)"
+            db.execute(insert, (name, route, keys[name], corpus_state(db).revision))
+    return True
+
+
+def _mark(name: str) -> str:
+    return f"#{quote(name, safe='')}"
+
+
+def _drop_outdated(db: sqlite3.Connection, name: str, route: int, current: set[str]) -> None:
+    """What was derived from an earlier definition, unless the user has since taught it."""
+    derived = db.execute(
+        "SELECT t.id, t.key FROM examples e JOIN texts t ON t.id = e.text WHERE route = :route "
+        "AND substr(file, -length(:mark)) = :mark AND t.id NOT IN (SELECT text FROM taught)",
+        {"route": route, "mark": _mark(name)},
+    )
+    if outdated := [(text,) for text, key in derived if key not in current]:
+        db.executemany("DELETE FROM examples WHERE text = ? AND route = ?", [(*text, route) for text in outdated])
+        erase_unless_labelled(db, outdated)
+        note_edit(db, needs_refit=True)
