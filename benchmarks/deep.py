@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 from common import Rows, godel, main, percent, read, report, workspace
 
+from godel.cpus import available_cpus
 from godel.messages import Deep
 from godel.night.day_crew import DayCrew
-from godel.router.encoder import available_cpus
 from godel.router.model import Model
 from godel.settings import Settings
 from godel.store import Store

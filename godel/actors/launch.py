@@ -78,7 +78,7 @@ def _start_node(config: RayConfig, scratch: Path) -> str | None:
     import ray
     from ray._private import ray_constants
 
-    from godel.router.encoder import available_cpus
+    from godel.cpus import available_cpus
 
     if ray_constants.ENABLE_RAY_CLUSTER:
         raise BadInput("Ray was imported before godel could keep it on loopback; run the night in a new process")

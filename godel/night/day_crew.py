@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
+from godel.cpus import available_cpus
 from godel.judges import judge
 from godel.messages import LedgerLine, Turn, Verdict
 from godel.night.adopter import Adopter
 from godel.night.proposer import propose
 from godel.night.rotation import Plan, plan
 from godel.night.trial import Trial
-from godel.router.encoder import available_cpus
 from godel.settings import Settings
 from godel.store import Store
 from godel.training.runner import Progress, ThreadRunner

@@ -54,8 +54,9 @@ def _offer(db: sqlite3.Connection, skill: Program) -> None:
 
 
 def _add_example(db: sqlite3.Connection, text: str, route: int) -> bool:
-    """A text that has a label keeps it. Returns whether the text is now an example of the route."""
+    """A label that the user gave stays. Returns whether the text is now an example of the route."""
     text_id = stored_request(db, text)
+    db.execute("DELETE FROM examples WHERE text = ? AND origin = ?", (text_id, Origin.CALL))
     labels = "SELECT route FROM examples WHERE text = :id UNION SELECT route FROM taught WHERE text = :id"
     if known := db.execute(labels, {"id": text_id}).fetchall():
         return (route,) in known

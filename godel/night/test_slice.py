@@ -51,7 +51,7 @@ def _was_read_in(store: Store, span: Span) -> bool:
 
 def read_test_slice(store: Store) -> TestFigure | None:
     """The only function that scores the slice. It counts the read on disk before it looks."""
-    from godel.router.encoder import available_cpus
+    from godel.cpus import available_cpus
     from godel.router.model import Model
 
     with store.writing():

@@ -14,7 +14,7 @@ from godel.training.background import BACKGROUND
 from godel.training.dataset import Dataset, Vectors
 from godel.training.runner import Runner
 
-_TEXTS_AT_ONCE = 512
+_TEXTS_AT_ONCE = 1024
 
 
 class Workbench:

@@ -1,22 +1,20 @@
 """Texts in, unit vectors out."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from godel.arrays import Array, unit
+from godel.cpus import in_threads
 from godel.messages import EncoderRecord
 from godel.router.runtime import open_session
 
 MAX_TOKENS = 128
-_TEXTS_PER_TASK = 16
-
-
-def available_cpus() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+BATCH_AXIS = "texts_of_one_length"
+"""Marks a graph that gives a text the same vector, to the last bit, in any batch."""
+_TOKENS_IN_A_BATCH = 256  # More would not fit the processor's cache.
 
 
 def load_tokenizer(definition: bytes) -> Tokenizer:
@@ -27,36 +25,34 @@ def load_tokenizer(definition: bytes) -> Tokenizer:
 
 
 class Encoder:
-    """Runs each text by itself, because 8-bit arithmetic makes a vector depend on the rest of its batch."""
+    """A text is never padded. An export runs each by itself, since its arithmetic may depend on the batch."""
 
     def __init__(self, record: EncoderRecord, read: Callable[[str], bytes]) -> None:
         self._tokenizer = load_tokenizer(read(record.tokenizer))
         self._session = open_session(read(record.graph))
-        self._constants = {
-            wanted.name: int(wanted.name == "attention_mask")
-            for wanted in self._session.get_inputs()
-            if wanted.name != "input_ids"
-        }
+        inputs = {wanted.name: wanted for wanted in self._session.get_inputs()}
+        self._tokens_in_a_batch = _TOKENS_IN_A_BATCH if inputs.pop("input_ids").shape[0] == BATCH_AXIS else 0
+        self._constants = {name: int(name == "attention_mask") for name in inputs}
         self._output = [self._session.get_outputs()[0].name]
         self._pooled_tokens = 1 if record.pooling == "first" else None
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> Array:
-        if threads == 1 or len(texts) <= _TEXTS_PER_TASK:
-            return self._encode(texts)
-        tasks = (texts[start : start + _TEXTS_PER_TASK] for start in range(0, len(texts), _TEXTS_PER_TASK))
-        with ThreadPoolExecutor(threads) as pool:
-            return np.concatenate(list(pool.map(self._encode, tasks)))
+        tokens = [self._tokenizer.encode(text).ids or [0] for text in texts]
+        if len(tokens) == 1:
+            return self._vectors(tokens)
+        order, batches = sorted(range(len(tokens)), key=lambda row: len(tokens[row])), []
+        for length, rows in groupby(order, key=lambda row: len(tokens[row])):
+            alike, size = [tokens[row] for row in rows], max(1, self._tokens_in_a_batch // length)
+            batches += [alike[start : start + size] for start in range(0, len(alike), size)]
+        vectors: Array = np.concatenate(in_threads(self._vectors, batches, threads))[np.argsort(order)]
+        return vectors
 
-    def _encode(self, texts: Sequence[str]) -> Array:
-        return unit(np.array([self._pooled(text) for text in texts]))
-
-    def _pooled(self, text: str) -> Array:
-        ids = np.array([self._tokenizer.encode(text).ids or [0]], dtype=np.int64)
+    def _vectors(self, tokens: list[list[int]]) -> Array:
+        ids = np.array(tokens, dtype=np.int64)
         inputs = {name: np.full_like(ids, value) for name, value in self._constants.items()}
         states = self._session.run(self._output, {"input_ids": ids, **inputs})[0]
         # An export that pools for itself gives one row.
-        pooled: Array = states.reshape(-1, states.shape[-1])[: self._pooled_tokens].sum(axis=0)
-        return pooled
+        return unit(states.reshape(len(ids), -1, states.shape[-1])[:, : self._pooled_tokens].sum(axis=1))
 
 
 def side_by_side(vectors: Sequence[Array]) -> Array:

@@ -8,9 +8,9 @@ from typing import Self
 
 from godel.corpus import lessons
 from godel.corpus.texts import check_text
+from godel.cpus import available_cpus
 from godel.errors import BadInput
 from godel.messages import Decision
-from godel.router.encoder import available_cpus
 from godel.router.model import Model
 from godel.router.request_log import RequestLog
 from godel.router.view import View

@@ -1,12 +1,15 @@
 """What a Router answers from: one variant, with the edits that apply at once laid over it."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from godel.corpus.examples import taught_answers
 from godel.corpus.routes import all_routes
 from godel.corpus.texts import text_key, tidy
+from godel.cpus import in_threads
 from godel.messages import NO_ROUTE, Alternative, Decision, short
 from godel.router.cautions import Caution, Cautions
 from godel.router.model import Model
@@ -14,6 +17,7 @@ from godel.settings import Settings
 from godel.store import Store
 
 _ALTERNATIVES = 4
+_TEXTS_PER_TASK = 128
 _MOST_CONFIDENCE_UNDER_CAUTION = 0.5
 
 
@@ -34,12 +38,20 @@ class View:
 
     def decide(self, texts: Sequence[str], read_only: bool, threads: int) -> list[Decision]:
         texts = [tidy(text) for text in texts]
-        decisions = self._by_model(texts, read_only, threads)
+        if len(texts) == 1:
+            decisions = self._by_model(texts, read_only)
+        else:
+            # Each thread takes texts of like length all the way, so that one's Python overlaps another's encoder.
+            order = sorted(range(len(texts)), key=lambda row: len(texts[row]))
+            size = min(_TEXTS_PER_TASK, -(-len(texts) // threads))
+            tasks = [[texts[row] for row in order[start : start + size]] for start in range(0, len(order), size)]
+            answered = list(chain(*in_threads(partial(self._by_model, read_only=read_only), tasks, threads)))
+            decisions = [answered[at] for at in np.argsort(order)]
         if self._taught:
             return [self._as_taught(*pair, read_only) for pair in zip(texts, decisions, strict=True)]
         return decisions
 
-    def _by_model(self, texts: list[str], read_only: bool, threads: int) -> list[Decision]:
+    def _by_model(self, texts: list[str], read_only: bool) -> list[Decision]:
         allowed = self._allowed[read_only]
         choices = np.flatnonzero(allowed)
         if not len(choices):
@@ -47,7 +59,7 @@ class View:
                 route=None, best=None, confidence=0, confident=False, alternatives=(), variant=self.variant
             )
             return [nothing] * len(texts)
-        answers, scores = self.model.answer(texts, self.model.encode(texts, threads), allowed, self._least_confidence)
+        answers, scores = self.model.answer(texts, self.model.encode(texts), allowed, self._least_confidence)
         leaders = choices[np.argsort(-scores[:, choices], axis=1, kind="stable")[:, : _ALTERNATIVES + 1]]
         probabilities = np.exp(scores[np.arange(len(texts))[:, None], leaders])
         decisions = []

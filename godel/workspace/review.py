@@ -13,11 +13,11 @@ from godel.corpus.routes import all_routes
 from godel.corpus.state import NONE_LABEL
 from godel.corpus.texts import find_text, fingerprint
 from godel.corpus.traffic import Request, unlabelled
+from godel.cpus import available_cpus
 from godel.messages import Message
 from godel.night.pending import find_pending
 from godel.night.workbench import Workbench
 from godel.router.calibration import Answers
-from godel.router.encoder import available_cpus
 from godel.router.model import Model
 from godel.store import Store
 from godel.training.decisions import Decisions

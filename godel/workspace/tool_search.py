@@ -10,7 +10,7 @@ import numpy as np
 from godel.arrays import Array
 from godel.corpus.routes import Route, all_routes
 from godel.corpus.texts import text_key, tidy
-from godel.router.encoder import available_cpus
+from godel.cpus import available_cpus
 from godel.router.model import Model
 from godel.store import Store
 

@@ -24,6 +24,12 @@ def test_the_eight_bit_graph_matches_the_published_onnx_export():
     assert np.min(cosines) > 0.98
 
 
+def test_a_vector_is_the_same_to_the_last_bit_in_any_batch(store):
+    encoder = Encoder(store.in_force().encoders[0], store.artefacts.get)
+    texts = [*TEXTS, "", "关闭客厅的灯", *TEXTS[:5] * 9]
+    assert (encoder.encode(texts, threads=2) == np.vstack([encoder.encode([text]) for text in texts])).all()
+
+
 def test_the_revision_and_hash_are_recorded(store):
     (record,) = store.in_force().encoders
     assert record.revision == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"

@@ -17,6 +17,7 @@ from godel.training.encoders.graph import ARCHITECTURES, Graph
 from godel.training.encoders.source import Source
 
 _TOKENS_IN_A_REQUEST = 16
+_OTHER_KINDS_OF_TEXT = ("明天的会议改到下午三点", "где мой заказ?", "¿cuánto cuesta?", "ls -la ~/a_b/c.txt | wc", "yes")
 
 
 def compile_encoder(source: Source, factors: bytes | None = None) -> tuple[EncoderRecord, dict[str, bytes]]:
@@ -61,15 +62,16 @@ def _eight_bit_graph(source: Source, factors: bytes | None) -> bytes:
     parts = unpack(factors) if factors else {}
     for matrix in {name.rpartition(".")[0] for name in parts}:
         weights[f"{matrix}.weight"] = weights[f"{matrix}.weight"] + parts[f"{matrix}.up"] @ parts[f"{matrix}.down"]
-    return Graph(config, weights, _input_ranges(source, config, weights)).build()
+    return Graph(config, weights, _input_samples(source, config, weights)).build()
 
 
-def _input_ranges(source: Source, config: dict[str, Any], weights: Arrays) -> list[Array]:
-    """The largest value that each input channel of each linear layer takes on a few ordinary texts."""
+def _input_samples(source: Source, config: dict[str, Any], weights: Arrays) -> list[Array]:
+    """What each linear layer is given, a row for each token of a few texts."""
     session = open_session(Graph(config, weights, None).build())
     tokenizer = load_tokenizer(source.tokenizer())
-    runs = [session.run(None, {"input_ids": np.array([tokenizer.encode(text).ids])})[1:] for text in BACKGROUND]
-    return [np.max(ranges, axis=0) for ranges in zip(*runs, strict=True)]
+    texts = (*BACKGROUND, " ".join(BACKGROUND[:10]), *_OTHER_KINDS_OF_TEXT)
+    runs = [session.run(None, {"input_ids": np.array([tokenizer.encode(text).ids])})[1:] for text in texts]
+    return [np.concatenate(inputs, axis=1)[0] for inputs in zip(*runs, strict=True)]
 
 
 def _arithmetic(graph: bytes) -> int:

@@ -1,4 +1,4 @@
-"""A BERT-like encoder as an ONNX graph for one text, built straight from its weights.
+"""A BERT-like encoder as an ONNX graph for texts of one length, built straight from its weights.
 
 Exporting would need torch. Built here, a plain install can serve any of these models, and a deep adapter
 is served by adding it to the weights.
@@ -11,11 +11,13 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from godel.arrays import Array, Arrays
-from godel.router.encoder import MAX_TOKENS
+from godel.router.encoder import BATCH_AXIS, MAX_TOKENS
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet")
 _RUNTIME = "com.microsoft"
-_SMOOTHING = 0.62
+_SMOOTHING, _SMOOTHING_AFTER_GELU = 0.62, 0.75
+_HEADROOM = 1.15
+_LEAST_GELU = -0.17
 
 
 def attention_names(config: dict[str, Any]) -> tuple[str, ...]:
@@ -52,11 +54,14 @@ def _eight_bit(rows: Array) -> tuple[Array, Array]:
 
 
 class Graph:
-    """With `ranges`, an 8-bit graph. Without, a full-precision one that also outputs those ranges."""
+    """With `samples` of each linear layer's input, an 8-bit graph. Without, a full-precision one that outputs them.
 
-    def __init__(self, config: dict[str, Any], weights: Arrays, ranges: Sequence[Array] | None) -> None:
+    The 8-bit scales are fixed here. Taken from each input, they would make a vector depend on the rest of its batch.
+    """
+
+    def __init__(self, config: dict[str, Any], weights: Arrays, samples: Sequence[Array] | None) -> None:
         self._config, self._weights = config, weights
-        self._ranges = None if ranges is None else iter(ranges)
+        self._samples = None if samples is None else iter(samples)
         self._epsilon = float(config.get("layer_norm_eps", 1e-12))
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
@@ -70,7 +75,7 @@ class Graph:
         graph = helper.make_graph(
             self._nodes,
             "encoder",
-            [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])],
+            [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [BATCH_AXIS, "tokens"])],
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in (states, *self._measured)],
             self._constants,
         )
@@ -102,25 +107,32 @@ class Graph:
         attended = self._op("MultiHeadAttention", *parts, "", "", bias, num_heads=heads, domain=_RUNTIME)
         states = self._add_and_norm(self._linear(attended, *self._pair(output)), states, norm)
         inner = self._op("Gelu", self._linear(states, *self._pair(prefix + "intermediate.dense")), domain=_RUNTIME)
-        outer = self._linear(inner, *self._pair(prefix + "output.dense"))
+        outer = self._linear(inner, *self._pair(prefix + "output.dense"), after_gelu=True)
         return self._add_and_norm(outer, states, prefix + "output.LayerNorm")
 
     def _add_and_norm(self, states: str, skipped: str, name: str) -> str:
         inputs = (states, skipped, *self._pair(name))
         return self._op("SkipLayerNormalization", *inputs, epsilon=self._epsilon, domain=_RUNTIME)
 
-    def _linear(self, states: str, weight: Array, bias: Array) -> str:
-        if self._ranges is None:
-            self._measured.append(self._op("ReduceMax", self._op("Abs", states), axes=[0, 1], keepdims=0))
+    def _linear(self, states: str, weight: Array, bias: Array, *, after_gelu: bool = False) -> str:
+        if self._samples is None:
+            self._measured.append(self._op("Identity", states))
             return self._op("Add", self._op("MatMul", states, weight.T), bias)
         # A few input channels are far larger than the rest and would use up all eight bits.
         # Moving part of their size into the weights (SmoothQuant) halves the error.
-        ranges = next(self._ranges)
-        ranges = np.maximum(ranges, 0.05 * np.median(ranges) + 1e-3)
-        shift = ranges**_SMOOTHING / np.maximum(np.abs(weight).max(axis=0), 1e-6) ** (1 - _SMOOTHING)
+        sample, smoothing = next(self._samples), _SMOOTHING_AFTER_GELU if after_gelu else _SMOOTHING
+        ranges = np.abs(sample).max(axis=0)
+        ranges = np.maximum(ranges, np.median(ranges) / 2 + 1e-3)
+        shift = ranges**smoothing / np.maximum(np.abs(weight).max(axis=0), 1e-6) ** (1 - smoothing)
         rows, scales = _eight_bit(weight * shift)
-        smoothed = self._op("Mul", states, (1 / shift).astype(np.float32))
-        return self._op("DynamicQuantizeMatMul", smoothed, rows.T, scales, "", bias, domain=_RUNTIME)
+        highest = (ranges / shift).max() * (1 if after_gelu else _HEADROOM)
+        lowest = (_LEAST_GELU / shift).min() if after_gelu else -highest
+        step = np.array((highest - lowest) / 255, dtype=np.float32)
+        zero = np.nan_to_num(np.rint(np.array([-lowest / step]))).astype(np.uint8).reshape(())
+        # What rounding the weights adds on average is taken back out.
+        bias = (bias + (weight - rows * scales[:, None] / shift) @ sample.mean(axis=0)).astype(np.float32)
+        rounded = self._op("QuantizeLinear", self._op("Mul", states, (1 / shift).astype(np.float32)), step, zero)
+        return self._op("MatMulIntegerToFloat", rounded, rows.T, step, scales, zero, "", bias, domain=_RUNTIME)
 
     def _pair(self, name: str) -> tuple[Array, Array]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
@@ -133,5 +145,5 @@ class Graph:
 
     def _constant(self, array: Array) -> str:
         name = f"c{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        self._constants.append(numpy_helper.from_array(array.copy(), name))
         return name
