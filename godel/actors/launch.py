@@ -15,6 +15,7 @@ import psutil
 
 from godel.actors.config import RayConfig
 from godel.actors.watchdog import watching
+from godel.cpus import available_cpus
 from godel.errors import BadInput
 from godel.settings import Settings
 
@@ -50,7 +51,7 @@ def ray_crew(
             url = _start_node(config, scratch) if config.is_local else _join_cluster(config)
             watchdog.enter_context(watching(set(psutil.Process().children()) - others, scratch))
             cpus = config.num_cpus or int(ray.cluster_resources().get("CPU", 1))
-            crew = RayCrew(Orders(home, settings, cpus, real_home), use_gate, deadline)
+            crew = RayCrew(Orders(home, settings, cpus, real_home, not config.is_local), use_gate, deadline)
             stack.callback(crew.dismiss)
             if config.dashboard and url:
                 crew.dashboard = f"http://{url}", os.environ.get("RAY_AUTH_TOKEN")
@@ -77,8 +78,6 @@ def _token() -> str:
 def _start_node(config: RayConfig, scratch: Path) -> str | None:
     import ray
     from ray._private import ray_constants
-
-    from godel.cpus import available_cpus
 
     if ray_constants.ENABLE_RAY_CLUSTER:
         raise BadInput("Ray was imported before godel could keep it on loopback; run the night in a new process")

@@ -21,6 +21,7 @@ class Orders(NamedTuple):
     settings: Settings
     cpus: int
     user_home: str | None
+    on_cluster: bool
 
 
 class _BesideTheDriver:
@@ -55,7 +56,7 @@ class ProposerActor(_BesideTheDriver):
         from godel.actors.tasks import RayRunner
         from godel.night.proposer import propose
 
-        runner = RayRunner(self._orders.cpus, f"{turn.axis}, {turn.proposal.name}")
+        runner = RayRunner(self._orders.cpus, f"{turn.axis}, {turn.proposal.name}", on_cluster=self._orders.on_cluster)
         with Store(self._orders.home) as store:
             return propose(store, self._orders.settings, turn, runner)
 

@@ -1,18 +1,35 @@
 """Heavy work as Ray tasks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import ray
 from ray.exceptions import RayTaskError
 from threadpoolctl import threadpool_limits
 
+from godel.training.encoders.source import Source
 from godel.training.runner import Result
 
 
+class _Shipped(NamedTuple):
+    """A model with its files, for a worker that shares no disk with the driver."""
+
+    source: Source
+    files: dict[str, bytes]
+
+
 def _call(function: Callable[..., Any], *arguments: Any) -> Any:
-    with threadpool_limits(1):
-        return function(*arguments)
+    with threadpool_limits(1), ExitStack() as folders:
+
+        def arrived(argument: Any) -> Any:
+            if isinstance(argument, _Shipped):
+                return argument.source.copied(argument.files, Path(folders.enter_context(TemporaryDirectory())))
+            return argument
+
+        return function(*map(arrived, arguments))
 
 
 @ray.remote(num_cpus=1)
@@ -26,15 +43,15 @@ def _last_task_of_its_worker(*call: Any) -> Any:
 
 
 class RayRunner:
-    def __init__(self, cpus: int, subject: str) -> None:
-        self.cpus, self._subject = cpus, subject
+    def __init__(self, cpus: int, subject: str, *, on_cluster: bool) -> None:
+        self.cpus, self._subject, self._on_cluster = cpus, subject, on_cluster
 
     def map(
         self, what: str, function: Callable[..., Result], calls: Sequence[tuple[Any, ...]], *, bulky: bool = False
     ) -> Iterator[Result]:
         # An argument that several calls share is stored once.
         distinct = {id(argument): argument for arguments in calls for argument in arguments}
-        stored = {identity: ray.put(argument) for identity, argument in distinct.items()}
+        stored = {identity: ray.put(self._for_workers(argument)) for identity, argument in distinct.items()}
         tasks: list[Any] = []
         running: list[Any] = []
         for at in range(len(calls)):
@@ -53,3 +70,6 @@ class RayRunner:
 
     def report(self, what: str, done: int, total: int) -> None:
         """The dashboard shows progress, by the names of tasks."""
+
+    def _for_workers(self, argument: Any) -> Any:
+        return _Shipped(argument, argument.files()) if self._on_cluster and isinstance(argument, Source) else argument

@@ -1,7 +1,7 @@
 """The tests that judges share."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
@@ -90,7 +90,9 @@ def betting_test(gains: Iterable[float]) -> float:
     game, so by Markov's inequality 1 / wealth is a p-value. The wealth is averaged over several stakes.
     Unlike a sign test this holds for lopsided gains, such as many small wins against a few large losses.
     """
-    return math.exp(-max(log_wealths(gains, (0.05, 0.1, 0.2, 0.4, 0.6, 0.9))[-1], 0.0))
+    counts = Counter(gains).items()
+    logs = [sum(n * math.log1p(stake * gain) for gain, n in counts) for stake in (0.05, 0.1, 0.2, 0.4, 0.6, 0.9)]
+    return math.exp(-max(_log_of_mean(logs), 0.0))
 
 
 def log_wealths(gains: Iterable[float], stakes: Sequence[float]) -> list[float]:
@@ -98,6 +100,10 @@ def log_wealths(gains: Iterable[float], stakes: Sequence[float]) -> list[float]:
     logs, history = [0.0] * len(stakes), [0.0]
     for gain in filter(None, gains):
         logs = [log + math.log1p(stake * gain) for log, stake in zip(logs, stakes, strict=True)]
-        top = max(logs)
-        history.append(top + math.log(sum(math.exp(log - top) for log in logs) / len(logs)))
+        history.append(_log_of_mean(logs))
     return history
+
+
+def _log_of_mean(logs: Sequence[float]) -> float:
+    top = max(logs)
+    return top + math.log(sum(math.exp(log - top) for log in logs) / len(logs))

@@ -66,7 +66,8 @@ class _Proposer:
         cores = prepare_cores(bench, self._settings, self._turn, self._base, examples, data)
         if cores and self._recipe.consults_core:
             data = replace(data, votes=out_of_fold_votes(cores, examples, data))
-        fitted = cross_fit(self._recipe, examples, data, [*(by_fold or [final] * FOLDS), final], bench.runner)
+        vectors = [*(by_fold or [final] * FOLDS), final]
+        fitted = cross_fit(self._recipe, examples, data, vectors, bench.runner, bench.store.cache)
 
         decisions = bench.draft(fitted.decisions.encoded())
         variant = Variant(

@@ -70,6 +70,8 @@ def _ask(settings: WriterSettings, messages: list[dict[str, str]]) -> str:
         if not response.is_success:
             raise BadInput(f"the writer answered {response.status_code}: {' '.join(response.text.split())[:200]}")
         return _Completion.model_validate_json(response.content).choices[0].message.content or ""
+    except httpx2.ReadTimeout:
+        raise BadInput(f"the writer took over {settings.seconds:g} s; raise writer.seconds in godel.toml") from None
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise BadInput(f"the writer did not answer ({type(error).__name__}); check [writer] in godel.toml") from None
     except ValidationError:

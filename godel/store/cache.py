@@ -1,10 +1,10 @@
-"""Work that need not be done twice: encoded texts, and the finished folds of a stopped trial.
+"""Work that need not be done twice: encoded texts, solved probes, and the finished folds of a stopped trial.
 
 The file can be deleted at any time.
 """
 
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from godel.store.database import connect, scrub, transaction
@@ -13,9 +13,11 @@ _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS vectors (text INTEGER, encoder TEXT, vector BLOB, PRIMARY KEY (text, encoder));
+CREATE TABLE IF NOT EXISTS probes (fold INTEGER, key TEXT, data BLOB);
 CREATE TABLE IF NOT EXISTS checkpoints (key TEXT PRIMARY KEY, data BLOB);
 """
 _MOST_CHECKPOINTS = 12
+_MOST_PROBES_OF_A_FOLD = 8
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -32,6 +34,15 @@ class Cache:
         with transaction(self._db):
             rows = ((text, encoder, vector) for text, vector in vectors)
             self._db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+
+    def probes(self, fold: int | None) -> dict[str, bytes]:
+        return dict(self._db.execute("SELECT key, data FROM probes WHERE fold IS ?", (fold,)))
+
+    def save_probes(self, fold: int | None, probes: Mapping[str, bytes]) -> None:
+        with transaction(self._db):
+            self._db.executemany("INSERT INTO probes VALUES (?, ?, ?)", ((fold, *probe) for probe in probes.items()))
+            older = "SELECT rowid FROM probes WHERE fold IS ? ORDER BY rowid DESC LIMIT -1 OFFSET ?"
+            self._db.execute(f"DELETE FROM probes WHERE rowid IN ({older})", (fold, _MOST_PROBES_OF_A_FOLD))
 
     def checkpoint(self, key: str) -> bytes | None:
         row = self._db.execute("SELECT data FROM checkpoints WHERE key = ?", (key,)).fetchone()

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from godel.arrays import Array, Arrays
+from godel.arrays import Array, Arrays, pack, unpack
 from godel.corpus.examples import Example
 from godel.corpus.families import FOLDS
 from godel.messages import Recipe
 from godel.router.cautions import fit_cautions
 from godel.router.council import Signals
+from godel.store.cache import Cache
 from godel.training.calibrate import OutOfFold, calibrate
 from godel.training.dataset import Dataset, Vectors
 from godel.training.decisions import Decisions
@@ -31,11 +32,16 @@ class CrossFit(NamedTuple):
 
 
 def cross_fit(
-    recipe: Recipe, examples: Sequence[Example], data: Dataset, vectors: Sequence[Vectors], runner: Runner
+    recipe: Recipe, examples: Sequence[Example], data: Dataset, vectors: Sequence[Vectors], runner: Runner, cache: Cache
 ) -> CrossFit:
     """`vectors` has an entry for each of `FITS`."""
-    calls = [(recipe, data, given, fold) for given, fold in zip(vectors, FITS, strict=True)]
+    solved = {fold: {key: unpack(saved)[key] for key, saved in cache.probes(fold).items()} for fold in FITS}
+    calls = [(recipe, data, given, fold, solved[fold]) for given, fold in zip(vectors, FITS, strict=True)]
     *fits, final = runner.map("fitting", fit_fold, calls)
+    for fold, fit in zip(FITS, (*fits, final), strict=True):
+        cache.save_probes(
+            fold, {key: pack({key: probe}) for key, probe in fit.solved.items() if key not in solved[fold]}
+        )
     folds, labels = data.folds[: len(examples)], data.labels[: len(examples)]
     families = np.array([example.family for example in examples])
     scored = np.array([example.scored for example in examples])
@@ -73,7 +79,7 @@ def nested_answers(recipe: Recipe, data: Dataset, vectors: Vectors, runner: Runn
     """
     pairs = list(combinations(range(FOLDS), 2))
     merged = [replace(data, folds=np.where(data.folds == second, first, data.folds)) for first, second in pairs]
-    calls = [(recipe, one, vectors, first) for one, (first, _) in zip(merged, pairs, strict=True)]
+    calls = [(recipe, one, vectors, first, {}) for one, (first, _) in zip(merged, pairs, strict=True)]
     answers = np.zeros((FOLDS, len(data.folds)), dtype=int)
     for (first, second), fit in zip(pairs, runner.map("finding mistakes", fit_fold, calls), strict=True):
         if fit.signals is not None:

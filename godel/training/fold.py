@@ -19,6 +19,7 @@ from godel.training.prototypes import fit_prototypes
 
 _ROUNDS_OF_PSEUDO_LABELS = 2
 _PSEUDO_LABEL_WEIGHT = 0.2
+_ROWS_AT_ONCE = 2000  # Each has a score for every route from every core.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Fit:
     background: Array
     """The scope scores of the background texts."""
     finite: bool
+    solved: Arrays
+    """The probes that it was given, and those that it had to solve for."""
     weights: Arrays | None = None
     """Only of the fit on all folds."""
     signals: Signals | None = None
@@ -46,39 +49,45 @@ class _Rows(NamedTuple):
         return _Rows(self.texts + other.texts, *map(np.concatenate, zip(self[1:], other[1:], strict=True)))
 
 
-def fit_fold(recipe: Recipe, data: Dataset, vectors: Vectors, fold: int | None) -> Fit:
+def fit_fold(recipe: Recipe, data: Dataset, vectors: Vectors, fold: int | None, solved: Arrays) -> Fit:
     """Fit without `fold` and answer it. With None, fit on everything."""
-    finite = bool(np.isfinite(vectors.rows).all())
+    finite, solved = bool(np.isfinite(vectors.rows).all()), dict(solved)
     vectors = vectors if finite else Vectors(*map(np.nan_to_num, vars(vectors).values()))
     rows, train, test = vectors.rows, data.rows_outside(fold), np.flatnonzero(data.folds == fold)
     labelled = _Rows(data.texts_at(train), rows[train], data.columns[train], data.weights[train])
     # Pseudo-labels make no prototypes, or a stranger that got one would vouch for its neighbours.
     fixed = {"routes": data.routes, **fit_prototypes(labelled.vectors, labelled.columns, len(data.routes))}
-    weights = fixed | _fit_cores(recipe, labelled, len(data.routes))
+    weights = fixed | _fit_cores(recipe, labelled, len(data.routes), solved)
     if recipe.traffic and data.pool:
         for _ in range(_ROUNDS_OF_PSEUDO_LABELS):
             guessed = _pseudo_labels(Council(weights, recipe), data.pool, vectors, recipe.traffic.keep)
-            weights = fixed | _fit_cores(recipe, labelled.plus(guessed), len(data.routes))
+            weights = fixed | _fit_cores(recipe, labelled.plus(guessed), len(data.routes), {})
     council = Council(weights, recipe)
     unrelated = council.signals(BACKGROUND, vectors.background).scope
     finite &= bool(np.isfinite(council.opinions(BACKGROUND, vectors.background)).all())
     if not len(test):
-        return Fit(unrelated, finite, weights if fold is None else None)
-    texts = data.texts_at(test)
-    opinions = council.opinions(texts, rows[test])
+        return Fit(unrelated, finite, solved, weights if fold is None else None)
+    parts = np.array_split(test, -(-len(test) // _ROWS_AT_ONCE))
+    answers = zip(*(_answer(council, data, rows, part) for part in parts), strict=True)
+    *signals, rivals, word_choices = map(np.concatenate, answers)
+    return Fit(unrelated, finite, solved, signals=Signals(*signals), rivals=rivals, word_choices=word_choices)
+
+
+def _answer(council: Council, data: Dataset, vectors: Array, test: Array) -> tuple[Array, ...]:
+    texts, rows = data.texts_at(test), vectors[test]
+    opinions = council.opinions(texts, rows)
     votes = np.full(len(test), NO_VOTE) if data.votes is None else data.votes[test]
-    signals = council.decide(texts, rows[test], opinions, council.real_routes, votes)[0]
+    signals = council.decide(texts, rows, opinions, council.real_routes, votes)[0]
     own = data.labels[test, None] == data.routes
     without_own = Opinions(*(log_softmax(np.where(own, np.float32(-1e4), opinion)) for opinion in opinions))
     others = council.real_routes & ~own
-    rival_votes = np.where(votes == data.columns[test], NO_VOTE, votes)
-    rivals = council.decide(texts, rows[test], without_own, others, rival_votes)[0].scope * others.any(axis=1)
-    word_choices = np.where(council.real_routes, opinions.word, -np.inf).argmax(axis=1)
-    return Fit(unrelated, finite, signals=signals, rivals=rivals, word_choices=word_choices)
+    rival_votes = np.where(votes == own.argmax(axis=1), NO_VOTE, votes)
+    rivals = council.decide(texts, rows, without_own, others, rival_votes)[0].scope * others.any(axis=1)
+    return *signals, rivals, np.where(council.real_routes, opinions.word, -np.inf).argmax(axis=1)
 
 
-def _fit_cores(recipe: Recipe, rows: _Rows, routes: int) -> Arrays:
-    regression = Regression(rows.vectors, rows.columns, _balanced(rows.weights, rows.columns), routes)
+def _fit_cores(recipe: Recipe, rows: _Rows, routes: int, solved: Arrays) -> Arrays:
+    regression = Regression(rows.vectors, rows.columns, _balanced(rows.weights, rows.columns), routes, solved)
     probe = regression.fit(recipe.regularisation, recipe.adapter)
     return probe | fit_counters(rows.texts, rows.columns, rows.weights, routes)
 

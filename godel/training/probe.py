@@ -1,5 +1,7 @@
 """The linear probe, and its low-rank adapter."""
 
+import hashlib
+
 import numpy as np
 from scipy.optimize import minimize
 
@@ -20,9 +22,13 @@ class Regression:
     fraction of the steps of scikit-learn's solver, and a night makes about a hundred of these fits.
     """
 
-    def __init__(self, vectors: Array, columns: Array, weights: Array, routes: int) -> None:
+    def __init__(self, vectors: Array, columns: Array, weights: Array, routes: int, solved: Arrays) -> None:
+        """`solved` holds solutions by a hash of their problem, and gains the new ones. Most trials repeat one."""
         self._features = np.hstack([vectors, np.full((len(vectors), 1), _CONSTANT, dtype=np.float32)])
         self._columns, self._weights, self._routes = columns, weights.astype(np.float32), routes
+        self._solved, self._problem = solved, hashlib.sha256()
+        for part in (self._features, self._columns, self._weights):
+            self._problem.update(np.ascontiguousarray(part).data)
         spread, self._axes = np.linalg.eigh((self._features.T * self._weights) @ self._features)
         self._spread = spread.clip(0)
 
@@ -46,6 +52,12 @@ class Regression:
         return {"adapter.scales": scales, "adapter.down": down, "adapter.up": up}
 
     def _solve(self, regularisation: float) -> Array:
+        key = f"{self._problem.hexdigest()} {self._routes} {regularisation}"
+        if key not in self._solved:
+            self._solved[key] = self._minimise(regularisation)
+        return self._solved[key]
+
+    def _minimise(self, regularisation: float) -> Array:
         basis = self._axes / np.sqrt(self._spread * np.float32(_DOUBT / self._routes) + np.float32(regularisation))
         features, weights = self._features @ basis, self._weights
         penalty = (regularisation * (basis * basis).sum(axis=0))[:, None]

@@ -8,7 +8,7 @@ from godel.store import Store
 from godel.workspace import edit, history
 from godel.workspace.create import create
 from godel.workspace.nights import refit_now
-from tests.helpers import verdict, write_csv
+from tests.helpers import crew_for, verdict, write_csv
 
 LATER = requests(slice(12, 26), fillings=4)
 SWAPS = {"get_weather": "get_news", "get_news": "get_weather", "set_timer": "set_alarm", "set_alarm": "set_timer"}
@@ -82,3 +82,13 @@ def test_a_new_route_made_of_stray_texts_is_no_excuse(store, tmp_path):
         store, [write_csv(tmp_path / "a.csv", [(f"{row.text} ok", f"junk_{n % 3}") for n, row in enumerate(strays)])]
     )
     assert not verdict(refit_now(store), "no_drift").passed
+
+
+def test_a_trial_gives_the_same_variant_with_and_without_cached_probes(store):
+    crew = crew_for(store)
+    turn = crew.plan("adapter").turn
+    assert len(store.cache.probes(None)) == 1
+    cached = crew.propose(turn).variant
+    assert len(store.cache.probes(None)) == 2
+    store.cache._db.execute("DELETE FROM probes")
+    assert crew.propose(turn).variant == cached

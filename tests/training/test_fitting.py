@@ -1,4 +1,5 @@
 import dataclasses
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from godel.arrays import log_softmax, unit
 from godel.corpus.examples import Example
 from godel.messages import Adapter, Recipe
+from godel.store.cache import Cache
 from godel.training.background import BACKGROUND
 from godel.training.crossfit import cross_fit
 from godel.training.dataset import Dataset, Vectors
@@ -30,20 +32,20 @@ def probabilities(vectors, probe):
 def fitted(vectors, labels, recipe=RECIPE):
     examples = [Example(n, n, f"w{n}", int(label), n, n // 8 % 5, "file") for n, label in enumerate(labels)]
     given = Vectors(vectors, unit(np.random.default_rng(1).normal(size=(len(BACKGROUND), 64))).astype("f"), vectors[:0])
-    return cross_fit(recipe, examples, Dataset.of(examples, []), [given] * 6, ThreadRunner(2))
+    return cross_fit(recipe, examples, Dataset.of(examples, []), [given] * 6, ThreadRunner(2), Cache(Path("cache.db")))
 
 
 def test_the_probe_agrees_with_scikit_learn():
     vectors, columns = clusters()
     with_constant = np.hstack([vectors, np.full((400, 1), 0.3)])
     reference = LogisticRegression(C=10, fit_intercept=False, tol=1e-8, max_iter=1000).fit(with_constant, columns)
-    probe = Regression(vectors, columns, np.ones(400), 8).fit(0.1)["probe"]
+    probe = Regression(vectors, columns, np.ones(400), 8, {}).fit(0.1)["probe"]
     assert probabilities(vectors, probe) == pytest.approx(reference.predict_proba(with_constant), abs=0.02)
 
 
 def test_an_adapter_comes_closer_to_its_target_as_its_rank_grows():
     vectors, columns = clusters()
-    regression = Regression(vectors, columns, np.ones(400), 8)
+    regression = Regression(vectors, columns, np.ones(400), 8, {})
     target = probabilities(vectors, regression.fit(0.03)["probe"])
     errors = []
     for rank in (1, 4, 8):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -44,6 +44,18 @@ class Source:
         declared = self.json("1_Pooling/config.json")
         first = declared.get("pooling_mode_cls_token") or declared.get("pooling_mode") == "cls"
         return "first" if first else "mean"
+
+    def files(self) -> dict[str, bytes]:
+        """All of the model that godel reads, by path within its folder."""
+        paths = [self.weights, *(self.folder / file for file in _SMALL_FILES)]
+        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths if path.is_file()}
+
+    def copied(self, files: dict[str, bytes], folder: Path) -> "Source":
+        """The same model, with its `files` written into another folder."""
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        return replace(self, folder=folder, weights=folder / self.weights.relative_to(self.folder))
 
     def sha256(self) -> str:
         with self.weights.open("rb") as file:
