@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from godel.corpus import lessons
+from godel.corpus.state import corpus_state
 from godel.corpus.texts import check_text
 from godel.cpus import available_cpus
 from godel.errors import BadInput
@@ -18,21 +19,23 @@ from godel.settings import find_home, load_settings
 from godel.store import Store
 
 _TEXTS_AT_ONCE = 2048
+# A model's first answer is slow: a written core has to start its child.
+_WARM_UP = "hello"
 
 
 class Router:
     """Answers from the variant in force, and follows adoptions, rollbacks and edits by itself.
 
-    One Router can be shared between threads, and survives a fork.
+    One Router can be shared between threads, and survives a fork. The first request to meet a new variant
+    loads it, and other threads answer from the old one meanwhile.
     """
 
-    def __init__(self, home: Path, log_requests: bool | None = None) -> None:
-        self._home, self._settings = home, load_settings(home)
-        self._logs = self._settings.traffic.log_requests if log_requests is None else log_requests
+    def __init__(self, home: Path, log_requests: bool | None = None, *, loads_on_request: bool = True) -> None:
+        """Without `loads_on_request`, only `catch_up` loads a new variant. Edits apply at once all the same."""
+        self._home, self._settings, self._loads_on_request = home, load_settings(home), loads_on_request
+        self.logs_requests = self._settings.traffic.log_requests if log_requests is None else log_requests
         self._connect()
-        with self._store.reading():
-            self._seen = self._stamp()
-            self._view = self._load(None)
+        self._answer_from(Model(self._store.in_force(), self._store.artefacts.get))
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None, *, log_requests: bool | None = None) -> Self:
@@ -45,6 +48,25 @@ class Router:
     @property
     def variant(self) -> str:
         return self._current().variant
+
+    def awaited(self) -> str | None:
+        """The digest of the variant in force, if answers still come from another."""
+        return self._look()[1]
+
+    def catch_up(self) -> None:
+        """Load the variant in force, unless another thread is doing so. If that fails, the old one stays."""
+        if not self.awaited() or not self._loading.acquire(blocking=False):
+            return
+        try:
+            view, awaited = self._look()
+            if awaited:
+                artefacts = self._store.artefacts
+                model = Model(artefacts.variant(awaited), artefacts.get, reuse=view.model)
+                model.answer([_WARM_UP], model.encode([_WARM_UP]))
+                with self._lock:
+                    self._answer_from(model)
+        finally:
+            self._loading.release()
 
     def route(self, text: str, *, read_only: bool = False) -> Decision:
         """With `read_only`, only routes declared read-only are on offer."""
@@ -87,24 +109,29 @@ class Router:
         self.close()
 
     def _connect(self) -> None:
-        self._store, self._lock, self._process = Store(self._home), threading.Lock(), os.getpid()
-        self._log = RequestLog(self._home, self._settings.traffic.most_requests) if self._logs else None
-
-    def _stamp(self) -> tuple[str, int]:
-        stamp: tuple[str, int] = self._store.db.execute("SELECT variant, edits FROM head, corpus").fetchone()
-        return stamp
+        self._store, self._lock, self._loading = Store(self._home), threading.Lock(), threading.Lock()
+        self._log = RequestLog(self._home, self._settings.traffic.most_requests) if self.logs_requests else None
+        self._process = os.getpid()
 
     def _current(self) -> View:
+        view, awaited = self._look()
+        if awaited and self._loads_on_request:
+            self.catch_up()
+            return self._view
+        return view
+
+    def _look(self) -> tuple[View, str | None]:
+        """The view, with every edit so far, and the variant in force if that is another."""
         if self._process != os.getpid():
             self._connect()  # An SQLite connection must not be used across a fork.
         with self._lock:
-            if self._stamp() != self._seen:
-                with self._store.reading():
-                    self._view, self._seen = self._load(self._view.model), self._stamp()
-            return self._view
+            head, edits = self._store.db.execute("SELECT variant, edits FROM head, corpus").fetchone()
+            if edits != self._edits:
+                self._answer_from(self._view.model)
+            return self._view, None if head == self._digest else head
 
-    def _load(self, model: Model | None) -> View:
-        variant = self._store.in_force()
-        if model is None or model.variant != variant:
-            model = Model(variant, self._store.artefacts.get, reuse=model)
-        return View(self._store, model, self._settings)
+    def _answer_from(self, model: Model) -> None:
+        # The model that this replaces is not closed, since a request may be using it. Its children end with it.
+        with self._store.reading():
+            self._view, self._edits = View(self._store, model, self._settings), corpus_state(self._store.db).edits
+        self._digest = model.variant.digest
