@@ -18,6 +18,8 @@ from godel.router.view import View
 from godel.settings import find_home, load_settings
 from godel.store import Store
 
+SMALL_BATCH = 16
+"""Up to this many texts, starting threads costs more than it saves."""
 _TEXTS_AT_ONCE = 2048
 # A model's first answer is slow: a written core has to start its child.
 _WARM_UP = "hello"
@@ -84,8 +86,9 @@ class Router:
         for number, text in enumerate(texts, 1):
             check_text(text, f"request {number}")
         view, decisions = self._current(), []
+        threads = available_cpus() if len(texts) > SMALL_BATCH else 1
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            decisions += view.decide(texts[start : start + _TEXTS_AT_ONCE], read_only, available_cpus())
+            decisions += view.decide(texts[start : start + _TEXTS_AT_ONCE], read_only, threads)
         if self._log:
             self._log.add(texts)
         return decisions

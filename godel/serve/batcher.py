@@ -10,10 +10,7 @@ from typing import NamedTuple
 from godel.corpus.texts import check_text
 from godel.cpus import available_cpus
 from godel.messages import Decision
-from godel.router.router import Router
-
-# Past this, `route_many` would start threads of its own.
-_LARGEST_BATCH = 16
+from godel.router.router import SMALL_BATCH, Router
 
 
 class _Waiting(NamedTuple):
@@ -44,7 +41,7 @@ class Batcher:
 
     def _dispatch(self) -> None:
         while self._waiting and self._idle:
-            size = min(_LARGEST_BATCH, math.ceil(len(self._waiting) / self._idle))
+            size = min(SMALL_BATCH, math.ceil(len(self._waiting) / self._idle))
             batch = [self._waiting.popleft() for _ in range(size)]
             self._idle -= 1
             work = asyncio.get_running_loop().run_in_executor(self._workers, self._decide, batch)
