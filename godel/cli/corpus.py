@@ -6,16 +6,16 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import FamilyColumn, Files, Home, Json, LabelColumn, TextColumn, open_store
+from godel.cli.intake import intake_as_json, say_intake
+from godel.cli.options import FamilyColumn, Files, Home, Json, LabelColumn, TextColumn, TrustHints, open_store
 from godel.cli.output import progress_bars, say, say_json
-from godel.cli.views import intake_as_json, say_intake, say_line, summary_in_words
-from godel.corpus.readers import JSON_LINES_SUFFIXES
+from godel.cli.views import say_line, summary_in_words
 from godel.corpus.readers.columns import Columns
 from godel.errors import BadInput
 from godel.messages import short
 from godel.settings import Profile, find_home
 from godel.workspace import edit, history, nights
-from godel.workspace.export import as_json_lines, as_table
+from godel.workspace.export import as_json_lines, as_table, write_file
 
 Text = Annotated[str, typer.Argument(metavar="TEXT")]
 RouteName = Annotated[str | None, typer.Argument(metavar="ROUTE")]
@@ -31,6 +31,7 @@ def init(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     family_column: FamilyColumn = None,
+    trust_hints: TrustHints = False,
     home: Home = None,
     json: Json = False,
 ) -> None:
@@ -43,6 +44,7 @@ def init(
             files,
             columns=Columns(text_column, label_column, family_column),
             test_file=test,
+            trust_hints=trust_hints,
             none_label=none_label,
             profile=profile,
             encoder=encoder,
@@ -66,13 +68,14 @@ def add(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     family_column: FamilyColumn = None,
+    trust_hints: TrustHints = False,
     home: Home = None,
     json: Json = False,
 ) -> None:
     """Add examples. The next refit learns from them."""
     line, standing = None, ""
     with open_store(home) as store:
-        intake = edit.add(store, files, Columns(text_column, label_column, family_column))
+        intake = edit.add(store, files, Columns(text_column, label_column, family_column), trust_hints=trust_hints)
         if not json:
             say_intake(intake)
         if now:
@@ -112,25 +115,23 @@ def forget(text: Text, home: Home = None, json: Json = False) -> None:
 
 
 def export(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A new .csv, .tsv or .jsonl file.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A new .csv, .tsv, .jsonl, .xlsx or .yml (Rasa) file.")
+    ] = None,
     home: Home = None,
     json: Json = False,
 ) -> None:
     """Write the corpus out. Without FILE, to standard output."""
-    suffix = file.suffix.lower() if file else ""
     with open_store(home) as store:
-        as_json = json or suffix in JSON_LINES_SUFFIXES
-        content = as_json_lines(store) if as_json else as_table(store, "\t" if suffix == ".tsv" else ",")
-    if file is None and sys.stdout.isatty():
+        if file:
+            write_file(store, file, as_json=json)
+            return
+        content = as_json_lines(store) if json else as_table(store)
+    if sys.stdout.isatty():
         for line in content.splitlines():
             say(line)
-    elif file is None:
-        sys.stdout.buffer.write(content.encode())
-    elif file.exists():
-        raise BadInput(f"{file} exists already; name a new file")
     else:
-        # Spreadsheets need the byte-order mark to read UTF-8.
-        file.write_text(content, encoding="utf-8" if as_json else "utf-8-sig")
+        sys.stdout.buffer.write(content.encode())
 
 
 def _label(route: str | None, none: bool) -> str | None:

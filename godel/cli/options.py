@@ -15,7 +15,14 @@ Home = Annotated[
     typer.Option("--home", metavar="DIR", help="The workspace. Default: GODEL_HOME, else ./.godel."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON; JSON Lines for a list.")]
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV, TSV or JSON Lines.")]
+Files = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        help="Files or folders: tables, JSON, Rasa, semantic-router, Home Assistant, tool definitions, chat logs.",
+    ),
+]
+TrustHints = Annotated[bool, typer.Option("--trust-hints", help="Believe tools that say they are read-only.")]
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not text, sentence, utterance or query.")]
 LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not label, intent, route or category.")]
 FamilyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not family.")]

@@ -1,17 +1,15 @@
 """Records in words, for the commands and the demo."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from godel.cli.output import count, say
 from godel.messages import Decision, LedgerLine, Summary, short
 
 if TYPE_CHECKING:
-    from godel.corpus.intake import Intake
     from godel.night.test_slice import TestFigure
     from godel.workspace.programs import ProgramInfo
 
 _COLOURS = {"adopted": "green", "rolled_back": "yellow", "pending": "cyan"}
-_PLACES_SHOWN = 10
 
 
 def decision_in_words(decision: Decision) -> str:
@@ -59,33 +57,3 @@ def say_line(line: LedgerLine, *, every_verdict: bool = False) -> None:
     if line.held and line.axis == "refit":
         where = f"; `godel show {line.number}` lists them" if line.moves_head else ""
         say(f"       {count(line.held, 'surprising label')} held for review{where}")
-
-
-def say_intake(intake: "Intake", what: str = "example") -> None:
-    parts = [f"Added {count(intake.added, what)}"]
-    if intake.new_routes:
-        parts.append(count(len(intake.new_routes), "new route"))
-    if intake.known:
-        parts.append(f"{count(intake.known, 'row')} known already")
-    if intake.relabelled:
-        parts.append(f"{count(intake.relabelled, 'earlier label')} replaced")
-    say(", ".join(parts) + ".")
-    if intake.left_out:
-        say(f"Left out {count(len(intake.left_out), 'row')}:", colour="yellow")
-        for place, reason in intake.left_out[:_PLACES_SHOWN]:
-            say(f"  {place}: {reason}")
-        if len(intake.left_out) > _PLACES_SHOWN:
-            say(f"  and {len(intake.left_out) - _PLACES_SHOWN:,} more, which --json lists")
-    for conflict in intake.conflicts:
-        labels = " and ".join(f"{label} ({place})" for label, place in conflict.labels)
-        say(f'"{conflict.text}" is labelled {labels}. Each is kept; `godel teach` settles it.', colour="yellow")
-
-
-def intake_as_json(intake: "Intake") -> dict[str, Any]:
-    return vars(intake) | {
-        "left_out": [{"file": str(p.file), "line": p.line, "reason": reason} for p, reason in intake.left_out],
-        "conflicts": [
-            {"text": c.text, "rows": [{"label": label, "place": place} for label, place in c.labels]}
-            for c in intake.conflicts
-        ],
-    }

@@ -17,6 +17,8 @@ class Origin(StrEnum):
     """The request of an episode that a skill was compiled from."""
     CALL = "call"
     """A search of the gateway, labelled with the tool that the agent then called."""
+    DEFINITION = "definition"
+    """Derived from a tool's definition. Telling those apart says nothing of how real requests fare."""
 
 
 class Example(NamedTuple):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from godel.corpus.examples import Origin
 from godel.corpus.families import TEST_SLICE, assign_families, create_family, family_key, family_of_twin, find_family
 from godel.corpus.questions import record_answer
-from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
+from godel.corpus.readers.rows import FileRead, LeftOut, Place, Reading, Row
 from godel.corpus.routes import all_routes, ensure_route, find_route, set_description, set_read_only
 from godel.corpus.state import NONE_LABEL, corpus_state, note_edit
-from godel.corpus.texts import store_text, text_key
+from godel.corpus.texts import erase_unless_labelled, store_text, text_key
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE
 
@@ -28,9 +28,12 @@ class Conflict:
 
 @dataclass
 class Intake:
+    files: list[FileRead] = field(default_factory=list)
     added: int = 0
     known: int = 0
     relabelled: int = 0
+    outdated: int = 0
+    """Examples that went, because the definition that they were derived from has changed."""
     new_routes: list[str] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
@@ -45,12 +48,14 @@ class _NewExample(NamedTuple):
 
 
 def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
-    intake = Intake(left_out=list(reading.left_out))
+    intake = Intake(files=reading.files, left_out=list(reading.left_out))
     routes_before = all_routes(db)
     route_of = {label: ensure_route(db, label) for label in dict.fromkeys(row.label for row in reading.rows)}
     _declare_routes(db, reading.rows, route_of)
+    intake.outdated = _remove_outdated(db, reading.rows, route_of)
     rows_by_text: dict[str, list[Row]] = defaultdict(list)
-    for row in reading.rows:
+    # Where a user's row has the very words of a definition, it is the one that counts.
+    for row in sorted(reading.rows, key=lambda row: row.from_definition):
         rows_by_text[text_key(row.text)].append(row)
 
     new: list[_NewExample] = []
@@ -62,11 +67,13 @@ def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
             intake.left_out += [LeftOut(row.place, "its family is in your test file") for row in rows]
             continue
         text = store_text(db, first.text)
-        is_answer = not _came_from(db, text, label, first.place) and record_answer(db, text, label)
+        may_answer = not first.from_definition and not _came_from(db, text, label, first.place)
+        is_answer = may_answer and record_answer(db, text, label)
         answered |= is_answer
         origin = Origin.QUESTION if is_answer else Origin.FILE
         labels = _new_labels(db, text, rows, route_of, intake, replace=is_answer)
-        new += [_NewExample(text, route, key, row.place, origin) for route, row in labels]
+        for route, row in labels:
+            new.append(_NewExample(text, route, key, row.place, Origin.DEFINITION if row.from_definition else origin))
     keys: dict[tuple[int, Origin], set[str]] = defaultdict(set)
     for example in new:
         keys[example.route, example.origin].add(example.family)
@@ -77,16 +84,18 @@ def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
 
     intake.added = len(new)
     intake.new_routes = [route.name for id, route in all_routes(db).items() if id not in routes_before]
-    intake.conflicts = _conflicts(db, {example.text for example in new})
-    if new or answered or intake.relabelled:
+    intake.conflicts = _conflicts(db, new)
+    if new or answered or intake.relabelled or intake.outdated:
         note_edit(db, needs_refit=True)
     return intake
 
 
 def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
     """Rows that could not measure the router fairly are left out."""
-    intake = Intake(left_out=list(reading.left_out))
+    intake = Intake(files=reading.files, left_out=list(reading.left_out))
     for row in reading.rows:
+        if row.from_definition:
+            raise BadInput(f"{row.place} is a tool's definition, which cannot test a router; give labelled requests")
         route = find_route(db, row.label)
         if route is None:
             intake.left_out.append(LeftOut(row.place, f"no example has its label {row.label!r}"))
@@ -102,6 +111,24 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
         intake.added += added
         intake.known += not added
     return intake
+
+
+def _remove_outdated(db: sqlite3.Connection, rows: list[Row], route_of: dict[str | None, int]) -> int:
+    """A tool has one definition, so the examples of a new one take the place of the old one's."""
+    current = {(route_of[row.label], text_key(row.text)) for row in rows if row.from_definition}
+    defined = {route for route, _ in current}
+    query = (
+        "SELECT e.id, t.id, route, key FROM examples e JOIN texts t ON t.id = e.text "
+        "WHERE origin = ? AND t.id NOT IN (SELECT text FROM taught)"
+    )
+    outdated = [
+        (example, text)
+        for example, text, route, key in db.execute(query, (Origin.DEFINITION,))
+        if route in defined and (route, key) not in current
+    ]
+    db.executemany("DELETE FROM examples WHERE id = ?", [(example,) for example, _ in outdated])
+    erase_unless_labelled(db, [(text,) for _, text in outdated])
+    return len(outdated)
 
 
 def _new_labels(
@@ -121,6 +148,9 @@ def _new_labels(
         route = route_of[row.label]
         if route in held or route in new:
             intake.known += 1
+            if not row.from_definition:  # Now it is the user's, and outlasts the definition that also gave it.
+                update = "UPDATE examples SET origin = ? WHERE text = ? AND route = ? AND origin = ?"
+                db.execute(update, (Origin.FILE, text, route, Origin.DEFINITION))
         elif taught and taught[0] != route:
             intake.left_out.append(LeftOut(row.place, "you taught or pinned another route for its text"))
         else:
@@ -175,13 +205,16 @@ def _insert(db: sqlite3.Connection, example: _NewExample) -> bool:
     return cursor.rowcount > 0
 
 
-def _conflicts(db: sqlite3.Connection, texts: set[int]) -> list[Conflict]:
+def _conflicts(db: sqlite3.Connection, new: list[_NewExample]) -> list[Conflict]:
+    # Only a line is stored, and a sheet's row or a list's item has none.
+    texts, places = {example.text for example in new}, {(e.text, e.route): e.place for e in new}
     labels: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for id, text, name, file, line in db.execute(
-        "SELECT t.id, t.text, r.name, file, line FROM examples e JOIN texts t ON t.id = e.text "
+    for id, text, route, name, file, line in db.execute(
+        "SELECT t.id, t.text, e.route, r.name, file, line FROM examples e JOIN texts t ON t.id = e.text "
         "LEFT JOIN routes r ON r.id = e.route "
         "WHERE e.text IN (SELECT text FROM examples GROUP BY text HAVING count(*) > 1) ORDER BY e.id"
     ):
         if id in texts:
-            labels[text].append((name or NONE_LABEL, str(Place(Path(file), line)) if file else "taught"))
+            place = places.get((id, route)) or (Place(Path(file), line) if file else "taught")
+            labels[text].append((name or NONE_LABEL, str(place)))
     return [Conflict(text, found) for text, found in labels.items()]

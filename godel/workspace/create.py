@@ -35,6 +35,7 @@ def create(
     *,
     columns: Columns | None = None,
     test_file: Path | None = None,
+    trust_hints: bool = False,
     none_label: str | None = None,
     profile: Profile | None = None,
     encoder: str | None = None,
@@ -44,7 +45,7 @@ def create(
     columns = columns or Columns()
     return create_from(
         home,
-        read_examples(files, columns),
+        read_examples(files, columns, trust_hints=trust_hints),
         test_reading=read_examples([test_file], columns) if test_file else None,
         none_label=none_label,
         profile=profile,

@@ -34,8 +34,8 @@ class RouteInfo(Message):
     description: str
 
 
-def add(store: Store, files: Sequence[Path], columns: Columns | None = None) -> Intake:
-    return add_from(store, read_examples(files, columns or Columns()))
+def add(store: Store, files: Sequence[Path], columns: Columns | None = None, *, trust_hints: bool = False) -> Intake:
+    return add_from(store, read_examples(files, columns or Columns(), trust_hints=trust_hints))
 
 
 def add_from(store: Store, reading: Reading) -> Intake:

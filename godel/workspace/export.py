@@ -3,39 +3,100 @@
 import csv
 import io
 import json
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
 
-from godel.corpus.examples import all_examples, training_examples
+from godel.corpus.examples import Origin, all_examples, training_examples
+from godel.corpus.readers import JSON_SUFFIXES, YAML_SUFFIXES
 from godel.corpus.readers.table import as_cell
 from godel.corpus.routes import all_routes
 from godel.corpus.state import NONE_LABEL, corpus_state
+from godel.errors import BadInput
 from godel.store import Store
 
 _COLUMNS = ("text", "label", "family", "read_only", "description")
+# What XML cannot hold, and a text that looks like the escape for it.
+_ESCAPED_IN_XLSX = re.compile(r"[\x00-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def write_file(store: Store, file: Path, *, as_json: bool = False) -> None:
+    """In the format that the file's name gives."""
+    if file.exists():
+        raise BadInput(f"{file} exists already; name a new file")
+    suffix = file.suffix.lower()
+    if suffix == ".xlsx":
+        content = as_workbook(store)
+    elif suffix in YAML_SUFFIXES:
+        content = as_rasa(store).encode()
+    elif as_json or suffix in JSON_SUFFIXES:
+        content = as_json_lines(store).encode()
+    else:
+        # Spreadsheets need the byte-order mark to read UTF-8.
+        content = as_table(store, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig")
+    file.write_bytes(content)
 
 
 def as_json_lines(store: Store) -> str:
-    return "".join(json.dumps(dict(zip(_COLUMNS, row, strict=True)), ensure_ascii=False) + "\n" for row in _rows(store))
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in _records(store))
 
 
 def as_table(store: Store, delimiter: str = ",") -> str:
     table = io.StringIO()
-    writer = csv.writer(table, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(_COLUMNS)
-    for text, label, family, read_only, description in _rows(store):
-        writer.writerow(
-            (as_cell(text), as_cell(label or NONE_LABEL), family, json.dumps(read_only), as_cell(description))
-        )
+    csv.writer(table, delimiter=delimiter, lineterminator="\n").writerows(map(as_cell, row) for row in _cells(store))
     return table.getvalue()
 
 
-def _rows(store: Store) -> list[tuple[str, str | None, int, bool, str]]:
+def as_workbook(store: Store) -> bytes:
+    from openpyxl import Workbook
+
+    workbook, saved = Workbook(), io.BytesIO()
+    sheet = workbook.worksheets[0]
+    sheet.title = "examples"
+    for row, texts in enumerate(_cells(store), 1):
+        for column, text in enumerate(texts, 1):
+            cell = sheet.cell(row, column, _ESCAPED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", text))
+            cell.data_type, cell.number_format = "s", "@"  # Never a formula, even once it is edited.
+    workbook.save(saved)
+    return saved.getvalue()
+
+
+def as_rasa(store: Store) -> str:
+    """Texts and intents. Rasa's format has no place for the other columns."""
+    import yaml
+
+    class Dumper(yaml.SafeDumper):
+        def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+            return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+    none_label = corpus_state(store.db).none_label or NONE_LABEL
+    lines: dict[str, list[str]] = defaultdict(list)
+    for record in _records(store):
+        lines[record["label"] or none_label].append(f"- {record['text']}\n")
+    nlu = [{"intent": intent, "examples": "".join(examples)} for intent, examples in lines.items()]
+    return yaml.dump({"version": "3.1", "nlu": nlu}, Dumper=Dumper, allow_unicode=True, sort_keys=False)
+
+
+def _cells(store: Store) -> list[list[str]]:
+    """The header, then the rows."""
+    records = [record | {"label": record["label"] or NONE_LABEL} for record in _records(store)]
+    rows = [[value if isinstance(value, str) else json.dumps(value) for value in r.values()] for r in records]
+    return [list(records[0] if records else _COLUMNS), *rows]
+
+
+def _records(store: Store) -> list[dict[str, Any]]:
     with store.reading():
         # The user's own test file stays out, or a router built from the export would train on it.
         examples = (training_examples if corpus_state(store.db).own_test_file else all_examples)(store.db)
         routes = all_routes(store.db)
-    return [
-        (e.text, route.name, e.family, route.read_only, route.description)
-        if (route := routes.get(e.route))
-        else (e.text, None, e.family, False, "")
-        for e in examples
-    ]
+    # A skill's route is of no use without the skill.
+    examples = [example for example in examples if example.origin != Origin.SKILL]
+    any_derived = any(example.origin == Origin.DEFINITION for example in examples)
+    records = []
+    for example in examples:
+        _, name, description, read_only = routes.get(example.route) or (None, None, "", False)
+        record = dict(zip(_COLUMNS, (example.text, name, example.family, read_only, description), strict=True))
+        # Without this mark they would be scored when they are read back.
+        records.append(record | {"from_definition": example.origin == Origin.DEFINITION} if any_derived else record)
+    return records

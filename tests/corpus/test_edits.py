@@ -1,4 +1,5 @@
 import pytest
+from openpyxl import load_workbook
 
 from godel import BadInput
 from godel.corpus import examples
@@ -77,16 +78,34 @@ def test_a_forgotten_text_is_in_no_file_of_the_workspace(store):
     assert not store.cache.get(encoder, [text_id])
 
 
-@pytest.mark.parametrize(("name", "write"), [("out.csv", export.as_table), ("out.jsonl", export.as_json_lines)])
-def test_an_export_reads_back_as_the_same_corpus(store, empty, tmp_path, name, write):
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.jsonl", "out.xlsx", "out.yml"])
+def test_an_export_reads_back_as_the_same_corpus(store, empty, tmp_path, name):
     edit.teach(store, '=HYPERLINK("x"), 日本', "@odd")
     edit.teach(store, "who are you", None)
     edit.declare_read_only(store, ["weather"], True)
     edit.describe_route(store, "music", "Plays music")
-    (tmp_path / name).write_text(write(store), encoding="utf-8")
+    edit.teach(store, "clear \x1b[2J the _x0041_ screen: #1", "no")
+    export.write_file(store, tmp_path / name)
     edit.add(empty, [tmp_path / name])
     assert labelled(empty) == labelled(store)
-    assert edit.list_routes(empty) == edit.list_routes(store)
+    if name != "out.yml":
+        assert edit.list_routes(empty) == edit.list_routes(store)
+
+
+def test_an_exported_workbook_holds_no_formula(store, tmp_path):
+    edit.teach(store, "=1+1", "=A1")
+    export.write_file(store, tmp_path / "out.xlsx")
+    cells = [cell for row in load_workbook(tmp_path / "out.xlsx").active for cell in row if cell.value]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert {"=1+1", "=A1"} < {cell.value for cell in cells}
+
+
+def test_an_export_leaves_out_the_examples_of_skills_and_overwrites_nothing(store, tmp_path):
+    store.db.execute("UPDATE examples SET origin = ? WHERE id = 1", (examples.Origin.SKILL,))
+    export.write_file(store, tmp_path / "out.csv")
+    assert len(read_examples([tmp_path / "out.csv"], Columns()).rows) == examples.count_examples(store.db) - 1
+    with pytest.raises(BadInput, match="exists already"):
+        export.write_file(store, tmp_path / "out.csv")
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,13 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from godel import BadInput
-from godel.corpus.readers import read_examples
-from godel.corpus.readers.columns import Columns
 from godel.corpus.readers.table import _from_cell, as_cell
 
 CLEAN = [("hello, café", "greet"), ("bye", "leave")]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="examples.csv", **columns):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_examples([tmp_path / name], Columns(**columns))
-
-    return read
 
 
 def pairs(reading):
@@ -77,8 +68,23 @@ def test_every_row_left_out_is_reported_with_its_line(read):
         (f"text,label\n{'a' * 20_001},b\n", "a.csv", "line 2.*limit is 20,000"),
         ("text,label,read_only\na,b,maybe\n", "a.csv", "write true or false"),
         ('{"text": "a", "label": "b"}\n{"text": \n', "a.jsonl", "line 2 is not JSON"),
-        ('"a"\n', "a.jsonl", "not a JSON object"),
-        ('[\n{"text": "a", "label": "b"}]', "a.json", "holds a JSON array"),
+        ('"a"\n', "a.jsonl", "not an object"),
+        ('{"text": "a", "label": "b", "label": "c"}', "a.json", "'label' twice"),
+        ("[" * 100_000, "a.json", "nested hundreds of levels"),
+        ("[" * 101 + "]" * 101, "a.yml", "limit of 100 levels"),
+        (
+            "a: &a [x]\n" + "".join(f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in pairwise("abcdefghij")),
+            "a.yml",
+            "aliases",
+        ),
+        ("a: &a [*a]", "a.yml", "no finished anchor"),
+        ("nlu: []\nnlu: []", "a.yml", "line 2 repeats 'nlu'"),
+        ("nlu:\n\t- intent: a", "a.yml", "line 2 is not YAML"),
+        ("nlu:\n- intent: [a]\n", "a.yml", "line 2: the intent is a list"),
+        ('{"messages": [{"role": "human", "content": "hi"}]}', "a.jsonl", "the role is 'human'"),
+        ("stories: []", "a.yml", "no `nlu` section"),
+        ("text,label\na,b", "a.xlsx", "not a workbook"),
+        ("text,label\na,b", "a.xls", "save it as .xlsx"),
         ('{"text": "a", "label": ["b"]}\n', "a.jsonl", "label is a list"),
         ('{"text": "\\ud800", "label": "b"}\n', "a.jsonl", "not valid Unicode"),
     ],

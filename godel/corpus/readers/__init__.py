@@ -1,36 +1,76 @@
-"""Files of examples. One module a format."""
+"""Files of examples. One module a format; those with a heavy library are imported when they are needed."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 from godel.corpus.readers.columns import Columns
-from godel.corpus.readers.json_lines import read_json_lines
-from godel.corpus.readers.rows import Reading, read_text
+from godel.corpus.readers.documents import is_home_assistant, read_documents
+from godel.corpus.readers.folders import files_in
+from godel.corpus.readers.json_file import load_json
+from godel.corpus.readers.rows import NotExamples, Place, Reading, read_text
 from godel.corpus.readers.table import read_table
+from godel.corpus.readers.values import Item
 from godel.corpus.texts import check_text
 from godel.errors import BadInput
 
-JSON_LINES_SUFFIXES = (".jsonl", ".ndjson", ".json")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+YAML_SUFFIXES = (".yml", ".yaml")
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, *JSON_SUFFIXES, *YAML_SUFFIXES)
 
 
-def read_examples(paths: Iterable[Path], columns: Columns) -> Reading:
-    everything = Reading()
-    for path in paths:
-        content = read_text(path)
-        if not content.strip():
-            raise BadInput(f"{path} is empty; give a file with a text and a label for each example")
-        reader = read_json_lines if path.suffix.lower() in JSON_LINES_SUFFIXES else read_table
-        reading = reader(path, content, columns)
-        if not reading.rows:
-            raise BadInput(f"{path} holds no examples; give each row a text and a label")
-        everything.rows += reading.rows
-        everything.left_out += reading.left_out
+def read_examples(paths: Iterable[Path], columns: Columns, *, trust_hints: bool = False) -> Reading:
+    """With `trust_hints`, a tool's word that it is read-only is believed."""
+    everything, paths = Reading(), list(paths)
+    templates: list[Item] = []
+    for given in paths:
+        for path in files_in(given, _SUFFIXES, everything) if given.is_dir() else [given]:
+            try:
+                everything.extend(_read_file(path, columns, trust_hints, templates))
+            except NotExamples as error:
+                if path == given:
+                    raise
+                everything.leave_out(Place(path), str(error).removeprefix(f"{path} "))
+    if templates:
+        from godel.corpus.readers.templates import read_templates
+
+        everything.extend(read_templates(templates))
+    if not everything.rows:
+        cause = next((f" ({place}: {reason})" for place, reason in reversed(everything.left_out)), "")
+        raise BadInput(f"{', '.join(map(str, paths))} holds no examples{cause}; give each a text and a label")
     return everything
 
 
+def _read_file(path: Path, columns: Columns, trust_hints: bool, templates: list[Item]) -> Reading:
+    """Home Assistant's files are put in `templates`, because one may use the rules of another."""
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_WORKBOOKS:
+        raise BadInput(f"{path} is a kind of workbook that godel does not read; save it as .xlsx")
+    if suffix in _WORKBOOKS:
+        from godel.corpus.readers.workbook import read_workbook
+
+        return read_workbook(path, columns).of_file(path, "workbook")
+    content = read_text(path)
+    if not content.strip():
+        raise NotExamples(f"{path} is empty; give a file with a text and a label for each example")
+    if suffix in YAML_SUFFIXES:
+        from godel.corpus.readers.yaml_file import load_yaml
+
+        documents = load_yaml(path, content)
+    elif suffix in JSON_SUFFIXES:
+        documents = load_json(path, content)
+    else:
+        return read_table(path, content, columns).of_file(path, "table")
+    if documents and is_home_assistant(documents[0].value, columns):
+        templates += documents
+        return Reading()
+    return read_documents(path, documents, columns, trust_hints=trust_hints)
+
+
 def read_requests(path: Path, text_column: str | None = None) -> list[str]:
-    """The text column of a table or of JSON Lines. Any other file holds one request a line."""
-    if text_column or path.suffix.lower() in (*JSON_LINES_SUFFIXES, ".csv", ".tsv"):
+    """The texts of a file of examples, which needs no labels. Any other file holds one request a line."""
+    if text_column or path.suffix.lower() in _SUFFIXES:
         return [row.text for row in read_examples([path], Columns(text_column, unlabelled=True)).rows]
     lines = read_text(path).split("\n")
     for number, line in enumerate(lines, 1):

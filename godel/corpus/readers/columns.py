@@ -1,10 +1,10 @@
 """Which column holds what, and how one record becomes a row."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
+from godel.corpus.readers.rows import NotExamples, Place, Reading, Row
 from godel.corpus.texts import check_text, tidy
 from godel.errors import BadInput
 
@@ -14,6 +14,7 @@ _USUAL_NAMES = {
     "family": ("family",),
     "description": ("description",),
     "read_only": ("read_only",),
+    "from_definition": ("from_definition",),
 }
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None}
 
@@ -38,7 +39,7 @@ class Columns:
 
     def positions(self, header: Sequence[str], place: Place) -> dict[str, int]:
         for role in self.missing(header):
-            raise BadInput(
+            raise NotExamples(
                 f"{place} has no {role} column: expected {' or '.join(self._names(role))}, "
                 f"found {', '.join(header)[:200]!r}; name it with --{role}-column"
             )
@@ -66,17 +67,24 @@ class Columns:
         return f"rename one, or choose with --{role}-column" if hasattr(self, role) else "rename one"
 
 
-def add_record(reading: Reading, place: Place, record: dict[str, str | None]) -> None:
+def add_record(reading: Reading, place: Place, record: Mapping[str, str | None]) -> None:
     """`record` holds a value by role. A label of None means *none*; an empty one was left blank."""
     for role, value in record.items():
         check_text(value or "", f"{place}: the {role}")
-    text, label, family, description, read_only = (tidy(record.get(role) or "") for role in _USUAL_NAMES)
+    text, label, family, description = (
+        tidy(record.get(role) or "") for role in ("text", "label", "family", "description")
+    )
     if not text:
-        reading.left_out.append(LeftOut(place, "it has no text"))
+        reading.leave_out(place, "it has no text")
     elif not label and record.get("label") is not None:
-        reading.left_out.append(LeftOut(place, "it has no label"))
-    elif read_only.casefold() not in _TRUTH:
-        raise BadInput(f"{place}: read_only is {read_only!r}; write true or false")
+        reading.leave_out(place, "it has no label")
     else:
-        truth = _TRUTH[read_only.casefold()]
-        reading.rows.append(Row(place, text, label or None, family or None, description or None, truth))
+        read_only, derived = _truth(record, "read_only", place), bool(_truth(record, "from_definition", place))
+        reading.rows.append(Row(place, text, label or None, family or None, description or None, read_only, derived))
+
+
+def _truth(record: Mapping[str, str | None], role: str, place: Place) -> bool | None:
+    word = (record.get(role) or "").strip()
+    if word.casefold() not in _TRUTH:
+        raise BadInput(f"{place}: {role} is {word[:80]!r}; write true or false")
+    return _TRUTH[word.casefold()]

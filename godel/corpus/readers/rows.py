@@ -10,17 +10,26 @@ from godel.errors import BadInput
 MAX_FILE_BYTES = 200 * 10**6
 
 
+class NotExamples(BadInput):
+    """The file is of some other kind. In a folder, that only leaves it out."""
+
+
 class Place(NamedTuple):
     file: Path
-    line: int
+    line: int | None = None
+    part: str = ""
+    """Such as "tool 3", where a line cannot be given or is not enough."""
 
     @property
     def source(self) -> str:
         """The file's name in a form that can be stored, whatever bytes it holds."""
         return str(self.file.absolute()).encode(errors="backslashreplace").decode()
 
+    def within(self, part: str) -> "Place":
+        return self._replace(part=f"{self.part} {part}".lstrip())
+
     def __str__(self) -> str:
-        return f"{self.file} line {self.line}"
+        return " ".join(filter(None, (str(self.file), f"line {self.line}" if self.line else "", self.part)))
 
 
 class Row(NamedTuple):
@@ -31,6 +40,7 @@ class Row(NamedTuple):
     family: str | None = None
     description: str | None = None
     read_only: bool | None = None
+    from_definition: bool = False
 
 
 class LeftOut(NamedTuple):
@@ -38,19 +48,44 @@ class LeftOut(NamedTuple):
     reason: str
 
 
+class FileRead(NamedTuple):
+    file: Path
+    format: str
+    examples: int
+    note: str | None = None
+
+
 @dataclass
 class Reading:
     rows: list[Row] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    files: list[FileRead] = field(default_factory=list)
+
+    def leave_out(self, place: Place, reason: str) -> None:
+        self.left_out.append(LeftOut(place, reason))
+
+    def of_file(self, file: Path, format: str, note: str | None = None) -> "Reading":
+        return Reading(self.rows, self.left_out, [FileRead(file, format, len(self.rows), note)])
+
+    def extend(self, other: "Reading") -> None:
+        self.rows += other.rows
+        self.left_out += other.left_out
+        self.files += other.files
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            # A pipe has no size to ask for.
+            if path.stat().st_size <= MAX_FILE_BYTES and len(data := file.read(MAX_FILE_BYTES + 1)) <= MAX_FILE_BYTES:
+                return data
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read ({error.strerror}); check the path") from error
+    raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it")
 
 
 def read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it")
-        return decode(path.read_bytes(), str(path))
-    except OSError as error:
-        raise BadInput(f"{path} cannot be read ({error.strerror}); check the path") from error
+    return decode(read_bytes(path), str(path))
 
 
 def decode(data: bytes, name: str) -> str:

@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 
 from godel.corpus.readers.columns import Columns, add_record
-from godel.corpus.readers.rows import LeftOut, Place, Reading
+from godel.corpus.readers.rows import Place, Reading
 from godel.errors import BadInput
 
 _DELIMITERS = ",\t;|"
-_LINES_ABOVE_HEADER = 20
+LINES_ABOVE_HEADER = 20
 _LOOKS_LIKE_FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -25,26 +25,37 @@ def _from_cell(cell: str) -> str:
     return cell.removeprefix("'") if _LOOKS_LIKE_FORMULA.match(cell) else cell
 
 
+class Table:
+    """Takes the rows under a header, from a text file or from a sheet."""
+
+    def __init__(self, header: list[str], columns: Columns, place: Place) -> None:
+        self.positions = columns.positions(header, place)
+        self.width = max(position for position, name in enumerate(header) if name.strip()) + 1
+        self.reading = Reading()
+        self._header = header[: self.width]
+
+    def add(self, place: Place, cells: list[str]) -> None:
+        if not any(cell.strip() for cell in cells):
+            return
+        cells = (cells + [""] * self.width)[: self.width]
+        if cells == self._header:
+            self.reading.leave_out(place, "it repeats the header")
+        else:
+            add_record(self.reading, place, {role: cells[at] for role, at in self.positions.items()})
+
+
 def read_table(path: Path, content: str, columns: Columns) -> Reading:
     lines = list(io.StringIO(content))
     start, delimiter, header = _find_header(lines, columns)
-    positions = columns.positions(header, Place(path, start + 1))
-    width = max(position for position, name in enumerate(header) if name.strip()) + 1
-    reading = Reading()
+    table = Table(header, columns, Place(path, start + 1))
     for place, cells in _records(path, lines, start + 1, delimiter):
-        if not any(cell.strip() for cell in cells):
-            continue
-        if any(cell.strip() for cell in cells[width:]):
+        if any(cell.strip() for cell in cells[table.width :]):
             raise BadInput(
-                f"{place} has more cells than the header's {width}; "
+                f"{place} has more cells than the header's {table.width}; "
                 f"put a text that holds {delimiter!r} in double quotes"
             )
-        cells += [""] * (width - len(cells))
-        if cells[:width] == header[:width]:
-            reading.left_out.append(LeftOut(place, "it repeats the header"))
-        else:
-            add_record(reading, place, {role: _from_cell(cells[at]) for role, at in positions.items()})
-    return reading
+        table.add(place, list(map(_from_cell, cells)))
+    return table.reading
 
 
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
@@ -52,7 +63,7 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str
     written = ((index, line) for index, line in enumerate(lines) if line.strip())
     guesses = [
         (index, delimiter, next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)))
-        for index, line in islice(written, _LINES_ABOVE_HEADER)
+        for index, line in islice(written, LINES_ABOVE_HEADER)
         for delimiter in _DELIMITERS
     ]
     return min(guesses, key=lambda guess: (len(columns.missing(guess[2])), guess[0], -len(guess[2])))

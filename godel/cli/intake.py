@@ -1,0 +1,69 @@
+"""What `init` and `add` read, took and left out."""
+
+from collections import defaultdict
+from typing import Any
+
+from godel.cli.output import count, say
+from godel.corpus.intake import Intake
+from godel.corpus.readers.rows import FileRead, LeftOut, Place
+
+_SHOWN = 10
+
+
+def say_intake(intake: Intake, what: str = "example") -> None:
+    _say_files(intake.files)
+    parts = [f"Added {count(intake.added, what)}"]
+    if intake.new_routes:
+        parts.append(count(len(intake.new_routes), "new route"))
+    if intake.known:
+        parts.append(f"{count(intake.known, 'row')} known already")
+    if intake.relabelled:
+        parts.append(f"{count(intake.relabelled, 'earlier label')} replaced")
+    if intake.outdated:
+        parts.append(f"{count(intake.outdated, 'example')} of older definitions removed")
+    say(", ".join(parts) + ".")
+    _say_left_out(intake.left_out)
+    for conflict in intake.conflicts:
+        labels = " and ".join(f"{label} ({place})" for label, place in conflict.labels)
+        say(f'"{conflict.text}" is labelled {labels}. Each is kept; `godel teach` settles it.', colour="yellow")
+
+
+def intake_as_json(intake: Intake) -> dict[str, Any]:
+    return vars(intake) | {
+        "files": [read._asdict() | {"file": str(read.file)} for read in intake.files],
+        "left_out": [
+            {"file": str(place.file), "line": place.line, "part": place.part or None, "reason": reason}
+            for place, reason in intake.left_out
+        ],
+        "conflicts": [
+            {"text": c.text, "rows": [{"label": label, "place": place} for label, place in c.labels]}
+            for c in intake.conflicts
+        ],
+    }
+
+
+def _say_files(files: list[FileRead]) -> None:
+    by_format: dict[str, list[FileRead]] = defaultdict(list)
+    for read in files:
+        by_format[read.format].append(read)
+    for format, reads in by_format.items():
+        if len(reads) > _SHOWN:
+            say(f"Read {count(len(reads), 'file')} ({format}): {count(sum(r.examples for r in reads), 'example')}.")
+            continue
+        for file, _, examples, note in reads:
+            say(f"Read {file} ({format}): {count(examples, 'example')}{f'; {note}' if note else ''}.")
+
+
+def _say_left_out(left_out: list[LeftOut]) -> None:
+    """Every reason is shown, however common another is."""
+    by_reason: dict[str, list[Place]] = defaultdict(list)
+    for place, reason in left_out:
+        by_reason[reason].append(place)
+    rows = sum(bool(place.line or place.part) for place, _ in left_out)
+    if counts := [count(number, noun) for number, noun in ((rows, "row"), (len(left_out) - rows, "file")) if number]:
+        say(f"Left out {' and '.join(counts)}:", colour="yellow")
+    for reason, places in by_reason.items():
+        for place in places[:_SHOWN]:
+            say(f"  {place}: {reason}")
+        if len(places) > _SHOWN:
+            say(f"  and {len(places) - _SHOWN:,} more like it, which --json lists")

@@ -1,0 +1,56 @@
+"""Which format a JSON or YAML file is in. Its content tells, not its name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from godel.corpus.readers.chats import is_chat, read_chats
+from godel.corpus.readers.columns import Columns
+from godel.corpus.readers.rasa import is_rasa, read_rasa
+from godel.corpus.readers.records import is_record, read_records
+from godel.corpus.readers.rows import NotExamples, Reading
+from godel.corpus.readers.semantic_router import is_semantic_router, read_semantic_router
+from godel.corpus.readers.tools import is_tools, read_tool_lists
+from godel.corpus.readers.values import Item, has, items
+
+
+def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, trust_hints: bool) -> Reading:
+    members = [member for document in documents for member in _members(document)]
+    if not members:
+        raise NotExamples(f"{path} holds no examples; give each a text and a label")
+    values = [member.value for member in members]
+    if not is_record(values[0], columns):
+        if any(map(is_chat, values)):
+            return read_chats(members, unlabelled=columns.unlabelled).of_file(path, "chat log")
+        if any(map(is_semantic_router, values)):
+            note = "its encoder, thresholds and LLMs are not used" if has(values[0], "encoder_type") else None
+            return read_semantic_router(members).of_file(path, "semantic-router", note)
+        if any(map(is_tools, values)):
+            return read_tool_lists(members, trust_hints=trust_hints)
+        if any(map(is_rasa, values)) or (has(values[0], "intents") and has(values[0], "version", "entities")):
+            reading = read_rasa(members)
+            return reading.of_file(path, "Rasa NLU") if any(has(value, "nlu") for value in values) else reading
+        # Tools that take no arguments may have nothing else.
+        if all(has(value, "name") and set(value) <= {"name", "description", "title", "type"} for value in values):
+            return read_tool_lists(members, trust_hints=trust_hints)
+    return read_records(members, columns).of_file(path, "records")
+
+
+def is_home_assistant(document: object, columns: Columns) -> bool:
+    if not isinstance(document, dict) or has(document, "nlu") or is_record(document, columns):
+        return False
+    intents, blocks = document.get("intents"), document.get("data")
+    return (
+        has(document, "expansion_rules", "lists", "skip_words")
+        or (isinstance(intents, dict) and any(has(intent, "data") for intent in intents.values()))
+        or (isinstance(blocks, list) and any(has(block, "sentences") for block in blocks))
+        or any(has(intent, "slot_combinations") for intent in document.values())
+    )
+
+
+def _members(document: Item) -> list[Item]:
+    place, value = document
+    if not isinstance(value, list):
+        return [document]
+    if place.line and value and has(value[0], "role"):  # A conversation on each line.
+        return [Item(place, {"messages": value})]
+    return list(items(value, place, "item"))

@@ -1,0 +1,53 @@
+"""JSON: one value, or one a line."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from godel.corpus.readers.rows import Place
+from godel.corpus.readers.values import Fields, Item
+from godel.errors import BadInput
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
+    if len(found := dict(pairs)) < len(pairs):
+        name = Counter(name for name, _ in pairs).most_common(1)[0][0]
+        raise BadInput(f"an object has {name[:80]!r} twice, and one would be lost; merge them")
+    return found
+
+
+# Numbers stay as they were written, so that the label 1 is the route "1".
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=_without_repeats
+)
+
+
+def load_json(path: Path, content: str) -> list[Item]:
+    found: list[Item] = []
+    start, line = 0, 1
+    while (begin := _past_spaces(content, start)) < len(content):
+        line += content.count("\n", start, begin)
+        try:
+            value, start = _DECODER.raw_decode(content, begin)
+        except json.JSONDecodeError as error:
+            # After one whole value the file is JSON Lines, where a cut line is noticed only on the next.
+            place = Place(path, line if found else error.lineno)
+            raise BadInput(
+                f"{place} is not JSON ({error.msg}: column {error.colno}); "
+                "write one value or one object a line, with no comments or trailing commas"
+            ) from error
+        except RecursionError:
+            raise BadInput(f"{Place(path, line)} is nested hundreds of levels deep; flatten it") from None
+        except BadInput as error:
+            raise BadInput(f"{Place(path, line)}: {error}") from None
+        found.append(Item(Place(path, line), value))
+        line += content.count("\n", begin, start)
+    # What lies inside one large value is found by its position, not by that value's first line.
+    return [Item(Place(path), found[0].value)] if len(found) == 1 else found
+
+
+def _past_spaces(content: str, start: int) -> int:
+    while start < len(content) and content[start].isspace():
+        start += 1
+    return start

@@ -1,0 +1,110 @@
+"""Excel workbooks. Each sheet is a table."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import date, time, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from godel.corpus.readers.columns import Columns
+from godel.corpus.readers.rows import NotExamples, Place, Reading, read_bytes
+from godel.corpus.readers.table import LINES_ABOVE_HEADER, Table
+from godel.errors import BadInput
+
+MAX_UNZIPPED_BYTES = 200 * 10**6
+MAX_ROWS = 2**20
+"""Excel's own limit."""
+MAX_COLUMNS = 500
+
+
+class _SheetRow(NamedTuple):
+    place: Place
+    cells: list[str]
+    faults: dict[int, str]
+    """Why a column's cell has no text to give."""
+
+
+def read_workbook(path: Path, columns: Columns) -> Reading:
+    reading, refusals = Reading(), []
+    for place, rows in _sheets(path):
+        if rows is None:
+            reading.leave_out(place, "the sheet is hidden")
+        elif rows:
+            try:
+                reading.extend(_read_sheet(rows, columns))
+            except NotExamples as refusal:
+                refusals.append(refusal)
+                reading.leave_out(place, "the sheet has no columns for a text and a label")
+    if refusals and not reading.rows:
+        raise refusals[0]
+    return reading
+
+
+def _read_sheet(rows: list[_SheetRow], columns: Columns) -> Reading:
+    start = min(range(len(rows))[:LINES_ABOVE_HEADER], key=lambda at: len(columns.missing(rows[at].cells)))
+    table = Table(rows[start].cells, columns, rows[start].place)
+    for place, cells, faults in rows[start + 1 :]:
+        if fault := next((f"its {role} {faults[at]}" for role, at in table.positions.items() if at in faults), None):
+            table.reading.leave_out(place, fault)
+        else:
+            table.add(place, cells)
+    return table.reading
+
+
+def _sheets(path: Path) -> list[tuple[Place, list[_SheetRow] | None]]:
+    """The rows that hold anything. None for a hidden sheet."""
+    data = read_bytes(path)
+    try:
+        if sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNZIPPED_BYTES:
+            raise BadInput(f"{path} unzips past the limit of {MAX_UNZIPPED_BYTES // 10**6} MB; split it")
+        with (
+            warnings.catch_warnings(action="ignore"),  # They are about styles and extensions.
+            closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as values,
+            closing(load_workbook(io.BytesIO(data), read_only=True)) as formulas,
+        ):
+            return [
+                (place, list(_rows(place, sheet, typed)) if sheet.sheet_state == "visible" else None)
+                for sheet, typed in zip(values.worksheets, formulas.worksheets, strict=True)
+                for place in [Place(path, part=f"sheet {sheet.title!r}")]
+            ]
+    except BadInput:
+        raise
+    except Exception as error:  # For a damaged file, openpyxl passes on whatever zipfile, zlib or its parser raised.
+        raise BadInput(
+            f"{path} is not a workbook that can be read ({type(error).__name__}); save it as .xlsx, with no password"
+        ) from error
+
+
+def _rows(sheet: Place, values: Any, formulas: Any) -> Iterator[_SheetRow]:
+    values.reset_dimensions()  # Some programs state a size that would cut rows off.
+    formulas.reset_dimensions()
+    for number, (row, typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
+        if number > MAX_ROWS:
+            raise BadInput(f"{sheet} is over the limit of {MAX_ROWS:,} rows; split it")
+        pairs = enumerate(zip(row[:MAX_COLUMNS], typed, strict=False))
+        faults = {at: fault for at, (cell, as_typed) in pairs if (fault := _fault(cell, as_typed))}
+        cells = [_text(cell.value) for cell in row[:MAX_COLUMNS]]
+        if faults or any(map(str.strip, cells)):
+            yield _SheetRow(sheet.within(f"row {number}"), cells, faults)
+
+
+def _fault(cell: Any, as_typed: Any) -> str | None:
+    if cell.data_type == "e":
+        return f"is the error {cell.value}"
+    if isinstance(cell.value, date | time | timedelta):
+        return "is stored as a date or a time; format the column as text and type it again"
+    if as_typed.data_type == "f" and cell.value is None and cell.data_type == "n":
+        return "is a formula with no saved result; open the workbook and save it"
+    return None
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"  # What a spreadsheet shows: 1, not 1.0.
+    return "" if value is None else unescape(str(value))
