@@ -1,21 +1,27 @@
-"""How long the commands and the Python API take, and how quickly a night stops."""
+"""How long the commands and the Python API take, beside the peers of `peers.py`."""
 
+import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import psutil
-from common import godel, main, read, report, workspace
+from common import CORPORA, accuracy, godel, main, peer, peer_command, read, report, workspace, write
 
 from godel import Router
+from godel.judges import judge
+from godel.judges.evidence import Evidence
+from godel.store import Store
 
 
-def _median_seconds(call: Callable[[], object], repeats: int) -> float:
+def median_seconds(call: Callable[[], object], repeats: int) -> float:
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -24,27 +30,146 @@ def _median_seconds(call: Callable[[], object], repeats: int) -> float:
     return statistics.median(times)
 
 
-def interfaces(data: Path) -> None:
-    texts = [text for text, _ in read(data / "clinc150/test.csv")]
-    for train in ("train_10.csv", "train.csv"):
-        with workspace() as home:
-            figures = {"init_s": godel(home, "init", data / "clinc150" / train).seconds}
-            for arguments in (["--help"], ["next"], ["status"], ["ledger"], ["route", texts[0]]):
-                command = [sys.executable, "-m", "godel", "--home", home, *arguments]
-                figures[f"{arguments[0]}_s"] = _median_seconds(partial(subprocess.check_output, command), 5)
-            figures |= _python_api(home, texts)
-            report("interfaces", train=train, **{name: round(value, 2) for name, value in figures.items()})
-
-
-def _python_api(home: Path, texts: list[str]) -> dict[str, float]:
+def python_api(home: Path, texts: list[str], route: str) -> dict[str, float]:
     with Router.open(home) as router:
-        unseen = iter(texts)
-        return {
-            "route_ms": 1000 * _median_seconds(lambda: router.route(next(unseen)), len(texts) - 20),
-            "longest_request_ms": 1000 * _median_seconds(lambda: router.route(" ".join(texts)[:20_000]), 5),
-            "route_many_per_s": len(texts) / _median_seconds(lambda: router.route_many(texts), 3),
-            "teach_ms": 1000 * _median_seconds(lambda: router.teach(next(unseen), "weather"), 20),
+        times = [1000 * median_seconds(partial(router.route, text), 1) for text in texts]
+        lessons = iter(texts)
+        figures = {
+            "median_ms": statistics.median(times),
+            "p99_ms": statistics.quantiles(times, n=100)[98],
+            "longest_request_ms": 1000 * median_seconds(lambda: router.route(" ".join(texts)[:20_000]), 5),
+            "many_per_s": len(texts) / median_seconds(lambda: router.route_many(texts), 3),
+            "teach_ms": 1000 * median_seconds(lambda: router.teach(f"{next(lessons)} now", route), 20),
         }
+    return {name: round(value, 2) for name, value in figures.items()}
+
+
+def _new_process(command: list[object], repeats: int) -> dict[str, float]:
+    """Offline. Memory is the peak resident set, as the process's own parent is told it."""
+    measure = (
+        "import os, subprocess as s, sys, time; start = time.perf_counter();"
+        "_, status, used = os.wait4(s.Popen(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL).pid, 0);"
+        "print([time.perf_counter() - start, used.ru_maxrss / 1000]); sys.exit(status != 0)"
+    )
+    whole, offline = [sys.executable, "-c", measure, *map(str, command)], os.environ | {"HF_HUB_OFFLINE": "1"}
+    runs = [json.loads(subprocess.check_output(whole, env=offline)) for _ in range(repeats)]
+    seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
+    return {"seconds": round(seconds, 2), "megabytes": round(megabytes)}
+
+
+def _command(home: Path, *arguments: object, repeats: int = 3) -> dict[str, float]:
+    return _new_process([sys.executable, "-m", "godel", "--home", home, *arguments], repeats)
+
+
+def beside_peers(data: Path) -> None:
+    train, test = data / "clinc150/train_10.csv", data / "clinc150/test.csv"
+    texts = [text for text, _ in read(test)]
+    with workspace() as home:
+        saved = home.parent / "saved.json"
+        for encoder in ("huggingface", "fastembed"):
+            report("request", who=f"semantic-router, {encoder}", **peer("semantic_router", encoder, train, test, saved))
+        report("request", who="SetFit", **peer("setfit_request", train, test))
+        report("request", who="ONNX Runtime + scikit-learn", **peer("plain", train, test))
+        godel(home, "init", train)
+        report("request", who="godel", **python_api(home, texts, "weather"))
+        report("new process", who="godel", **_command(home, "route", texts[0], repeats=5))
+        loading = peer_command("saved_semantic_router", saved, texts[0])
+        report("new process", who="semantic-router, fastembed", **_new_process(loading, 3))
+
+
+def against_full_precision(data: Path) -> None:
+    """The same recipe on the 8-bit graph, and on the model's fp32 export."""
+    for corpus in CORPORA:
+        figures = {}
+        for name, options in (("int8", []), ("fp32", ["--encoder", "Xenova/all-MiniLM-L6-v2"])):
+            with workspace() as home:
+                godel(home, "init", data / corpus / "train_10.csv", *options)
+                figures[name] = accuracy(home, read(data / corpus / "test.csv"))
+        report("precision", corpus=corpus, **figures)
+
+
+def interfaces(data: Path) -> None:
+    test = read(data / "clinc150/test.csv")
+    for train in ("train_10.csv", "train.csv"):
+        with workspace('[gate]\nstart = "03:00"\nend = "03:00:01"\n') as home:
+            init = godel(home, "init", data / "clinc150" / train, "--test", data / "clinc150/test.csv").seconds
+            start, command = time.perf_counter(), [sys.executable, "-m", "godel", "--home", home]
+            with subprocess.Popen([*command, "night", "--now", "--json"], stdout=subprocess.PIPE) as night:
+                night.stdout.readline()
+                first_verdict = time.perf_counter() - start
+                night.send_signal(2)
+            requests = home.parent / "requests.txt"
+            requests.write_text("\n".join(f"{text} please" for text, _ in test))
+            repeatable = [["--help"], ["next"], ["status"], ["ledger"], ["show", 2], ["night"], ["verify"], ["export"]]
+            repeatable += [["routes"], ["skill", "list"], ["teach", "is it damp", "weather"], ["route", test[0][0]]]
+            once = [["route", "--file", requests], ["observe", requests], ["review", "--json"], ["report", "--json"]]
+            once += [["add", write(home.parent / "new.csv", [("is it muggy", "weather")]), "--now"]]
+            once += [["forget", "is it damp"]]
+            seconds = {
+                " ".join(map(str, arguments[:2])).replace(str(home.parent), ""): _command(home, *arguments, repeats=n)
+                for group, n in ((repeatable, 3), (once, 1))
+                for arguments in group
+            }
+            report("commands", train=train, init=round(init, 1), first_verdict=round(first_verdict, 1))
+            report("commands", train=train, **{name: figures["seconds"] for name, figures in seconds.items()})
+            report("python", train=train, **python_api(home, [text for text, _ in test], "weather"), **_rejudging(home))
+
+
+def _rejudging(home: Path) -> dict[str, float]:
+    """Reading a stored trial, and the slower of the two panels that its evidence can serve."""
+    with Store(home) as store:
+        line = store.ledger.line(2)
+
+        def panel(*names: str) -> object:
+            evidence = Evidence.unpack(store.artefacts.get(line.evidence))
+            return [judge(name, evidence) for name in (*names, "goals", "structure", "cost")]
+
+        slower = max(median_seconds(partial(panel, *names), 5) for names in (["paired"], ["no_harm", "calibration"]))
+    return {"rejudging_ms": round(1000 * slower, 1)}
+
+
+def long_ledger(data: Path) -> None:
+    """One real line, repeated: nine refusals to each adoption."""
+    with workspace() as home:
+        godel(home, "init", data / "clinc150/train_10.csv")
+        for lines in (1, 10_000):
+            with Store(home) as store, store.writing():
+                first = store.ledger.line(1)
+                for number in range(1, lines):
+                    axis, outcome = ("adapter", "refused") if number % 10 else ("refit", "adopted")
+                    store.ledger.append(first.but(axis=axis, outcome=outcome, key=str(number), body=1))
+            seconds = {name: _command(home, name, repeats=9)["seconds"] for name in ("status", "next")}
+            report("long ledger", lines=lines, **seconds)
+
+
+def cores(data: Path) -> None:
+    """A night of the adapter axis on 15,000 examples, confined to one core and to two."""
+    cpus = sorted(os.sched_getaffinity(0))
+    with workspace() as home:
+        godel(home, "init", data / "clinc150/train.csv", "--test", data / "clinc150/test.csv")
+        for count in (1, 2):
+            copy = shutil.copytree(home, home.parent / str(count))
+            os.sched_setaffinity(0, cpus[:count])
+            night = godel(copy, "night", "--now", "--axis", "adapter")
+            report("cores", cores=count, trials=len(night.output) - 1, seconds=round(night.seconds, 1))
+    os.sched_setaffinity(0, cpus)
+
+
+def starting(data: Path) -> None:
+    """From the command to the moment at which its first candidate is being fitted."""
+    with workspace() as home:
+        godel(home, "init", data / "clinc150/train_10.csv")
+        start = time.perf_counter()
+        night = psutil.Popen([sys.executable, "-m", "godel", "--home", home, "night", "--now"], stdout=subprocess.PIPE)
+        seen = {}
+        while "fitting" not in seen:
+            time.sleep(0.1)
+            with suppress(psutil.Error):
+                titles = " ".join(" ".join(child.cmdline()) for child in night.children(recursive=True))
+                seen = {work: time.perf_counter() - start for work in ("building", "fitting") if work in titles} | seen
+        night.send_signal(2)
+        night.wait()
+        report("starting", **{f"{work}_s": round(seconds, 1) for work, seconds in seen.items()})
 
 
 def stopping(data: Path) -> None:
@@ -67,4 +192,4 @@ def stopping(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(interfaces, stopping)
+    main(beside_peers, against_full_precision, interfaces, long_ledger, cores, starting, stopping)

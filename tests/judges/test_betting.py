@@ -1,7 +1,7 @@
 import random
 import re
 
-from godel.axes.axis import PENDING_PANEL
+from godel.axes import AXES
 from godel.judges import judge
 from godel.judges.betting import MOST_LABELS, betting, is_over
 from tests.judges.test_judges import GOOD
@@ -12,8 +12,10 @@ def labels(seed, chance):
 
 
 def test_it_can_be_the_only_judge_to_say_no():
-    assert all(judge(name, GOOD.but(bets=[1] * 20)).passed for name in PENDING_PANEL)
-    assert [name for name in PENDING_PANEL if not judge(name, GOOD.but(bets=[1] * 5)).passed] == ["betting"]
+    assert all(judge(name, GOOD.but(bets=[1] * 20)).passed for name in AXES["deep"].pending_panel)
+    assert [name for name in AXES["deep"].pending_panel if not judge(name, GOOD.but(bets=[1] * 5)).passed] == [
+        "betting"
+    ]
 
 
 def test_an_equal_candidate_wins_no_more_often_than_the_level_though_every_label_is_a_look():
