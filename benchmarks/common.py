@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -63,6 +64,14 @@ def godel(home: Path, *arguments: object, watch_memory: bool = False) -> Run:
         seconds = time.perf_counter() - start
         output.seek(0)
         return Run([json.loads(line) for line in output], seconds, peak / 1e9)
+
+
+def peer_command(*arguments: object) -> list[str]:
+    return [os.environ["PEER_PYTHON"], str(Path(__file__).with_name("peers.py")), *map(str, arguments)]
+
+
+def peer(*arguments: object) -> dict[str, Any]:
+    return json.loads(subprocess.check_output(peer_command(*arguments), stderr=subprocess.DEVNULL).splitlines()[-1])
 
 
 def _memory(process: psutil.Process) -> int:

@@ -1,10 +1,9 @@
 """Deep training beside a plain transformers + peft loop, and beside SetFit.
 
-SetFit runs in an environment of its own: name its Python in SETFIT_PYTHON.
+SetFit runs in the environment that `peers.py` describes.
 """
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -13,7 +12,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from common import Rows, godel, main, percent, read, report, workspace
+from common import Rows, godel, main, peer, percent, read, report, workspace
 
 from godel.cpus import available_cpus
 from godel.messages import Deep
@@ -100,12 +99,8 @@ def trial(data: Path) -> None:
 
 
 def setfit(data: Path) -> None:
-    script, corpus = Path(__file__).with_name("setfit_peer.py"), data / "banking77"
-    folder = find_source(DEFAULT_ENCODER).name
-    output = subprocess.check_output(
-        [os.environ["SETFIT_PYTHON"], script, folder, corpus / "train_10.csv", corpus / "test.csv"]
-    )
-    report("setfit", **json.loads(output.splitlines()[-1]))
+    corpus = data / "banking77"
+    report("setfit", **peer("setfit_training", corpus / "train_10.csv", corpus / "test.csv"))
 
 
 if __name__ == "__main__":

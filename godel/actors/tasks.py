@@ -10,8 +10,11 @@ import ray
 from ray.exceptions import RayTaskError
 from threadpoolctl import threadpool_limits
 
+from godel.errors import BadInput
 from godel.training.encoders.source import Source
 from godel.training.runner import Result
+
+_PATIENCE_FOR_A_WORKER_SECONDS = 60
 
 
 class _Shipped(NamedTuple):
@@ -42,6 +45,18 @@ def _last_task_of_its_worker(*call: Any) -> Any:
     return _call(*call)
 
 
+def _after_one_ends(running: list[Any]) -> list[Any]:
+    """Ray runs a lost worker's tasks on another, and would wait for ever if there were none."""
+    while True:
+        ended, left = ray.wait(running, timeout=_PATIENCE_FOR_A_WORKER_SECONDS, fetch_local=False)
+        if ended:
+            return left
+        if not ray.cluster_resources().get("CPU"):
+            for task in running:
+                ray.cancel(task)
+            raise BadInput("the cluster has no worker with a core left; start one, or mend ray_config.yaml")
+
+
 class RayRunner:
     def __init__(self, cpus: int, subject: str, *, on_cluster: bool) -> None:
         self.cpus, self._subject, self._on_cluster = cpus, subject, on_cluster
@@ -62,7 +77,7 @@ class RayRunner:
                     named = task.options(name=f"{what} {len(tasks) + 1} of {len(calls)}: {self._subject}")
                     tasks.append(named.remote(function, *(stored[id(argument)] for argument in calls[len(tasks)])))
                     running.append(tasks[-1])
-                running = ray.wait(running, fetch_local=False)[1]
+                running = _after_one_ends(running)
             try:
                 yield ray.get(tasks[at])
             except RayTaskError as error:

@@ -11,11 +11,12 @@ def labels(seed, chance):
     return random.Random(seed).choices([1, -1], [chance, 1 - chance], k=MOST_LABELS)
 
 
+PANEL = AXES["deep"].pending_panel
+
+
 def test_it_can_be_the_only_judge_to_say_no():
-    assert all(judge(name, GOOD.but(bets=[1] * 20)).passed for name in AXES["deep"].pending_panel)
-    assert [name for name in AXES["deep"].pending_panel if not judge(name, GOOD.but(bets=[1] * 5)).passed] == [
-        "betting"
-    ]
+    assert all(judge(name, GOOD.but(bets=[1] * 20)).passed for name in PANEL)
+    assert [name for name in PANEL if not judge(name, GOOD.but(bets=[1] * 5)).passed] == ["betting"]
 
 
 def test_an_equal_candidate_wins_no_more_often_than_the_level_though_every_label_is_a_look():
