@@ -38,7 +38,7 @@ def read_examples(paths: Iterable[Path], columns: Columns, *, trust_hints: bool 
         everything.extend(read_templates(templates))
     if not everything.rows:
         cause = next((f" ({place}: {reason})" for place, reason in reversed(everything.left_out)), "")
-        raise BadInput(f"{', '.join(map(str, paths))} holds no examples{cause}; give each a text and a label")
+        raise BadInput(f"{', '.join(map(str, paths))} holds no examples{cause}; give each {columns.wanted}")
     return everything
 
 
@@ -53,7 +53,7 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, templates: list[
         return read_workbook(path, columns).of_file(path, "workbook")
     content = read_text(path)
     if not content.strip():
-        raise NotExamples(f"{path} is empty; give a file with a text and a label for each example")
+        raise NotExamples(f"{path} is empty; give a file with {columns.wanted} for each example")
     if suffix in YAML_SUFFIXES:
         from godel.corpus.readers.yaml_file import load_yaml
 

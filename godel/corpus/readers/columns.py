@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from godel.corpus.readers.rows import NotExamples, Place, Reading, Row
 from godel.corpus.texts import check_text, tidy
@@ -33,9 +34,18 @@ class Columns:
     unlabelled: bool = False
     """Read only the text."""
 
+    # Files of predictions have other columns, and override these two, `needed` and `add`.
+    usual_names: ClassVar[dict[str, tuple[str, ...]]] = _USUAL_NAMES
+    wanted: ClassVar[str] = "a text and a label"
+
+    def needed(self) -> list[str]:
+        return ["text"] if self.unlabelled else ["text", "label"] + (["family"] if self.family else [])
+
+    def add(self, reading: Reading, place: Place, record: Mapping[str, str | None]) -> None:
+        add_record(reading, place, record)
+
     def missing(self, header: Sequence[str]) -> list[str]:
-        needed = ["text"] if self.unlabelled else ["text", "label"] + (["family"] if self.family else [])
-        return [role for role in needed if not self._matches(role, header)]
+        return [role for role in self.needed() if not self._matches(role, header)]
 
     def positions(self, header: Sequence[str], place: Place) -> dict[str, int]:
         for role in self.missing(header):
@@ -44,7 +54,7 @@ class Columns:
                 f"found {', '.join(header)[:200]!r}; name it with --{role}-column"
             )
         positions = {}
-        for role in ["text"] if self.unlabelled else _USUAL_NAMES:
+        for role in ["text"] if self.unlabelled else self.usual_names:
             matches = self._matches(role, header)
             if len(matches) > 1:
                 names = " and ".join(repr(header[match]) for match in matches)
@@ -56,8 +66,8 @@ class Columns:
     def _names(self, role: str) -> Sequence[str]:
         given = getattr(self, role, None)
         # A column that the user named for one role cannot fill another.
-        taken = {_plain(name) for name in (self.text, self.label, self.family) if name}
-        return [_plain(given)] if given else [name for name in _USUAL_NAMES[role] if name not in taken]
+        taken = {_plain(name) for other in self.usual_names if (name := getattr(self, other, None))}
+        return [_plain(given)] if given else [name for name in self.usual_names[role] if name not in taken]
 
     def _matches(self, role: str, header: Sequence[str]) -> list[int]:
         names = self._names(role)
@@ -79,11 +89,11 @@ def add_record(reading: Reading, place: Place, record: Mapping[str, str | None])
     elif not label and record.get("label") is not None:
         reading.leave_out(place, "it has no label")
     else:
-        read_only, derived = _truth(record, "read_only", place), bool(_truth(record, "from_definition", place))
+        read_only, derived = truth(record, "read_only", place), bool(truth(record, "from_definition", place))
         reading.rows.append(Row(place, text, label or None, family or None, description or None, read_only, derived))
 
 
-def _truth(record: Mapping[str, str | None], role: str, place: Place) -> bool | None:
+def truth(record: Mapping[str, str | None], role: str, place: Place) -> bool | None:
     word = (record.get(role) or "").strip()
     if word.casefold() not in _TRUTH:
         raise BadInput(f"{place}: {role} is {word[:80]!r}; write true or false")

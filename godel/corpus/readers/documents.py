@@ -16,7 +16,7 @@ from godel.corpus.readers.values import Item, has, items
 def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, trust_hints: bool) -> Reading:
     members = [member for document in documents for member in _members(document)]
     if not members:
-        raise NotExamples(f"{path} holds no examples; give each a text and a label")
+        raise NotExamples(f"{path} holds no examples; give each {columns.wanted}")
     values = [member.value for member in members]
     if not is_record(values[0], columns):
         if any(map(is_chat, values)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from godel.corpus.readers.columns import Columns, add_record
+from godel.corpus.readers.columns import Columns
 from godel.corpus.readers.rows import NotExamples, Reading
 from godel.corpus.readers.values import Item, string
 from godel.errors import BadInput
@@ -19,7 +19,7 @@ def read_records(records: Sequence[Item], columns: Columns) -> Reading:
     for place, record in records:
         if not isinstance(record, dict):
             refusal = BadInput if any_whole else NotExamples
-            raise refusal(f"{place} is not an object; give each example a text and a label")
+            raise refusal(f"{place} is not an object; give each example {columns.wanted}")
         names, values = tuple(record), list(record.values())
         if any_whole and names not in layouts and (missing := columns.missing(names)):
             reading.leave_out(place, f"it has no {missing[0]}")
@@ -27,5 +27,5 @@ def read_records(records: Sequence[Item], columns: Columns) -> Reading:
         if names not in layouts:
             layouts[names] = columns.positions(names, place)
         by_role = {role: values[at] for role, at in layouts[names].items()}
-        add_record(reading, place, {r: v if v is None else string(v, place, f"the {r}") for r, v in by_role.items()})
+        columns.add(reading, place, {r: v if v is None else string(v, place, f"the {r}") for r, v in by_role.items()})
     return reading

@@ -1,6 +1,7 @@
 """What every reader gives: rows, and the rows that it left out."""
 
 import io
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +42,8 @@ class Row(NamedTuple):
     description: str | None = None
     read_only: bool | None = None
     from_definition: bool = False
+    record: Mapping[str, str | None] | None = None
+    """For a prediction, every value by its role."""
 
 
 class LeftOut(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from godel.corpus.readers.columns import Columns, add_record
+from godel.corpus.readers.columns import Columns
 from godel.corpus.readers.rows import Place, Reading
 from godel.errors import BadInput
 
@@ -32,6 +32,7 @@ class Table:
         self.positions = columns.positions(header, place)
         self.width = max(position for position, name in enumerate(header) if name.strip()) + 1
         self.reading = Reading()
+        self._columns = columns
         self._header = header[: self.width]
 
     def add(self, place: Place, cells: list[str]) -> None:
@@ -41,7 +42,7 @@ class Table:
         if cells == self._header:
             self.reading.leave_out(place, "it repeats the header")
         else:
-            add_record(self.reading, place, {role: cells[at] for role, at in self.positions.items()})
+            self._columns.add(self.reading, place, {role: cells[at] for role, at in self.positions.items()})
 
 
 def read_table(path: Path, content: str, columns: Columns) -> Reading:

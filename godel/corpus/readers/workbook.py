@@ -40,7 +40,7 @@ def read_workbook(path: Path, columns: Columns) -> Reading:
                 reading.extend(_read_sheet(rows, columns))
             except NotExamples as refusal:
                 refusals.append(refusal)
-                reading.leave_out(place, "the sheet has no columns for a text and a label")
+                reading.leave_out(place, f"the sheet has no columns for {columns.wanted}")
     if refusals and not reading.rows:
         raise refusals[0]
     return reading
