@@ -1,0 +1,103 @@
+"""Any order of use, against a model that is a few dictionaries."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from godel import BadInput, Router
+from godel.night.adopter import Adopter
+from godel.store import Store
+from godel.workspace import edit
+from godel.workspace.export import as_json_lines
+from godel.workspace.verify import verify
+from tests.helpers import SMALL, crew_for, write_csv
+
+TEXTS = st.sampled_from([text for text, _ in SMALL[::7]] + [f"zq{letter} will it rain" for letter in "abc"])
+PROBES = [f"{text} now" for text, _ in SMALL[::3]]
+
+
+class Workspace(RuleBasedStateMachine):
+    def __init__(self, template):
+        super().__init__()
+        self.folder = Path(tempfile.mkdtemp(dir="."))
+        home = shutil.copytree(template, self.folder / "home")
+        self.store, self.router = Store(home), Router(home)
+        self.names = {label: label for _, label in SMALL}
+        """Each route's name now, by its first."""
+        self.labels = {text: {label} for text, label in SMALL}
+        self.taught, self.answers, self.files = {}, {}, 0
+        self.lineage = [self.router.variant]
+
+    def teardown(self):
+        self.router.close()
+        self.store.close()
+
+    @rule(text=TEXTS, route=st.sampled_from(sorted({label for _, label in SMALL})))
+    def teach(self, text, route):
+        self.router.teach(text, self.names[route])
+        self.taught[text], self.labels[text] = route, {route}
+
+    @rule(text=TEXTS, route=st.sampled_from(sorted({label for _, label in SMALL})))
+    def add(self, text, route):
+        self.files += 1
+        edit.add(self.store, [write_csv(self.folder / f"{self.files}.csv", [(text, self.names[route])])])
+        if text not in self.taught:
+            self.labels.setdefault(text, set()).add(route)
+
+    @rule(text=TEXTS)
+    def forget(self, text):
+        if self.labels.pop(text, None) is None:
+            with pytest.raises(BadInput):
+                edit.forget(self.store, text)
+            return
+        edit.forget(self.store, text)
+        self.taught.pop(text, None)
+        files = [path for path in self.store.home.rglob("*") if path.is_file()]
+        assert any(text in other for other in self.labels) or not any(text.encode() in f.read_bytes() for f in files)
+
+    @rule(route=st.sampled_from(sorted({label for _, label in SMALL})))
+    def rename(self, route):
+        edit.rename_route(self.store, self.names[route], f"{self.names[route]}_x")
+        self.names[route] += "_x"
+
+    @rule(turns=st.integers(1, 2))
+    def night(self, turns):
+        crew = crew_for(self.store)
+        for _ in range(turns):
+            if (turn := crew.plan(None).turn) and crew.take(turn).outcome == "adopted":
+                self.lineage.append(self.router.variant)
+                self.answers_stay_those_of_their_variant()
+
+    @precondition(lambda self: self.lineage[1:])
+    @rule()
+    def rollback(self):
+        Adopter(self.store).rollback()
+        self.lineage.pop()
+
+    @rule()
+    def verify(self):
+        assert verify(self.store).problems == []
+
+    @invariant()
+    def the_corpus_is_the_models(self):
+        exported = [json.loads(line) for line in as_json_lines(self.store).splitlines()]
+        expected = [(text, self.names[route]) for text, routes in self.labels.items() for route in routes]
+        assert sorted((row["text"], row["label"]) for row in exported) == sorted(expected)
+        assert all(self.router.route(text).route == self.names[route] for text, route in self.taught.items())
+
+    @invariant()
+    def answers_stay_those_of_their_variant(self):
+        first = {now: first for first, now in self.names.items()}
+        answers = [(first.get(d.route), first[d.best], d.confidence) for d in self.router.route_many(PROBES)]
+        assert self.router.variant == self.lineage[-1]
+        assert self.answers.setdefault(self.router.variant, answers) == answers
+
+
+def test_any_order_of_use_agrees_with_the_model(_tiny):
+    run_state_machine_as_test(lambda: Workspace(_tiny), settings=settings(max_examples=8, stateful_step_count=16))

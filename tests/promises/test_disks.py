@@ -1,0 +1,68 @@
+"""A real full disk and a real read-only folder, in a mount namespace of the test's own."""
+
+import os
+import shlex
+import sqlite3
+import subprocess
+import sys
+
+import pytest
+
+from godel import BadInput, Router
+from godel.store import Store
+from godel.workspace.nights import refit_now
+from godel.workspace.status import status
+from godel.workspace.verify import verify
+
+pytestmark = pytest.mark.skipif(
+    subprocess.run("unshare -rm true", shell=True, capture_output=True).returncode != 0, reason="needs mount namespaces"
+)
+
+
+def in_namespace(mounting, function, home):
+    script = f"from pathlib import Path; from {__name__} import *; {function.__name__}(Path({str(home)!r}))"
+    python = shlex.join([sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}; {script}"])
+    done = subprocess.run(["unshare", "-rm", "sh", "-ec", f"{mounting}; {python}"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def fill_the_disk_bit_by_bit(home):
+    filler, acknowledged, failures = home.parent / "filler", [], 0
+    for room in range(0, 400_000, 20_480):
+        free = os.statvfs(home)
+        filler.write_bytes(bytes(max(0, free.f_bavail * free.f_frsize - room)))
+        text = f"zq {'a' * (room // 20_480 + 1)}"
+        with Router(home) as router:
+            assert router.route("will it rain").best == "weather"
+            try:
+                router.teach(text, "weather")
+                acknowledged.append(text)
+                with Store(home) as store:
+                    refit_now(store)
+            except (OSError, sqlite3.OperationalError, BadInput):
+                failures += 1
+        filler.unlink()
+        with Store(home) as store, Router(home) as router:
+            assert verify(store).ok
+            assert all(router.route(text).confidence == 1 for text in acknowledged)
+    with Store(home) as store:
+        refit_now(store)
+        assert failures and acknowledged and store.ledger.lines()[-1].outcome == "adopted"
+
+
+def test_a_full_disk_loses_nothing_and_the_router_still_answers(home, tmp_path):
+    (tmp_path / "disk").mkdir()
+    mounting = f"mount -t tmpfs -o size=4m none disk; cp -r {shlex.quote(str(home))} disk"
+    in_namespace(mounting, fill_the_disk_bit_by_bit, tmp_path / "disk/home")
+
+
+def read_but_fail_to_write(home):
+    with Router(home) as router, Store(home) as store:
+        assert router.route("will it rain").best == "weather"
+        assert verify(store).ok and status(store).routes == 4
+        with pytest.raises(sqlite3.OperationalError, match="readonly"):
+            router.teach("is it damp", "weather")
+
+
+def test_a_read_only_workspace_answers_and_refuses_edits(home):
+    in_namespace("mount --bind -o ro home home", read_but_fail_to_write, home)
