@@ -90,7 +90,7 @@ def main() -> None:
     except OSError as error:
         _refuse(f"{error.filename or 'a file'} cannot be used: {error.strerror or error}")
     except sqlite3.DatabaseError as error:
-        _refuse(f"the workspace's database cannot be used: {error}")
+        _refuse(f"the workspace's database cannot be used: {error}; see that its disk has room and can be written")
 
 
 def _refuse(message: str) -> None:

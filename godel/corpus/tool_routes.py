@@ -11,8 +11,8 @@ from godel.corpus.intake import add_rows
 from godel.corpus.readers.rows import Place, Reading
 from godel.corpus.readers.tools import read_tools
 from godel.corpus.routes import all_routes, find_route
-from godel.corpus.state import corpus_state, note_edit
-from godel.corpus.texts import erase_unless_labelled, fingerprint, text_key, tidy
+from godel.corpus.state import corpus_state
+from godel.corpus.texts import fingerprint, tidy
 
 Tools = Mapping[str, tuple[dict[str, Any], bool]]
 """By name: the definition, and whether the user lets it count as read-only."""
@@ -59,9 +59,7 @@ def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools) -> bool:
     rows = [row._replace(label=labels[row.label]) for row in tool_reading(file, tools).rows if row.label in labels]
     add_rows(db, Reading(rows))
     for name in changed:
-        label = labels[tidy(name)]
-        if route := find_route(db, label):
-            _drop_outdated(db, name, route, {text_key(row.text) for row in rows if row.label == label})
+        if route := find_route(db, labels[tidy(name)]):
             insert = "INSERT OR REPLACE INTO tool_routes VALUES (?, ?, ?, ?)"
             db.execute(insert, (name, route, keys[name], corpus_state(db).revision))
     return True
@@ -69,16 +67,3 @@ def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools) -> bool:
 
 def _mark(name: str) -> str:
     return f"#{quote(name, safe='')}"
-
-
-def _drop_outdated(db: sqlite3.Connection, name: str, route: int, current: set[str]) -> None:
-    """What was derived from an earlier definition, unless the user has since taught it."""
-    derived = db.execute(
-        "SELECT t.id, t.key FROM examples e JOIN texts t ON t.id = e.text WHERE route = :route "
-        "AND substr(file, -length(:mark)) = :mark AND t.id NOT IN (SELECT text FROM taught)",
-        {"route": route, "mark": _mark(name)},
-    )
-    if outdated := [(text,) for text, key in derived if key not in current]:
-        db.executemany("DELETE FROM examples WHERE text = ? AND route = ?", [(*text, route) for text in outdated])
-        erase_unless_labelled(db, outdated)
-        note_edit(db, needs_refit=True)

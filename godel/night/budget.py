@@ -11,6 +11,7 @@ from godel.axes import AXES
 from godel.axes.axis import Axis
 from godel.messages import Body
 
+WHOLE_BUDGET = 0.05
 _FIRST_PAIRED_TRIAL = 0.016
 _EACH_AXIS = 0.004
 _PENDING_TESTS = 0.010

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from godel.corpus.examples import Example, taught_answers
+from godel.corpus.examples import Example, Origin, taught_answers
 from godel.corpus.questions import reviewed_examples
 from godel.messages import NO_ROUTE
 from godel.night.workbench import Workbench
@@ -21,7 +21,7 @@ def surprising(bench: Workbench, model: Model, fitted: Decisions, examples: Sequ
     well_known = set(routes[counts >= _EXAMPLES_OF_A_WELL_KNOWN_ROUTE].tolist()) - {NO_ROUTE}
     known = set(fitted.example.tolist())
     vouched = {(taught.text_id, taught.route) for taught in taught_answers(bench.store.db)}
-    known |= reviewed_examples(bench.store.db)
+    known |= reviewed_examples(bench.store.db) | {e.id for e in examples if e.origin == Origin.DEFINITION}
     new = [e for e in examples if e.id not in known and e.route in well_known and (e.text_id, e.route) not in vouched]
     if not new:
         return set()

@@ -45,12 +45,15 @@ class Council:
         self._slopes, self._bias = probe[:-1], probe[-1]
         self._counters = Counter("word", weights), Counter("trigram", weights)
         prototypes = weights["prototypes"].astype(np.float32)
-        self._prototypes = np.split(prototypes, np.cumsum(weights["prototype_counts"])[:-1])
+        self._all_prototypes, self._counts = prototypes, weights["prototype_counts"]
+        self._prototypes = np.split(prototypes, np.cumsum(self._counts)[:-1])
         self.size: int = probe.nbytes + prototypes.nbytes + sum(counter.size for counter in self._counters)
 
     def opinions(self, texts: Sequence[str], vectors: Array) -> Opinions:
         # A stack of one-row products: a matrix product would round differently with the batch's size.
         logits = (vectors[:, None, :] @ self._slopes)[:, 0] + self._bias
+        if self._recipe.nearness_weight:
+            logits += self._recipe.nearness_weight * self._nearness(vectors)
         return Opinions(log_softmax(logits), *(counter.log_probabilities(texts) for counter in self._counters))
 
     def signals(self, texts: Sequence[str], vectors: Array) -> Signals:
@@ -70,3 +73,10 @@ class Council:
         nearness = [(self._prototypes[at] @ vector).max(initial=0) for at, vector in zip(winner, vectors, strict=True)]
         agreement = np.full(len(winner), -1) if agreed is None else agreed.astype(int)
         return Signals(self.routes[winner], np.exp(top), np.array(nearness), fits, agreement), scores
+
+    def _nearness(self, vectors: Array) -> Array:
+        """To every route."""
+        known, nearness = self._counts > 0, np.zeros((len(vectors), len(self.routes)), dtype=np.float32)
+        starts = (np.cumsum(self._counts) - self._counts)[known]
+        nearness[:, known] = [np.maximum.reduceat(self._all_prototypes @ vector, starts) for vector in vectors]
+        return nearness

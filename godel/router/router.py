@@ -128,6 +128,8 @@ class Router:
         if self._process != os.getpid():
             self._connect()  # An SQLite connection must not be used across a fork.
         with self._lock:
+            if self._store.is_outdated:
+                self._store = Store(self._home)
             head, edits = self._store.db.execute("SELECT variant, edits FROM head, corpus").fetchone()
             if edits != self._edits:
                 self._answer_from(self._view.model)

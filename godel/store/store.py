@@ -10,19 +10,21 @@ from godel.errors import BadInput
 from godel.messages import Variant
 from godel.store.artefacts import Artefacts
 from godel.store.cache import Cache
-from godel.store.database import connect, scrub, transaction
+from godel.store.database import connect, file_stamp, scrub, snapshot, transaction
 from godel.store.ledger import Ledger
 
 FORMAT_VERSION = 1
 DATABASE, ARTEFACTS, CACHE = "godel.db", "artefacts", "cache.db"
+_CANNOT_WRITE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
 
 
 class Store:
     def __init__(self, home: Path) -> None:
         if not (home / DATABASE).is_file():
             raise BadInput(f"{home} is not a workspace; run `godel init FILE`, or name one with --home")
+        self._snapshot_of: tuple[int, int] | None = None
         try:
-            self.db = connect(home / DATABASE)
+            self.db = self._connect(home / DATABASE)
             (version,) = self.db.execute("PRAGMA user_version").fetchone()
         except sqlite3.DatabaseError as error:
             raise BadInput(f"{home / DATABASE} cannot be opened: {error}") from error
@@ -33,6 +35,21 @@ class Store:
         self.home = home
         self.ledger = Ledger(self.db)
         self.artefacts = Artefacts(home / ARTEFACTS)
+
+    def _connect(self, path: Path) -> sqlite3.Connection:
+        try:
+            return connect(path)
+        except sqlite3.OperationalError as error:
+            # On a read-only or full disk it can still be read, unless a part of it is in the log.
+            self._snapshot_of = file_stamp(path)
+            if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE or self._snapshot_of[1]:
+                raise
+            return snapshot(path)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Only a store that could not write to its folder, and so holds a snapshot, can fall behind."""
+        return self._snapshot_of is not None and self._snapshot_of != file_stamp(self.home / DATABASE)
 
     @classmethod
     def create(cls, home: Path) -> Self:

@@ -39,8 +39,9 @@ class OutOfFold(NamedTuple):
         return right
 
 
-def calibrate(seen: OutOfFold, background: Array) -> Calibration:
-    coefficients, threshold = _fit_confidence(seen), np.array([_threshold(seen, background)])
+def calibrate(seen: OutOfFold, background: Array, routes: int) -> Calibration:
+    threshold = np.array([_threshold(seen, background)])
+    coefficients = _fit_confidence(seen) if routes > 1 else _confidence_by_nearness(seen, threshold[0])
     answers = Calibration(coefficients, threshold, np.empty((0, 2))).answer(seen.signals)
     answered = answers.accepted
     precisions = _precisions(answers.confidence[answered], seen.right[answered], seen.weights[answered])
@@ -57,6 +58,13 @@ def _fit_confidence(seen: OutOfFold) -> Array:
 
     fitted: Array = minimize(loss_and_gradient, _PRIOR, jac=True, method="L-BFGS-B", bounds=_BOUNDS).x
     return fitted
+
+
+def _confidence_by_nearness(seen: OutOfFold, threshold: float) -> Array:
+    """A lone route has no rival, and no mistake to learn from: even odds at the threshold, 9 to 1 where most lie."""
+    usual = np.quantile(seen.signals.nearness, 0.25) if len(seen.labels) else _USUAL_SCOPE_SCORE
+    slope = np.log(9) / max(usual - threshold, 0.15)
+    return np.array([-slope * threshold, 0, slope, 0])
 
 
 def scope_floor(background: Array, usual: float = _USUAL_SCOPE_SCORE) -> float:

@@ -53,7 +53,8 @@ def cross_fit(
     for fold, fit in enumerate(fits):
         if fit.signals is not None:
             word_choices[folds == fold] = fit.word_choices
-            answers = calibrate(seen.take(usable & (folds != fold)), fit.background).answer(fit.signals)
+            calibration = calibrate(seen.take(usable & (folds != fold)), fit.background, len(data.routes))
+            answers = calibration.answer(fit.signals)
             accepted[folds == fold], confident[folds == fold] = answers.accepted, answers.confident
     decisions = Decisions(
         example=np.array([example.id for example in examples]),
@@ -67,7 +68,7 @@ def cross_fit(
         confident=confident,
     )
     assert final.weights is not None
-    weights = final.weights | calibrate(seen.take(usable), final.background).as_weights()
+    weights = final.weights | calibrate(seen.take(usable), final.background, len(data.routes)).as_weights()
     weights |= fit_cautions(data.texts[: len(examples)], labels)
     return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), word_choices)
 
@@ -85,7 +86,7 @@ def nested_answers(recipe: Recipe, data: Dataset, vectors: Vectors, runner: Runn
         if fit.signals is not None:
             rows = np.flatnonzero(np.isin(data.folds, (first, second)))
             answers[np.where(data.folds[rows] == first, second, first), rows] = fit.signals.best
-    return list(answers)
+    return [*answers]
 
 
 def _out_of_fold(fits: Sequence[Fit], folds: Array, labels: Array, families: Array) -> OutOfFold:

@@ -21,6 +21,9 @@ from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
 from godel.training.encoders.source import DEFAULT_ENCODER, full_name
 from godel.training.runner import Progress
 
+# A definition lists a tool's several jobs, and a request is near to one of them, not to their average.
+_NEARNESS_WEIGHT_FOR_DEFINITIONS = 10.0
+
 
 @dataclass(frozen=True)
 class Created:
@@ -68,6 +71,8 @@ def create_from(
     settings = load_settings(home)
     settings = settings.but(profile=profile or settings.profile)
     recipe = Recipe(encoders=(full_name(encoder or DEFAULT_ENCODER),), **dict(settings.recipe))
+    if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
+        recipe = recipe.but(nearness_weight=_NEARNESS_WEIGHT_FOR_DEFINITIONS)
     _check_none_label(none_label, reading)
     with _staging(home) as staging:
         with Store.create(staging) as store:
@@ -124,6 +129,7 @@ def _write_settings(home: Path, profile: Profile | None) -> None:
         document = tomlkit.parse((path if path.exists() else TEMPLATE).read_text(encoding="utf-8-sig"))
         if profile:
             document["profile"] = profile
+        path.touch(mode=0o600)
         path.write_text(tomlkit.dumps(document), encoding="utf-8")
 
 

@@ -12,14 +12,13 @@ from godel.corpus.texts import text_of
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE, LedgerLine, Message, Outcome, Summary, Verdict, short
 from godel.night.adopter import now
-from godel.night.budget import level_for
+from godel.night.budget import WHOLE_BUDGET, level_for
 from godel.night.log import Night, recent_nights
 from godel.store import Store
 from godel.training.decisions import Decisions
 from godel.workspace.history import BrokenGoal, details
 from godel.workspace.status import Status, status
 
-_WHOLE_BUDGET = 0.05
 _NIGHTS_SHOWN, _NIGHTS_SEARCHED = 30, 400
 _LINES_SHOWN, _LINES_SEARCHED, _LINES_WITHOUT_A_NIGHT = 40, 400, 10
 _ANCESTORS_SHOWN = 8
@@ -203,4 +202,4 @@ def _budget(store: Store) -> Budget:
     query = "SELECT total(json_extract(line, '$.level')) FROM ledger WHERE body = ? AND settles IS NULL"
     (spent,), trials = store.db.execute(query, (body,)).fetchone(), store.ledger.trials_by_axis(body)
     levels = {axis.name: level for axis in SLOTS if (level := level_for(axis, trials))}
-    return Budget(body=body, whole=_WHOLE_BUDGET, left=round(_WHOLE_BUDGET - spent, 6), next_levels=levels)
+    return Budget(body=body, whole=WHOLE_BUDGET, left=round(WHOLE_BUDGET - spent, 6), next_levels=levels)

@@ -7,7 +7,7 @@ import numpy as np
 
 from godel.arrays import Array
 from godel.corpus import questions
-from godel.corpus.examples import Example, taught_answers, training_examples
+from godel.corpus.examples import Example, Origin, taught_answers, training_examples
 from godel.corpus.questions import Kind, Sides
 from godel.corpus.routes import all_routes
 from godel.corpus.state import NONE_LABEL
@@ -129,7 +129,8 @@ class Review:
         fitted = Decisions.decode(self._bench.read(variant.decisions))
         suspects = [*variant.held, *fitted.example[fitted.confident & ~fitted.right].tolist()]
         settled = self._finished | {taught.text_id for taught in taught_answers(self._store.db)}
-        return [examples[id] for id in suspects if id in examples and examples[id].text_id not in settled]
+        found = [examples[id] for id in suspects if id in examples]
+        return [e for e in found if e.text_id not in settled and e.origin != Origin.DEFINITION]
 
     def _least_sure(self) -> list[int]:
         """Small margins first, but only as far as the request looks in scope."""

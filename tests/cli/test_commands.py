@@ -115,7 +115,7 @@ def test_a_workspace_from_a_newer_version_is_refused(home):
 @pytest.mark.parametrize(
     ("file", "content", "cause"),
     [
-        ("godel.toml", "[gate]\nidle_minute = 3\n", "gate.idle_minute is not a setting"),
+        ("godel.toml", "[gate]\nidle_minute = 3\n", "gate.idle_minute is not a known name"),
         ("godel.toml", '[gate]\nstart = "25:00"\n', "gate.start is '25:00'"),
         ("godel.toml", "profile = \n", "not valid TOML"),
         ("ray_config.yaml", "num_cpus: 0\n", "num_cpus is 0"),

@@ -41,10 +41,12 @@ def fill_the_disk_bit_by_bit(home):
                     refit_now(store)
             except (OSError, sqlite3.OperationalError, BadInput):
                 failures += 1
-        filler.unlink()
-        with Store(home) as store, Router(home) as router:
+            filler.unlink()
+            with Router(home) as other:
+                other.teach(f"{text} later", "weather")
+            assert all(router.route(text).confidence == 1 for text in (*acknowledged, f"{text} later"))
+        with Store(home) as store:
             assert verify(store).ok
-            assert all(router.route(text).confidence == 1 for text in acknowledged)
     with Store(home) as store:
         refit_now(store)
         assert failures and acknowledged and store.ledger.lines()[-1].outcome == "adopted"

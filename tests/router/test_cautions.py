@@ -6,7 +6,7 @@ from godel import Router
 from godel.store import Store
 from godel.workspace import edit
 from godel.workspace.create import create
-from tests.helpers import write_csv
+from tests.helpers import SMALL, write_csv
 
 ROWS = {
     "erase_notes": ["erase my notes", "delete all my notes", "wipe the notes", "clear my notes", "remove every note"],
@@ -68,3 +68,10 @@ def test_a_read_only_route_needs_no_caution(home):
 @pytest.mark.parametrize("room", ["客厅", "书房", "浴室"])
 def test_on_is_told_from_off_in_a_script_without_spaces(router, room):
     assert [router.route(f"{verb}{room}的风扇").route for verb in ("打开", "关闭")] == ["on", "off"]
+
+
+def test_a_lone_route_is_not_sure_of_all_that_it_accepts(tmp_path):
+    create(tmp_path / "lone", [write_csv(tmp_path / "a.csv", [row for row in SMALL if row[1] == "weather"])])
+    with Router.open(tmp_path / "lone") as router:
+        near, far, unrelated = router.route_many(["will it rain tomorrow", "how are the seasons caused", "pay my rent"])
+    assert near.confident and not far.confident and unrelated.confidence < 0.5
