@@ -99,8 +99,8 @@ class Recipe(Message):
     regularisation: float
     word_weight: float = 0.08
     trigram_weight: float = 0.03
-    nearness_weight: float = 0.0
-    """Times the cosine to each route's nearest prototype, added to the probe's logits."""
+    nearness_share: float = 0.0
+    """How much of the probe's opinion is the cosine to each route's nearest prototype."""
     rule: RuleName
     adapter: Adapter | None = None
     deep: Deep | None = None

@@ -10,6 +10,8 @@ from godel.messages import NO_ROUTE, Recipe
 from godel.router.counters import Counter
 from godel.router.rules import NO_VOTE, RULES, Opinions, consult
 
+_LOGITS_PER_COSINE = 15
+
 
 class Signals(NamedTuple):
     """One value a request. All that confidence and abstention are computed from."""
@@ -52,8 +54,8 @@ class Council:
     def opinions(self, texts: Sequence[str], vectors: Array) -> Opinions:
         # A stack of one-row products: a matrix product would round differently with the batch's size.
         logits = (vectors[:, None, :] @ self._slopes)[:, 0] + self._bias
-        if self._recipe.nearness_weight:
-            logits += self._recipe.nearness_weight * self._nearness(vectors)
+        if share := self._recipe.nearness_share:
+            logits = (1 - share) * logits + share * _LOGITS_PER_COSINE * self._nearness(vectors)
         return Opinions(log_softmax(logits), *(counter.log_probabilities(texts) for counter in self._counters))
 
     def signals(self, texts: Sequence[str], vectors: Array) -> Signals:

@@ -22,7 +22,7 @@ from godel.training.encoders.source import DEFAULT_ENCODER, full_name
 from godel.training.runner import Progress
 
 # A definition lists a tool's several jobs, and a request is near to one of them, not to their average.
-_NEARNESS_WEIGHT_FOR_DEFINITIONS = 10.0
+_FOR_DEFINITIONS = {"nearness_share": 0.4, "word_weight": 0.05, "trigram_weight": 0.02}
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def create_from(
     settings = settings.but(profile=profile or settings.profile)
     recipe = Recipe(encoders=(full_name(encoder or DEFAULT_ENCODER),), **dict(settings.recipe))
     if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
-        recipe = recipe.but(nearness_weight=_NEARNESS_WEIGHT_FOR_DEFINITIONS)
+        recipe = recipe.but(**_FOR_DEFINITIONS)
     _check_none_label(none_label, reading)
     with _staging(home) as staging:
         with Store.create(staging) as store:
