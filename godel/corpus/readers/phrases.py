@@ -27,9 +27,11 @@ _FORMAL_WORD = re.compile(rf"\b(?:{'|'.join(sorted(_EVERYDAY, key=len, reverse=T
 
 def phrases_for(name: str, title: str, description: str, schema: Any) -> list[str]:
     """The first is the name in words."""
-    name, sentences, arguments = _spoken(name), _sentences(description), _arguments(schema)
+    # In every phrase of a server's tools, its name would stop telling them apart: "email" among those of "mail".
+    whole_name, name = _spoken(name), _spoken(name.partition("__")[2] or name)
+    sentences, arguments = _sentences(description), _arguments(schema)
     jobs = [job for key in _JOB_ARGUMENTS for job in _choices(arguments.get(key, {}))]
-    main = [name, title, *sentences[:1], *_requests(name), *jobs]
+    main = [whole_name, name, title, *sentences[:1], *_requests(name), *jobs]
     details = sentences[1:_MOST_SENTENCES]
     for key, argument in arguments.items():
         if isinstance(about := argument.get("description"), str) and _says_something(about):
