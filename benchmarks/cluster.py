@@ -78,7 +78,7 @@ def cluster(data: Path) -> None:
     os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
     with workspace() as home:
         scratch = home.parent
-        godel(home, "init", write(scratch / "rows.csv", read(data / "clinc150/train_10.csv")[:200]))
+        godel(home, "init", write(scratch / "rows.csv", read(data / "clinc150/train_10.csv")[:60]))
         alone = shutil.copytree(home, scratch / "alone")
         (home / "ray_config.yaml").write_text(f"address: {_HEAD}:6379\n")
         (scratch / "ray_bootstrap_config.yaml").write_text("{}\n")

@@ -1,66 +1,64 @@
 """The `godel` command. Exit status: 0 done, 1 a check said no, 2 bad input."""
 
 import os
+import pkgutil
 import sqlite3
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from godel.cli import (
-    compare,
-    corpus,
-    demo,
-    gateway,
-    history,
-    nights,
-    programs,
-    review,
-    routes,
-    routing,
-    schedule,
-    serve,
-)
 from godel.cli.options import Home
 from godel.cli.output import say
 from godel.errors import BadInput
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "demo": demo.demo,
-    "init": corpus.init,
-    "route": routing.route,
-    "teach": corpus.teach,
-    "pin": corpus.pin,
-    "add": corpus.add,
-    "forget": corpus.forget,
-    "export": corpus.export,
-    "observe": review.observe,
-    "review": review.review,
-    "night": nights.night,
-    "next": nights.next_turn,
-    "status": history.status,
-    "ledger": history.ledger,
-    "show": history.show,
-    "verify": history.verify,
-    "rollback": history.rollback,
-    "approve": programs.approve,
-    "report": serve.report,
-    "serve": serve.serve,
-    "mcp": gateway.mcp,
-    "compare": compare.compare,
+# Where each command, or group of commands, is.
+_COMMANDS = {
+    "demo": "demo:demo",
+    "init": "corpus:init",
+    "route": "routing:route",
+    "teach": "corpus:teach",
+    "pin": "corpus:pin",
+    "add": "corpus:add",
+    "forget": "corpus:forget",
+    "export": "corpus:export",
+    "observe": "review:observe",
+    "review": "review:review",
+    "night": "nights:night",
+    "next": "nights:next_turn",
+    "status": "history:status",
+    "ledger": "history:ledger",
+    "show": "history:show",
+    "verify": "history:verify",
+    "rollback": "history:rollback",
+    "approve": "programs:approve",
+    "report": "serve:report",
+    "serve": "serve:serve",
+    "mcp": "gateway:mcp",
+    "compare": "compare:compare",
+    "routes": "routes:app",
+    "skill": "programs:skill",
+    "core": "programs:core",
+    "app": "programs:app",
+    "schedule": "schedule:app",
 }
-for name, command in _COMMANDS.items():
-    app.command(name)(command)
-app.add_typer(routes.app, name="routes")
-app.add_typer(programs.skill, name="skill")
-app.add_typer(programs.core, name="core")
-app.add_typer(programs.app, name="app")
-app.add_typer(schedule.app, name="schedule")
 
 
-@app.callback(invoke_without_command=True)
+def app_for(arguments: Sequence[str]) -> typer.Typer:
+    """With only the command that they name, since loading all takes a third of a quick command's time."""
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True)(_godel)
+    named = arguments[2:3] if arguments[:1] == ["--home"] else arguments[:1]
+    for name in [name for name in named if name in _COMMANDS] or _COMMANDS:
+        command = pkgutil.resolve_name(f"godel.cli.{_COMMANDS[name]}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
 def _godel(
     context: typer.Context,
     home: Home = None,
@@ -80,7 +78,7 @@ def _godel(
 
 def main() -> None:
     try:
-        sys.exit(app(prog_name="godel", standalone_mode=False))
+        sys.exit(app_for(sys.argv[1:])(prog_name="godel", standalone_mode=False))
     except typer.Abort:
         sys.exit(130)
     except typer.TyperException as error:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from godel import BadInput, compare
-from godel.cli import app
+from godel.cli import app_for
 from tests.helpers import write_csv
 
 
@@ -196,11 +196,11 @@ def test_a_row_that_is_left_out_is_named():
 
 def test_the_command_lists_changes_as_text_and_exits_for_ci(tmp_path):
     files = as_files(tmp_path, *sides(17, 18, text=lambda at: f"\x1b[2J{word(at)}"))
-    refused = CliRunner().invoke(app, ["compare", *files], color=True)
+    refused = CliRunner().invoke(app_for([]), ["compare", *files], color=True)
     assert refused.exit_code == 1
     assert 'row 1 "\\x1b[2Jw": off -> on' in refused.stdout
     assert "and 3 more, which --json lists" in refused.stdout
-    allowed = CliRunner().invoke(app, ["compare", *files, "--no-harm-only", "--json"])
+    allowed = CliRunner().invoke(app_for([]), ["compare", *files, "--no-harm-only", "--json"])
     assert (allowed.exit_code, len(json.loads(allowed.stdout)["broken"])) == (0, 18)
 
 

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from godel import BadInput
-from godel.cli import app
+from godel.cli import app_for
 from godel.store import Store
 from godel.workspace import schedule
 
@@ -27,7 +27,7 @@ def workspace(folder):
 
 
 def cli(store, *arguments):
-    done = CliRunner().invoke(app, ["schedule", "--home", str(store.home), *arguments], catch_exceptions=False)
+    done = CliRunner().invoke(app_for([]), ["schedule", "--home", str(store.home), *arguments], catch_exceptions=False)
     assert done.exit_code == 0
     return done.stdout
 

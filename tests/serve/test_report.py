@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from godel import BadInput
-from godel.cli import app
+from godel.cli import app_for
 from godel.corpus import examples
 from godel.messages import short
 from godel.night import test_slice
@@ -119,9 +119,9 @@ def test_a_ledger_of_ten_thousand_lines_is_not_read_through(morning, monkeypatch
 def test_the_command_writes_a_page_for_the_owner_alone_or_prints_its_data(store, tmp_path):
     page = tmp_path / "godel-report.html"
     page.write_text("old")
-    assert CliRunner().invoke(app, ["report", "--home", str(store.home)]).exit_code == 0
+    assert CliRunner().invoke(app_for([]), ["report", "--home", str(store.home)]).exit_code == 0
     assert (page.stat().st_mode & 0o777, "No night has run yet" in page.read_text()) == (0o600, True)
-    printed = json.loads(CliRunner().invoke(app, ["report", "--home", str(store.home), "--json"]).stdout)
+    printed = json.loads(CliRunner().invoke(app_for([]), ["report", "--home", str(store.home), "--json"]).stdout)
     assert (printed["status"]["routes"], printed["entries"][0]["axis"]) == (4, "init")
     for path in (store.home / "godel.db", tmp_path / "nowhere/a.html"):
         with pytest.raises(BadInput, match=r"name an \.html file"):
