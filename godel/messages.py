@@ -130,6 +130,12 @@ class ExampleCall(Message):
     command: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")
     arguments: dict[str, JsonValue] = {}
     returns: JsonValue = None
+    returns_null: Literal[True] | None = None
+    """TOML has no null, and `encoded` drops one."""
+
+    @property
+    def checks_result(self) -> bool:
+        return self.returns is not None or bool(self.returns_null)
 
 
 class Contract(Message):

@@ -21,15 +21,17 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=_without_repeats
 )
+_NUMBER_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
-def load_json(path: Path, content: str) -> list[Item]:
+def load_json(path: Path, content: str, *, numbers_as_text: bool = True) -> list[Item]:
+    decoder = _DECODER if numbers_as_text else _NUMBER_DECODER
     found: list[Item] = []
     start, line = 0, 1
     while (begin := _past_spaces(content, start)) < len(content):
         line += content.count("\n", start, begin)
         try:
-            value, start = _DECODER.raw_decode(content, begin)
+            value, start = decoder.raw_decode(content, begin)
         except json.JSONDecodeError as error:
             # After one whole value the file is JSON Lines, where a cut line is noticed only on the next.
             place = Place(path, line if found else error.lineno)
@@ -39,7 +41,7 @@ def load_json(path: Path, content: str) -> list[Item]:
             ) from error
         except RecursionError:
             raise BadInput(f"{Place(path, line)} is nested hundreds of levels deep; flatten it") from None
-        except BadInput as error:
+        except ValueError as error:  # A repeated name, or a number of thousands of digits.
             raise BadInput(f"{Place(path, line)}: {error}") from None
         found.append(Item(Place(path, line), value))
         line += content.count("\n", begin, start)
