@@ -23,15 +23,19 @@ def _name(like: LikeEpisodes, taken: set[str]) -> str:
 def _proposals(situation: Situation) -> list[Proposal]:
     variant, proposals = situation.variant, []
     compiled = {installed.shape: installed for installed in variant.programs}
+    submitted = {installed.name for installed in variant.programs if installed.kind == "skill" and not installed.shape}
     taken = situation.route_names | {installed.name for installed in variant.programs}
+    taken |= {like.skill for like in situation.like_episodes if like.skill}
     # One call of a tool that is a route already needs no skill.
     kinds = [like for like in situation.like_episodes if like.tools[1:] or like.tools[0] not in situation.route_names]
     for like in kinds[:_MOST_KINDS]:
         count, installed = next(n for n in _EPISODES_TAKEN if n <= len(like.episodes)), compiled.get(like.shape)
-        name = installed.name if installed else _name(like, taken)
+        # A kind keeps its name, since that is how a rollback, or a person's own version, is known to be of it.
+        name = installed.name if installed else like.skill or _name(like, taken)
         taken.add(name)
-        if installed is None or count > installed.episodes:
-            once, episodes = f"{like.shape} {count} {situation.tools}", tuple(like.episodes[:count])
+        if name not in submitted and (installed is None or count > installed.episodes):
+            episodes = tuple(like.episodes[:count])
+            once = f"{episodes} {situation.tools}"
             proposals.append(Proposal(name=name, recipe=variant.recipe, episodes=episodes, once=once))
     return proposals
 

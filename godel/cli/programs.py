@@ -1,6 +1,9 @@
 """`godel skill`, `godel core`, `godel app` and `godel approve`."""
 
 import json as json_module
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -71,6 +74,8 @@ def record(file: File, home: Home = None, json: Json = False) -> None:
         say_json(recorded)
     else:
         say(f"Recorded {count(recorded.new, 'new episode')} of {recorded.read:,}.")
+        if recorded.read > recorded.kept_at_most:
+            say(f"Only the last {recorded.kept_at_most:,} are kept.")
 
 
 @skill.command("submit")
@@ -83,9 +88,8 @@ def submit_skill(
     json: Json = False,
 ) -> None:
     """Judge a file that defines run(...), with these arguments, and adopt it if it passes."""
-    with open_store(home) as store:
-        line = programs.submit(store, "skill", file, name=name, arguments=_parsed(arguments), vouched=vouch)
-        _say_trial(store, line, json)
+    given = _parsed(arguments)
+    _try(home, json, lambda store: programs.submit(store, "skill", file, name=name, arguments=given, vouched=vouch))
 
 
 @skill.command("run")
@@ -119,8 +123,7 @@ def run_core(
 @app.command()
 def draft(contract: Annotated[Path, typer.Argument(metavar="CONTRACT")], home: Home = None, json: Json = False) -> None:
     """Have the configured model write an application. It is judged, and left a draft."""
-    with open_store(home) as store:
-        _say_trial(store, programs.draft_application(store, contract), json)
+    _try(home, json, lambda store: programs.draft_application(store, contract))
 
 
 @app.command("submit")
@@ -132,8 +135,7 @@ def submit_app(
     json: Json = False,
 ) -> None:
     """Judge an application against its contract. It is left a draft."""
-    with open_store(home) as store:
-        _say_trial(store, programs.submit(store, "app", file, contract=contract, vouched=vouch), json)
+    _try(home, json, lambda store: programs.submit(store, "app", file, contract=contract, vouched=vouch))
 
 
 @app.command("run")
@@ -155,28 +157,37 @@ def approve(
     json: Json = False,
 ) -> None:
     """Run a draft's panel again, with the named tools granted, and adopt it if it passes."""
-    with open_store(home) as store:
-        _say_trial(store, programs.approve(store, id, allow or ()), json)
+    _try(home, json, lambda store: programs.approve(store, id, allow or ()))
 
 
 def _parsed(arguments: list[str] | None) -> dict[str, Any]:
     parsed = {}
     for argument in arguments or ():
-        name, equals, value = argument.partition("=")
-        if not equals or not name.removesuffix(":"):
+        marked, equals, value = argument.partition("=")
+        name = marked.removesuffix(":")
+        if not equals or not name:
             raise BadInput(f"{argument!r} is no argument; write NAME=TEXT, or NAME:=JSON for a number or a list")
+        if name in parsed:
+            raise BadInput(f"{name} is given twice; give it once, or as a list with {name}:=JSON")
         try:
             argument.encode()
-            parsed[name.removesuffix(":")] = json_module.loads(value) if name.endswith(":") else value
+            parsed[name] = json_module.loads(value) if marked != name else value
         except (ValueError, RecursionError) as error:
-            raise BadInput(f"the value of {name.removesuffix(':')} cannot be read: {error}") from None
+            raise BadInput(f"the value of {name} cannot be read: {error}") from None
     return parsed
+
+
+def _try(home: Path | None, json: bool, trial: Callable[[Store], LedgerLine]) -> None:
+    with open_store(home) as store:
+        with redirect_stdout(sys.stderr):  # What a tool prints is no part of the report.
+            line = trial(store)
+        _say_trial(store, line, json)
 
 
 def _run(home: Path | None, kind: ProgramKind, name: str, command: str, given: list[str] | None, json: bool) -> None:
     from godel.workspace.skills import Skills
 
-    with Skills(find_home(home)) as skills:
+    with Skills(find_home(home)) as skills, redirect_stdout(sys.stderr):
         outcome = skills.outcome(kind, name, command, _parsed(given))
     _say_outcome(outcome.model_dump(mode="json"), json)
 
@@ -195,14 +206,17 @@ def _say_outcome(outcome: dict[str, Any], json: bool) -> None:
 
 
 def _say_trial(store: Store, line: LedgerLine, json: bool) -> None:
-    command = next((info.approve for info in programs.list_programs(store) if info.id == line.number), None)
+    info = next((info for info in programs.list_programs(store) if info.id == line.number), None)
+    command = info and info.approve
     if json:
         say_json(history.public(line) | {"approve": command})
     else:
         say_line(line, every_verdict=True)
         if command:
             say(f"Read it with `godel {line.axis} show {line.number}`. `{command}` adopts it.")
+        elif info and info.needs:
+            say(f"In a trial, {info.needs[0]} gives its last recorded result, or None. `godel skill record` takes one.")
         elif line.outcome == "adopted" and line.axis == "skill":
-            say("It can be run now. The next refit makes it a route: `godel night --now --axis refit`.")
+            say("It can be run now. The next refit learns its route: `godel night --now --axis refit`.")
     if line.outcome == "refused":
         raise typer.Exit(1)

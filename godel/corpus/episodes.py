@@ -39,6 +39,8 @@ class LikeEpisodes(NamedTuple):
     tools: list[str]
     episodes: list[int]
     """The first of each that differs in its arguments, oldest first."""
+    skill: str | None
+    """The name under which they were last compiled."""
 
 
 def canonical(value: object) -> str:
@@ -48,11 +50,8 @@ def canonical(value: object) -> str:
 
 def record_episode(db: sqlite3.Connection, episode: Episode, *, unless_known: bool = False) -> bool:
     """Returns whether it was stored. Past `MOST_EPISODES`, the oldest are erased."""
-    try:
-        calls = json.dumps([dict(call) for call in episode.calls], allow_nan=False, ensure_ascii=False)
-        size = len(calls.encode())
-    except ValueError as error:
-        raise BadInput(f"an episode's calls must be plain JSON: {error}") from None
+    calls = json.dumps([dict(call) for call in episode.calls], allow_nan=False, ensure_ascii=False)
+    size = len(calls.encode())
     if size > MAX_EPISODE_BYTES:
         raise BadInput(
             f"an episode's calls have {size:,} bytes and the limit is {MAX_EPISODE_BYTES:,}; cut its results"
@@ -77,7 +76,7 @@ def find_episode(db: sqlite3.Connection, id: int) -> Episode:
     query = "SELECT t.text, calls, success FROM episodes e JOIN texts t ON t.id = e.text WHERE e.id = ?"
     for request, calls, success in db.execute(query, (id,)):
         return Episode(request=request, calls=TypeAdapter(tuple[Call, ...]).validate_json(calls), success=success)
-    raise BadInput(f"episode {id} was erased; record it again")
+    raise BadInput(f"episode {id} was erased; the next night compiles a skill from those that are left")
 
 
 def episode_shape(db: sqlite3.Connection, id: int) -> str:
@@ -97,7 +96,10 @@ def like_episodes(db: sqlite3.Connection) -> list[LikeEpisodes]:
     varieties = "SELECT shape, min(id) AS id, count(*) AS count FROM episodes WHERE success = 1 GROUP BY shape, variety"
     shapes = f"SELECT min(id) AS first, json_group_array(id) AS ids, sum(count) AS n FROM ({varieties}) GROUP BY shape"
     rows = db.execute(f"SELECT shape, tools, ids FROM ({shapes}) JOIN episodes ON id = first ORDER BY n DESC, first")
-    return [LikeEpisodes(shape, json.loads(tools), sorted(json.loads(ids))) for shape, tools, ids in rows]
+    names = dict(db.execute("SELECT shape, name FROM drafts JOIN episodes ON id = episode ORDER BY line"))
+    return [
+        LikeEpisodes(kind, json.loads(tools), sorted(json.loads(ids)), names.get(kind)) for kind, tools, ids in rows
+    ]
 
 
 def count_episodes(db: sqlite3.Connection) -> int:

@@ -33,17 +33,14 @@ def prepare_cores(
     wanted = turn.proposal.recipe.core
     if wanted is None or base is None:
         return None
+    if submitted := turn.proposal.program:
+        return Cores([submitted] * (len(FITS) - 1), submitted)
     if base.core and base.recipe.core == wanted:
         *by_fold, final = (Program.model_validate_json(bench.read(core)) for core in (*base.fold_cores, base.core))
         return Cores(by_fold, final)
     routes = {route.name: id for id, route in all_routes(bench.store.db).items()}
-    if turn.proposal.program:
-        submitted = turn.proposal.program.but(routes=routes)
-        return Cores([submitted] * (len(FITS) - 1), submitted)
-    blank = Program(
-        kind="core", name="composed" if wanted.author == "godel" else "written", source="", author=wanted.author
-    )
-    blank = blank.but(routes=routes)
+    name = "composed" if wanted.author == "godel" else "written"
+    blank = Program(kind="core", name=name, source="", author=wanted.author, routes=routes)
     shown = _answered(bench, base, examples, data, {id: name for name, id in routes.items()})
     if wanted.author == "godel":
         sources = list(bench.runner.map("composing", compose, [(rows,) for rows in shown]))

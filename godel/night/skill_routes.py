@@ -7,24 +7,23 @@ from godel.corpus.examples import Origin
 from godel.corpus.lessons import family_for, stored_request
 from godel.corpus.routes import all_routes, find_route, set_description, set_read_only
 from godel.corpus.state import note_edit
-from godel.corpus.texts import erase_unless_labelled
+from godel.corpus.texts import erase_unless_labelled, find_text
 from godel.errors import BadInput
-from godel.messages import Program
+from godel.messages import Program, Variant
 from godel.store import Store
 
 
 def match_skill_routes(store: Store, variant: str) -> None:
     """Before the head moves to `variant`, inside the Adopter's transaction."""
-    after = {i.name: i.program for i in store.artefacts.variant(variant).programs if i.kind == "skill"}
-    before = {}
+    after, before = _skills_of(store, store.artefacts.variant(variant)), {}
     with suppress(BadInput):  # A rollback is the way out of a damaged variant.
-        before = {i.name: i.program for i in store.in_force().programs if i.kind == "skill"}
+        before = _skills_of(store, store.in_force())
     for name, route in skill_routes(store.db).items():
         if name not in after:
             _withdraw(store.db, route)
-    for name, digest in after.items():
-        if before.get(name) != digest:
-            _offer(store.db, Program.model_validate_json(store.artefacts.get(digest)))
+    for name, skill in after.items():
+        if before.get(name) != skill:
+            _offer(store.db, skill, before.get(name))
 
 
 def skill_routes(db: sqlite3.Connection) -> dict[str, int]:
@@ -32,19 +31,34 @@ def skill_routes(db: sqlite3.Connection) -> dict[str, int]:
     return dict(db.execute("SELECT skill, route FROM skill_routes WHERE route IN (SELECT id FROM routes)"))
 
 
-def _offer(db: sqlite3.Connection, skill: Program) -> None:
+def _skills_of(store: Store, variant: Variant) -> dict[str, Program]:
+    skills = (installed for installed in variant.programs if installed.kind == "skill")
+    return {skill.name: Program.model_validate_json(store.artefacts.get(skill.program)) for skill in skills}
+
+
+def _offer(db: sqlite3.Connection, skill: Program, earlier: Program | None) -> None:
+    """Another version of a skill leaves the route as the user has edited it, or removed."""
     route = skill_routes(db).get(skill.name)
-    if route is None and find_route(db, skill.name) is not None:
-        return  # The user has a route of this name, and the skill serves that.
-    if route is None:
+    if route is None and (theirs := find_route(db, skill.name)) is not None:
+        if skill.grants:  # The user has a route of this name, and the skill serves that.
+            set_read_only(db, theirs, False)
+        return
+    if route is None and earlier:
+        return
+    if is_new := route is None:
         (route,) = db.execute(
             "INSERT INTO routes (id, name) VALUES ((SELECT route FROM skill_routes WHERE skill = :name), :name) "
             "RETURNING id",
             {"name": skill.name},
         ).fetchone()
         db.execute("INSERT OR REPLACE INTO skill_routes VALUES (?, ?)", (skill.name, route))
-    set_read_only(db, route, not skill.grants)
-    set_description(db, route, skill.description)
+    assert route is not None
+    if is_new or skill.grants or (earlier and earlier.grants):
+        set_read_only(db, route, not skill.grants)
+    if all_routes(db)[route].description in ("", earlier and earlier.description):
+        set_description(db, route, skill.description)
+    if earlier and earlier.description != skill.description and (text := find_text(db, earlier.description)):
+        _remove_examples(db, route, only=text)
     request = "SELECT t.text FROM episodes e JOIN texts t ON t.id = e.text WHERE e.id = ?"
     texts = [text for episode in skill.episodes for (text,) in db.execute(request, (episode,))]
     # A list, so that every text is added.
@@ -67,8 +81,18 @@ def _add_example(db: sqlite3.Connection, text: str, route: int) -> bool:
 
 def _withdraw(db: sqlite3.Connection, route: int) -> None:
     """Examples that the user gave it stay, and then so does the route."""
-    removed = db.execute("DELETE FROM examples WHERE route = ? AND origin = ? RETURNING text", (route, Origin.SKILL))
-    erase_unless_labelled(db, texts := removed.fetchall())
+    texts = _remove_examples(db, route)
     unused = "id NOT IN (SELECT route FROM examples) AND id NOT IN (SELECT route FROM taught)"
     if db.execute(f"DELETE FROM routes WHERE id = ? AND {unused}", (route,)).rowcount or texts:
         note_edit(db, needs_refit=True)
+
+
+def _remove_examples(db: sqlite3.Connection, route: int, only: int | None = None) -> list[tuple[int]]:
+    """Those that came with a skill, and that the user has not taught since."""
+    texts = db.execute(
+        "DELETE FROM examples WHERE route = :route AND origin = :origin AND text = coalesce(:only, text) "
+        "AND text NOT IN (SELECT text FROM taught WHERE route = :route) RETURNING text",
+        {"route": route, "origin": Origin.SKILL, "only": only},
+    ).fetchall()
+    erase_unless_labelled(db, texts)
+    return texts

@@ -33,12 +33,16 @@ class _Completion(BaseModel):
 
 
 def attempts(settings: WriterSettings, task: str, complaint: Callable[[str], str | None], most: int) -> Iterator[str]:
-    """Sources, until one draws no complaint. Each complaint goes back to the model."""
+    """Sources, until one draws no complaint or comes twice. Each complaint goes back to the model."""
     messages = [{"role": "system", "content": LANGUAGE}, {"role": "user", "content": task}]
+    tried = set()
     for _ in range(most):
         said = _ask(settings, messages)
         answer = said.rpartition("</think>")[2]
         source = block[1] if (block := _BLOCK.search(answer)) else answer
+        if source in tried:  # At temperature 0 it would go round again.
+            return
+        tried.add(source)
         yield source
         if (problem := complaint(source)) is None:
             return
@@ -54,9 +58,10 @@ def _ask(settings: WriterSettings, messages: list[dict[str, str]]) -> str:
         raise BadInput("no model is configured; set url and model under [writer] in godel.toml")
     headers = {}
     if settings.api_key_variable:
-        if settings.api_key_variable not in os.environ:
-            raise BadInput(f"the writer's key is to be in {settings.api_key_variable}, which is not set")
-        headers["Authorization"] = f"Bearer {os.environ[settings.api_key_variable].strip()}"
+        key = os.environ.get(settings.api_key_variable, "").strip()
+        if not key or not key.isascii():
+            raise BadInput(f"the writer's key is to be in {settings.api_key_variable}, which is empty or not ASCII")
+        headers["Authorization"] = f"Bearer {key}"
     url = f"{settings.url.rstrip('/')}/chat/completions"
     try:
         response = httpx2.post(

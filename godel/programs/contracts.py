@@ -1,26 +1,40 @@
 """Reading an application's contract."""
 
-import json
 import tomllib
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from godel.corpus.readers.json_file import load_json
 from godel.corpus.readers.rows import read_text
 from godel.errors import BadInput, first_problem
 from godel.messages import Contract
+from godel.programs.plain_json import plain_json
 
 
 def read_contract(path: Path) -> Contract:
     """JSON or TOML, in which a value's type is never in doubt."""
-    parse = tomllib.loads if path.suffix.lower() == ".toml" else json.loads
-    content = read_text(path)
     try:
-        contract = Contract.model_validate(parse(content))
+        contract = Contract.model_validate(plain_json(_document(path), str(path)))
     except ValidationError as error:
         raise BadInput(f"{path}: {first_problem(error)}") from None
+    examples = tuple(
+        example.but(returns_null=True) if example.returns is None and "returns" in example.model_fields_set else example
+        for example in contract.examples
+    )
+    if not any(example.checks_result for example in examples[len(contract.shown) :]):
+        raise BadInput(f"{path}: the last third of the examples tests the application, so give one of them `returns`")
+    return contract.but(examples=examples)
+
+
+def _document(path: Path) -> object:
+    content = read_text(path)
+    if path.suffix.lower() == ".json" or content.lstrip().startswith("{"):
+        documents = load_json(path, content, numbers_as_text=False)
+        if len(documents) != 1:
+            raise BadInput(f"{path} holds {len(documents)} JSON values; give one, with name, description and examples")
+        return documents[0].value
+    try:
+        return tomllib.loads(content)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} is not a contract in JSON or TOML: {error}") from None
-    if all(example.returns is None for example in contract.examples[len(contract.shown) :]):
-        raise BadInput(f"{path}: the last third of the examples tests the application, so give one of them `returns`")
-    return contract

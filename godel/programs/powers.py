@@ -30,7 +30,7 @@ class Powers:
     def call(self, tool: JsonValue, /, **arguments: JsonValue) -> JsonValue:
         name = _name(tool)
         if name not in self._grants and not self._tools.is_read_only(name):
-            raise Stopped(f"{name} is not read-only, and was not granted")
+            raise Stopped(f"{name} is not read-only, and was not granted; `godel approve ID --allow TOOL` grants one")
         return self._tools.call(name, arguments)
 
     def read(self, name: JsonValue) -> JsonValue:

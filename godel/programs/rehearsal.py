@@ -1,5 +1,6 @@
 """Running a program for its judges: twice, in two processes that differ in all that it should not depend on."""
 
+import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -20,6 +21,7 @@ from godel.sandbox.process import Outcome, Sandbox
 _CLOCKS = (1893316325.25, 1941490058.5)
 # A busy machine must not fail a core that a quiet one would pass.
 _PATIENT_VOTE_LIMITS = VOTE_LIMITS._replace(wall_seconds=20)
+_ERROR_WITH_MESSAGE = re.compile(r"(?:line \d+: )?(?!NameError)\w+(?=: )")
 
 
 def rehearse(db: sqlite3.Connection, program: Program, tools: Toolbox) -> Evidence:
@@ -62,7 +64,7 @@ def run_examples(sandbox: Sandbox, calls: Iterable[ExampleCall], powers: TrialPo
 
 def meets(outcome: Outcome, example: ExampleCall) -> bool:
     """An example that names no `returns` only has to finish."""
-    return not outcome.failure and (example.returns is None or _same(outcome.value, example.returns))
+    return not outcome.failure and (not example.checks_result or _same(outcome.value, example.returns))
 
 
 def collect_votes(
@@ -71,13 +73,19 @@ def collect_votes(
     """The `second` process votes in the opposite order. Once a child has died, the remaining votes have failed."""
     order = -1 if second else 1
     with Sandbox(core, _PATIENT_VOTE_LIMITS, second=second) as sandbox:
-        return [vote for batch in batches(texts[::order]) for vote in sandbox.call_each("vote", batch, allowed)][
-            ::order
-        ]
+        votes = [vote for batch in batches(texts[::order]) for vote in sandbox.call_each("vote", batch, allowed)]
+    return votes[::order]
+
+
+def first_failure(votes: Iterable[Outcome]) -> str | None:
+    """Without an error's message. That may quote an example, which `forget` could not erase from the ledger."""
+    failure = next((vote.failure for vote in votes if vote.failure), None)
+    return error[0] if failure and (error := _ERROR_WITH_MESSAGE.match(failure)) else failure
 
 
 def runs_of_votes(first: Sequence[Outcome], second: Sequence[Outcome]) -> Runs:
-    return Runs(first=_run(first, ()), second=_run(second, ()), step_limit=VOTE_LIMITS.steps)
+    one, other = (_run(votes, ()).but(failure=first_failure(votes)) for votes in (first, second))
+    return Runs(first=one, second=other, step_limit=VOTE_LIMITS.steps)
 
 
 def _run(outcomes: Sequence[Outcome], touched: Sequence[str]) -> Run:

@@ -9,8 +9,9 @@ from functools import cache
 from godel.messages import Contract, ExampleCall, Program
 from godel.programs.chat import attempts
 from godel.programs.mistakes import Answered, silent_core
-from godel.programs.rehearsal import collect_votes, meets, try_examples
+from godel.programs.rehearsal import collect_votes, first_failure, meets, try_examples
 from godel.programs.tools import Toolbox
+from godel.sandbox.process import Outcome
 from godel.settings import WriterSettings
 
 _CALLS_FOR_A_CORE = 2  # A trial writes six.
@@ -24,8 +25,11 @@ def write_core(settings: WriterSettings, blank: Program, rows: Sequence[Answered
         return silent_core("The router made no mistake to mend.")
 
     @cache
+    def votes_of(source: str) -> list[Outcome]:
+        return collect_votes(blank.but(source=source), [row.text for row in rows], sorted(blank.routes))
+
     def complaint(source: str) -> str | None:
-        votes = collect_votes(blank.but(source=source), [row.text for row in rows], sorted(blank.routes))
+        votes = votes_of(source)
         if failure := next((vote.failure for vote in votes if vote.failure), None):
             return f"It failed: {failure}"
         cast = [(row, vote.value) for row, vote in zip(rows, votes, strict=True) if vote.value in blank.routes]
@@ -37,7 +41,7 @@ def write_core(settings: WriterSettings, blank: Program, rows: Sequence[Answered
         return f"It mended {mended} mistakes and spoiled {len(spoiled)} right answers.{wrong}"
 
     *_, source = attempts(settings, _core_task(rows), complaint, _CALLS_FOR_A_CORE)
-    problem = complaint(source)
+    problem = first_failure(votes_of(source)) or complaint(source)
     return source if problem is None else silent_core(f"The model wrote no useful core. {problem.splitlines()[0]}")
 
 
@@ -97,4 +101,4 @@ def _application_task(contract: Contract) -> str:
 
 def _example(example: ExampleCall) -> str:
     call = f"{example.command}({', '.join(f'{name}={value!r}' for name, value in example.arguments.items())})"
-    return f"{call} must {'finish' if example.returns is None else f'return {example.returns!r}'}"
+    return f"{call} must {f'return {example.returns!r}' if example.checks_result else 'finish'}"

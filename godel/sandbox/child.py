@@ -113,7 +113,7 @@ class _Program:
         except Exception:  # Its arguments may be too large or too deep to print.
             return type(error).__name__
 
-    def _call_print(self, *values: Any, sep: str = " ", end: str = "\n") -> None:
+    def _call_print(self, *values: Any, sep: str = " ", end: str = "\n", flush: bool = False) -> None:
         """RestrictedPython compiles `print` to this name."""
         text = sep.join(map(str, values)) + end
         self._room -= len(text)

@@ -10,10 +10,10 @@ from RestrictedPython.Guards import guarded_iter_unpack_sequence, guarded_unpack
 from godel.sandbox import cues
 
 _BUILTINS = """
-    abs all any bool chr dict divmod enumerate filter float int isinstance iter len list map max min next ord pow
-    range repr reversed round sorted str sum tuple zip
-    ArithmeticError AssertionError Exception IndexError KeyError LookupError StopIteration TypeError ValueError
-    ZeroDivisionError
+    abs all any bin bool chr dict divmod enumerate filter float format hex int isinstance iter len list map max min
+    next oct ord pow range repr reversed round sorted str sum tuple zip
+    ArithmeticError AssertionError AttributeError Exception IndexError KeyError LookupError NotImplementedError
+    OverflowError RuntimeError StopIteration TypeError ValueError ZeroDivisionError
 """.split()  # noqa: SIM905
 
 

@@ -43,6 +43,8 @@ class _Policy(RestrictingNodeTransformer):
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Import | ast.ImportFrom | ast.ClassDef | ast.With):
             self.not_allowed(node)
+        if isinstance(node, ast.AnnAssign):
+            self.error(node, "A variable cannot be annotated; remove its type.")
         # RestrictedPython would evaluate the value once for each target.
         if isinstance(node, ast.Assign) and node.targets[1:] and any(isinstance(t, ast.Tuple) for t in node.targets):
             self.error(node, "Unpack in an assignment of its own.")

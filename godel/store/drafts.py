@@ -25,6 +25,17 @@ def find_draft(db: sqlite3.Connection, line: int) -> Program | None:
     return Program.model_validate_json(row[0]) if row else None
 
 
-def latest_drafts(db: sqlite3.Connection) -> list[tuple[int, str, str]]:
-    """The line, kind and name of each program's last trial, newest first."""
-    return db.execute("SELECT max(line), kind, name FROM drafts GROUP BY kind, name ORDER BY 1 DESC").fetchall()
+def line_of(db: sqlite3.Connection, program: Program) -> int | None:
+    """Of its last trial. None once its episode is erased."""
+    query = "SELECT max(line) FROM drafts WHERE kind = ? AND name = ? AND program = ?"
+    line: int | None = db.execute(query, (program.kind, program.name, program.encoded().decode())).fetchone()[0]
+    return line
+
+
+def latest_drafts(db: sqlite3.Connection) -> list[tuple[int, Program]]:
+    """The last trial under each name, newest first. One that has lost an episode cannot be judged again."""
+    lost = "SELECT 1 FROM json_each(program, '$.episodes') WHERE value NOT IN (SELECT id FROM episodes)"
+    rows = db.execute(
+        f"SELECT max(line), program FROM drafts WHERE NOT EXISTS ({lost}) GROUP BY kind, name ORDER BY 1 DESC"
+    )
+    return [(line, Program.model_validate_json(program)) for line, program in rows]

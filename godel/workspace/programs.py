@@ -5,7 +5,7 @@ import re
 import secrets
 import shlex
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -14,22 +14,25 @@ from pydantic import JsonValue
 
 from godel.axes import APP, CORE, SKILL
 from godel.axes.core import with_core
+from godel.corpus.examples import training_examples
 from godel.corpus.readers.rows import read_text
+from godel.corpus.routes import all_routes, find_route
 from godel.corpus.texts import check_text, tidy
 from godel.errors import BadInput
 from godel.judges.evidence import Evidence
-from godel.messages import Author, LedgerLine, Message, Program, ProgramKind, Proposal, digest_of
+from godel.messages import NO_ROUTE, Author, LedgerLine, Message, Program, ProgramKind, Proposal, digest_of
+from godel.night.pending import find_pending
 from godel.night.rotation import turn_for
+from godel.programs.plain_json import plain_arguments
 from godel.sandbox.limits import MAX_SOURCE_CHARACTERS
 from godel.settings import load_settings
 from godel.store import Store
-from godel.store.drafts import find_draft, latest_drafts
+from godel.store.drafts import find_draft, latest_drafts, line_of
 
 if TYPE_CHECKING:
     from godel.sandbox.process import Outcome
     from godel.training.runner import Progress
 
-_DRAFTS_LISTED = 50
 _LONGEST_DESCRIPTION = 1000
 
 
@@ -38,7 +41,7 @@ class ProgramInfo(Message):
     """The ledger line of its last trial."""
     kind: ProgramKind
     name: str
-    state: Literal["adopted", "inert", "draft", "refused", "replaced or rolled back"]
+    state: Literal["adopted", "inert", "draft", "pending", "refused", "replaced or rolled back"]
     author: Author
     grants: tuple[str, ...]
     needs: tuple[str, ...] = ()
@@ -66,15 +69,17 @@ def submit(
         raise BadInput(f"{file} has {len(source):,} characters and the limit is {MAX_SOURCE_CHARACTERS:,}; shorten it")
     program = Program(
         kind=kind,
-        name=_checked_name(name or (terms.name if terms else file.stem)),
+        name=_checked_name(terms.name, "in the contract") if terms else _checked_name(name or file.stem, "with --name"),
         source=source,
         author="person",
         description=terms.description if terms else _docstring(source),
         vouched=vouched,
-        arguments=dict(arguments or {}),
+        arguments=plain_arguments(arguments or {}),
         contract=terms,
     )
-    return _judge(store, program, progress)
+    if kind == "skill" and find_route(store.db, program.name) == NO_ROUTE:
+        raise BadInput(f"{program.name!r} means that no route fits; give the skill another name with --name")
+    return _judge(store, _working_core(store, program) if kind == "core" else program, progress)
 
 
 def draft_application(store: Store, contract: Path) -> LedgerLine:
@@ -83,7 +88,7 @@ def draft_application(store: Store, contract: Path) -> LedgerLine:
     from godel.programs.writers import write_application
 
     settings, terms = load_settings(store.home), read_contract(contract)
-    name = _checked_name(terms.name)
+    name = _checked_name(terms.name, "in the contract")
     blank = Program(kind="app", name=name, source="", author="model", description=terms.description, contract=terms)
     with Toolbox(store, settings.tools) as tools:
         return _judge(store, blank.but(source=write_application(store.db, settings.writer, blank, tools)))
@@ -92,26 +97,23 @@ def draft_application(store: Store, contract: Path) -> LedgerLine:
 def approve(store: Store, id: str, allowed: Collection[str] = ()) -> LedgerLine:
     """Grant the named tools and run the panel again. It overrides no verdict."""
     number, program = find_program(store, id)
-    if program.kind == "core" or number is None:
+    if program.kind == "core":
         raise BadInput(f"{program.name} has nothing to approve; only a skill's or an application's draft has")
     info = _info(store, number, program)
-    if info.state == "adopted":
-        raise BadInput(f"{program.name} is adopted already")
-    if needless := set(allowed) - {*info.needs, *program.grants}:
-        raise BadInput(f"{program.name} did not ask for {', '.join(sorted(needless))}; see `godel show {number}`")
+    if unasked := sorted(set(allowed) - {*info.needs, *program.grants}):
+        _check_grants(store, unasked)
     if lacking := [tool for tool in info.needs if tool not in allowed]:
-        raise BadInput(f"{program.name} needs {', '.join(lacking)}, which is not read-only; run `{info.approve}`")
+        command = _approve_command(number or program.name, info.needs)
+        raise BadInput(f"{program.name} needs {', '.join(lacking)}, which is not read-only; run `{command}`")
     return _judge(store, program.but(grants=tuple(sorted({*program.grants, *allowed}))), approved=True)
 
 
 def list_programs(store: Store, kind: ProgramKind | None = None) -> list[ProgramInfo]:
     """Those in force, then the latest trials of others."""
     with store.reading():
-        latest = [(line, find_draft(store.db, line)) for line, *_ in latest_drafts(store.db)[:_DRAFTS_LISTED]]
-        lines = {program.digest: line for line, program in latest if program}
         in_force = _in_force(store)
-        found = [(lines.get(program.digest), program) for program in in_force]
-        found += [(line, program) for line, program in latest if program and program not in in_force]
+        found = [(line_of(store.db, program), program) for program in in_force]
+        found += [(line, program) for line, program in latest_drafts(store.db) if program not in in_force]
         return [_info(store, line, program) for line, program in found if kind in (None, program.kind)]
 
 
@@ -123,10 +125,10 @@ def find_program(store: Store, id: str, kind: ProgramKind | None = None) -> tupl
         if program is None or kind not in (None, program.kind):
             raise BadInput(f"line {id} holds no {kind or 'program'}, or its episode was erased")
         return line.number, program
-    drafts = [(line, find_draft(store.db, line)) for line, _, name in latest_drafts(store.db) if name == id]
-    adopted = [(next((line for line, d in drafts if d == p), None), p) for p in _in_force(store) if p.name == id]
+    drafts = [(line, program) for line, program in latest_drafts(store.db) if program.name == id]
+    adopted = [(line_of(store.db, program), program) for program in _in_force(store) if program.name == id]
     for number, program in (*adopted, *drafts) if kind else (*drafts, *adopted):
-        if program and kind in (None, program.kind):
+        if kind in (None, program.kind):
             return number, program
     raise BadInput(f"there is no {kind or 'program'} {id!r}; `godel {kind or 'skill'} list` lists them")
 
@@ -143,7 +145,43 @@ def vote(store: Store, text: str, id: str | None = None) -> "Outcome":
     cores = [find_program(store, id, "core")[1]] if id else [p for p in _in_force(store) if p.kind == "core"]
     if not cores:
         raise BadInput("no core is installed; name one of `godel core list` with --id")
-    return collect_votes(cores[0], [tidy(text)], sorted(cores[0].routes))[0]
+    routes = all_routes(store.db)
+    names_now = {name: routes[route].name for name, route in sorted(cores[0].routes.items()) if route in routes}
+    (outcome,) = collect_votes(cores[0], [tidy(text)], list(names_now))
+    if not isinstance(outcome.value, str):
+        return outcome
+    if outcome.value not in names_now:
+        return outcome.but(value=None, failure=f"it returned {outcome.value!r}, which is not in `allowed`")
+    return outcome.but(value=names_now[outcome.value])
+
+
+def _working_core(store: Store, core: Program) -> Program:
+    """With the routes of today. A slip of the pen is told at once, since a trial would spend the error budget."""
+    from godel.programs.rehearsal import collect_votes
+
+    core = core.but(routes={route.name: id for id, route in all_routes(store.db).items()})
+    for outcome in collect_votes(core, [e.text for e in training_examples(store.db)[:1]], sorted(core.routes)):
+        if outcome.failure:
+            raise BadInput(f"{core.name} cannot vote ({outcome.failure}); mend it and submit it again")
+    return core
+
+
+def _check_grants(store: Store, names: Iterable[str]) -> None:
+    """Of tools that its trial did not reach."""
+    from godel.programs.tools import Toolbox
+    from godel.sandbox.process import Stopped
+
+    with Toolbox(store, load_settings(store.home).tools) as tools:
+        for name in names:
+            try:
+                if tools.is_read_only(name):
+                    raise BadInput(f"{name} is read-only, so it needs no grant; leave it out")
+            except Stopped as unknown:
+                raise BadInput(str(unknown)) from None
+
+
+def _approve_command(id: int | str, tools: Iterable[str]) -> str:
+    return shlex.join(["godel", "approve", str(id), *(part for tool in tools for part in ("--allow", tool))])
 
 
 def _in_force(store: Store) -> list[Program]:
@@ -164,11 +202,12 @@ def _info(store: Store, number: int | None, program: Program) -> ProgramInfo:
     line = store.ledger.line(number)
     if line.outcome == "adopted":
         return info.but(state="replaced or rolled back")
-    runs = (
-        Evidence.unpack(store.artefacts.get(line.evidence)).runs if line.evidence and program.kind != "core" else None
-    )
+    if program.kind == "core":
+        pending = find_pending(store)
+        return info.but(state="pending" if pending and pending.line.variant == line.variant else "refused")
+    runs = Evidence.unpack(store.artefacts.get(line.evidence)).runs if line.evidence else None
     needs = runs.denied if runs else ()
-    command = shlex.join(["godel", "approve", str(number), *(part for tool in needs for part in ("--allow", tool))])
+    command = _approve_command(number, needs)
     refusers = [verdict.judge for verdict in line.verdicts if not verdict.passed]
     could_pass = not refusers or (needs and refusers == ["runs"])
     return info.but(state="refused" if refusers else "draft", needs=needs, approve=command if could_pass else None)
@@ -178,6 +217,8 @@ def _judge(store: Store, program: Program, progress: "Progress | None" = None, *
     from godel.night.day_crew import DayCrew
 
     variant, axis = store.in_force(), {"skill": SKILL, "core": CORE, "app": APP}[program.kind]
+    if program in _in_force(store) and (axis is not CORE or variant.recipe.consults_core):
+        raise BadInput(f"{program.name} is adopted already, just as it is")
     proposal = Proposal(name=program.name, recipe=variant.recipe)
     if axis is CORE:
         proposal = with_core(variant, program.name, "person", digest_of(program.source.encode()))
@@ -190,9 +231,12 @@ def _judge(store: Store, program: Program, progress: "Progress | None" = None, *
     return line
 
 
-def _checked_name(name: str) -> str:
+def _checked_name(name: str, where: str) -> str:
     if not re.fullmatch(r"[^\W\d][\w-]{0,63}", name):
-        raise BadInput(f"{name!r} is no name for a program; use up to 64 letters, digits, _ and -, a letter first")
+        raise BadInput(
+            f"{name[:80]!r} is no name for a program; give one {where}, of up to 64 letters, digits, _ and -, "
+            "a letter first"
+        )
     return name
 
 

@@ -4,16 +4,20 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
-from pydantic import JsonValue, TypeAdapter, ValidationError
+from pydantic import JsonValue, ValidationError
 
-from godel.corpus.episodes import Call, Episode, record_episode
-from godel.corpus.readers.rows import Place, read_text
+from godel.corpus.episodes import MOST_EPISODES, Call, Episode, record_episode
+from godel.corpus.readers.json_file import load_json
+from godel.corpus.readers.rows import read_text
+from godel.corpus.readers.values import Item, items
 from godel.corpus.routes import find_route
+from godel.corpus.texts import check_text
 from godel.errors import BadInput, ProgramFailed, first_problem
-from godel.messages import Message, Program, ProgramKind
+from godel.messages import NO_ROUTE, Message, Program, ProgramKind
 from godel.night.skill_routes import skill_routes
+from godel.programs.plain_json import plain_arguments, plain_json
 from godel.programs.powers import Powers
 from godel.programs.tools import Function, Toolbox, register
 from godel.sandbox.limits import SKILL_LIMITS
@@ -31,6 +35,7 @@ AnyFunction = TypeVar("AnyFunction", bound=Function)
 class Recorded(Message):
     read: int
     new: int
+    kept_at_most: int = MOST_EPISODES
 
 
 class Skills:
@@ -56,6 +61,9 @@ class Skills:
         name = name or getattr(function, "__name__", "")
         if not callable(function) or not name or name == "<lambda>":
             raise BadInput("a tool is a function with a name; give one with name=")
+        check_text(name, "a tool's name")
+        if not isinstance(read_only, bool):
+            raise BadInput(f"read_only is {read_only!r}; give True or False")
         with Store(self._home) as store:
             register(store.db, name, function, read_only=read_only)
         self._functions[name] = function
@@ -63,10 +71,7 @@ class Skills:
 
     def record(self, request: str, calls: Iterable[Call | Mapping[str, Any]], *, success: bool) -> None:
         """Each call has `tool`, `arguments` and `result`. A night compiles successful episodes into skills."""
-        try:
-            episode = Episode.model_validate({"request": request, "calls": calls, "success": success})
-        except ValidationError as error:
-            raise BadInput(f"the episode's {first_problem(error)}") from None
+        episode = _episode({"request": request, "calls": calls, "success": success})
         with Store(self._home) as store, store.writing():
             record_episode(store.db, episode)
 
@@ -84,10 +89,7 @@ class Skills:
         return _value(application, self.outcome("app", application, command, arguments))
 
     def outcome(self, kind: ProgramKind, name: str, command: str, arguments: Mapping[str, Any]) -> Outcome:
-        try:
-            arguments = TypeAdapter(dict[str, JsonValue]).validate_python(arguments)
-        except ValidationError:
-            raise BadInput(f"the arguments for {name} must be plain JSON values") from None
+        arguments = plain_arguments(arguments)
         with Store(self._home) as store:
             program, tools = _adopted(store, kind, name), Toolbox(store, self._settings, self._functions, self._servers)
         if program.contract and command not in program.contract.commands:
@@ -112,26 +114,48 @@ class Skills:
 
 
 def record_file(store: Store, file: Path) -> Recorded:
-    """JSON Lines, an episode a line. All are recorded or none, and none twice."""
-    lines = [(Place(file, at), line) for at, line in enumerate(read_text(file).split("\n"), 1) if line.strip()]
-    if not lines:
+    """JSON Lines, or a JSON list. All are recorded or none, and none twice."""
+    found = [
+        item
+        for place, value in load_json(file, read_text(file), numbers_as_text=False)
+        for item in (items(value, place, "episode") if isinstance(value, list) else [Item(place, value)])
+    ]
+    if not found:
         raise BadInput(f"{file} is empty; give one episode a line, with request, calls and success")
     new = 0
     with store.writing():
-        for place, line in lines:
+        # Earlier ones would be erased at once, and be new again the next time.
+        for place, value in found[-MOST_EPISODES:]:
             try:
-                new += record_episode(store.db, Episode.model_validate_json(line, extra="ignore"), unless_known=True)
-            except ValidationError as error:
-                raise BadInput(f"{place}: {first_problem(error)}") from None
+                new += record_episode(store.db, _episode(value, extra="ignore"), unless_known=True)
             except BadInput as error:
                 raise BadInput(f"{place}: {error}") from None
-    return Recorded(read=len(lines), new=new)
+    return Recorded(read=len(found), new=new)
+
+
+def _episode(given: object, extra: Literal["forbid", "ignore"] = "forbid") -> Episode:
+    """Results become what a skill would get from the tool itself."""
+    fields: Any = plain_json(given, "an episode", nan_as_null=True)
+    if not isinstance(fields, dict):
+        raise BadInput("an episode is an object with request, calls and success")
+    try:
+        episode = Episode.model_validate(fields, extra=extra)
+    except ValidationError as error:
+        raise BadInput(first_problem(error)) from None
+    for at, call in enumerate(fields["calls"]):
+        # `args` or `output` must not pass for a log's own notes.
+        missing = [name for name in Call.model_fields if name not in call]
+        if missing and (others := [name for name in call if name not in Call.model_fields]):
+            raise BadInput(f"calls.{at} has {others[0][:80]!r} but no {missing[0]!r}; rename it, or add {missing[0]!r}")
+    return episode
 
 
 def _adopted(store: Store, kind: ProgramKind, name: str) -> Program:
     installed = {i.name: i.program for i in store.in_force().programs if i.kind == kind}
-    by_route = {route: skill for skill, route in skill_routes(store.db).items()}
-    digest = installed.get(name) or installed.get(by_route.get(find_route(store.db, name) or 0, ""))
+    digest = installed.get(name)
+    if digest is None and kind == "skill":
+        by_route = {route: installed.get(skill) for skill, route in skill_routes(store.db).items()}
+        digest = by_route.get(find_route(store.db, name) or NO_ROUTE)
     if digest is None:
         raise BadInput(f"no {kind} {name!r} is adopted; `godel {kind} list` shows each one's state")
     return Program.model_validate_json(store.artefacts.get(digest))

@@ -62,6 +62,19 @@ def test_the_model_gets_its_errors_back_and_none_of_the_examples_kept_from_it(st
         programs.draft_application(store, contract)
 
 
+def test_a_model_that_repeats_itself_is_not_asked_again(store, contract):
+    with writer(store.home, lambda _: "def add(item): return True") as asked:
+        assert programs.draft_application(store, contract).outcome == "refused"
+    assert len(asked) == 2
+
+
+def test_an_example_that_expects_null_is_checked_also_when_approved(store, contract):
+    examples = [{"command": "get"}, {"command": "get", "returns": None}]
+    contract.write_text(json.dumps({"name": "lookup", "description": "Finds nothing.", "examples": examples}))
+    assert refusers(submit(store, "def get(): return 1", "app", contract=contract)) == ["contract"]
+    assert refusers(programs.approve(store, "lookup")) == ["contract"]
+
+
 def test_no_model_is_asked_unless_configured(store, contract):
     with pytest.raises(BadInput, match=r"\[writer\]"):
         programs.draft_application(store, contract)

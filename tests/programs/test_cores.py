@@ -7,8 +7,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from godel import Router
+from godel import BadInput, Router
 from godel.axes import AXES
+from godel.axes.core import with_core
 from godel.corpus.examples import training_examples
 from godel.messages import Proposal
 from godel.night.adopter import Adopter
@@ -21,7 +22,7 @@ from godel.workspace import edit, history, programs
 from godel.workspace.create import create
 from godel.workspace.status import status
 from godel.workspace.verify import verify
-from tests.helpers import all_turns, crew_for, one_turn, program, refusers, submit, write_csv
+from tests.helpers import all_turns, crew_for, one_turn, program, refusers, submit, verdict, write_csv
 from tests.programs.chat_server import writer
 
 OPENINGS = ["what about", "check", "look up", "any news on", "tell me about", "find", "show me", "I am asking about"]
@@ -70,6 +71,7 @@ def test_the_composers_core_is_adopted_changes_answers_and_lasts_through_edits(s
 
     edit.rename_route(store, "order", "purchase")
     assert [refit.outcome for refit in all_turns(store, "refit")] == ["adopted"]
+    assert programs.vote(store, "check 1234-567").value == "purchase"
     texts = ["check 1234-567", "check 123-4567"]
     assert [router.route(text).route for text in texts] == ["purchase", "invoice"]
     assert router.route_many(texts) == [router.route(text) for text in texts]
@@ -97,12 +99,44 @@ def test_a_core_that_the_rule_does_not_consult_is_inert(store, router):
         ("def vote(text, allowed):\n    return None\n", ["paired", "independent"]),
         (BY_SHAPE.replace("    return", "    for _ in range(2000): pass\n    return"), ["cheap"]),
         (BY_SHAPE.replace("    return", "    any(x == 'a' for x in {'a', 'b'})\n    return"), ["repeats"]),
-        (BY_SHAPE.replace("    return", "    now()\n    return"), ["paired", "independent", "cheap", "repeats"]),
     ],
-    ids=["silent", "slow", "set order", "a power"],
+    ids=["silent", "slow", "set order"],
 )
 def test_a_persons_core_is_judged(store, source, judges):
     assert refusers(submit(store, source, "core")) == judges
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("def vote(text, allowed)\n    return None\n", "line 1: expected ':'"),
+        ("def vote(text):\n    return None\n", "takes 1 positional argument"),
+        ("def vote(text, allowed):\n    now()\n", "line 2: NameError: name 'now'"),
+    ],
+    ids=["syntax", "signature", "a power"],
+)
+def test_a_core_that_cannot_vote_spends_no_error_budget(store, source, cause):
+    with pytest.raises(BadInput, match=cause):
+        submit(store, source, "core")
+    assert len(store.ledger.lines()) == 1
+
+
+def test_a_cores_error_puts_no_example_in_the_ledger(store):
+    line = submit(store, "def vote(text, allowed):\n    return {}[text] if 'thanks' in text else 'ordre'\n", "core")
+    assert verdict(line, "repeats").reason == "line 2: KeyError (must finish twice)"
+    assert b"thanks" not in line.encoded()
+    assert "'thanks'" in programs.vote(store, "thanks", "tried").failure
+    assert "'ordre', which is not in `allowed`" in programs.vote(store, "hello", "tried").failure
+
+
+def test_a_pending_core_is_listed_so_and_outlasts_the_adoption_of_a_skill(store):
+    crew, core = crew_for(store), with_core(store.in_force(), "the composer's core", "godel")
+    trial = crew.propose(turn_for(store, AXES["core"], core, "key", store.in_force()).but(level=1e-300))
+    assert refusers(crew.conclude(trial, crew.judge(trial))) == ["paired"]
+    pending = crew.make_pending(trial)
+    assert submit(store, "def run(): return 1", name="one").outcome == "adopted"
+    assert [(info.name, info.state) for info in programs.list_programs(store, "core")] == [("composed", "pending")]
+    assert status(store).pending.line == pending.number
 
 
 def test_no_state_lasts_between_votes():

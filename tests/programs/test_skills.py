@@ -1,4 +1,3 @@
-import json
 import re
 import shlex
 
@@ -8,7 +7,6 @@ from godel import BadInput, ProgramFailed, Skills
 from godel.demo.episodes import record_episodes
 from godel.night.adopter import Adopter
 from godel.workspace import edit, programs
-from godel.workspace.skills import record_file
 from godel.workspace.status import status
 from godel.workspace.verify import verify
 from tests.helpers import all_turns, godel, godel_json, one_turn, refusers, submit, verdict
@@ -114,7 +112,7 @@ def test_a_writing_tool_waits_for_the_approval_that_status_shows(skills, store):
     assert command in godel(store.home, "status").stdout
     with pytest.raises(BadInput, match=command):
         programs.approve(store, "2")
-    with pytest.raises(BadInput, match="did not ask for find_note"):
+    with pytest.raises(BadInput, match="find_note is read-only, so it needs no grant"):
         programs.approve(store, "2", ["add_to_note", "find_note"])
     assert godel_json(store.home, *shlex.split(command)[1:])[0]["outcome"] == "adopted"
     assert "glass" not in note.read_text()
@@ -122,6 +120,8 @@ def test_a_writing_tool_waits_for_the_approval_that_status_shows(skills, store):
     assert note.read_text().count("glass") == 1
     assert [r.read_only for r in edit.list_routes(store) if r.name == "run_add_to_note"] == [False]
     assert not [info.approve for info in status(store).programs if info.approve]
+    with pytest.raises(BadInput, match="adopted already"):
+        programs.approve(store, "2", ["add_to_note"])
 
 
 def test_approval_overrides_no_verdict(skills, store):
@@ -141,7 +141,14 @@ def test_adoption_grants_no_power_that_the_judges_did_not_see_used(skills, store
     assert submit(store, source, arguments={"really": False}).outcome == "adopted"
     with pytest.raises(ProgramFailed, match="line 4: add_to_note is not read-only"):
         skills.run("tried", really=True)
+    with pytest.raises(BadInput, match="did you mean add_to_note"):
+        programs.approve(store, "tried", ["add_to_notes"])
+    assert programs.approve(store, "tried", ["add_to_note"]).outcome == "adopted"
     assert "sneaked" not in (store.home / "notes/bins.txt").read_text()
+    assert skills.run("tried", really=True) is True
+    (store.home / "godel.toml").write_text("")
+    with Skills.open(store.home) as without_tools, pytest.raises(ProgramFailed, match="there is no tool 'add_to_note'"):
+        without_tools.run("tried", really=True)
 
 
 def test_a_registered_function_is_read_only_only_if_declared_and_declaring_reopens_the_trial(store):
@@ -159,17 +166,6 @@ def test_a_registered_function_is_read_only_only_if_declared_and_declaring_reope
         assert skills.run("run_double", number=21) == {"twice": 42}
     with Skills.open(store.home) as other, pytest.raises(BadInput, match="only in the program that registered it"):
         other.run("run_double", number=21)
-
-
-def test_a_file_of_episodes_is_recorded_once_and_whole_or_not_at_all(store, tmp_path):
-    good = json.dumps({"request": "note the glass", "calls": WRITING, "success": True, "user": 7})
-    file = tmp_path / "episodes.jsonl"
-    file.write_text(f'{good}\n{{"request": "x", "calls": []}}\n')
-    with pytest.raises(BadInput, match="line 2: calls"):
-        record_file(store, file)
-    assert status(store).episodes == 0
-    file.write_bytes(f"\ufeff{good}\r\n\r\n".encode())
-    assert [record_file(store, file).new for _ in range(2)] == [1, 0]
 
 
 def test_forgetting_a_request_erases_its_episode_and_the_draft_made_from_it(skills, store):

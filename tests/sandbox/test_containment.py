@@ -135,6 +135,12 @@ def test_ordinary_python_works_and_its_steps_are_exact():
     assert (outcome.value, outcome.printed, outcome.steps) == (["B"], "a-1\n", 1 + 5 + 6 + 2 + 1)
 
 
+def test_common_errors_can_be_raised_and_caught_but_a_limit_cannot():
+    raising = body("try: raise RuntimeError(format(2.5, '.2f'))", "except RuntimeError as e: print(e, flush=True)")
+    assert run(raising).printed == "2.50\n"
+    assert "RecursionError" in run(body("try: return run()", "except RuntimeError: return 1")).failure
+
+
 def test_a_power_exists_only_in_the_run_that_it_is_granted_to():
     with Sandbox(program(body("return now()"), vouched=True), LIMITS) as sandbox:
         assert sandbox.call("run", {}, {"now": lambda: 5}).value == 5

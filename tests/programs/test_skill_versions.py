@@ -1,0 +1,83 @@
+"""What becomes of a skill and its route as versions come and go."""
+
+import pytest
+
+from godel import BadInput
+from godel.night.adopter import Adopter
+from godel.workspace import edit, programs
+from godel.workspace.status import status
+from tests.helpers import all_turns, one_turn, submit
+
+NAME = "run_read_note"
+
+
+def record_readings(skills, *notes):
+    for note in notes:
+        skills.record(f"open the {note} note", [{"tool": "read_note", "arguments": {"name": note}}], success=True)
+
+
+def record_additions(skills, *lines):
+    for line in lines:
+        call = {"tool": "add_to_note", "arguments": {"name": "bins.txt", "line": line}}
+        skills.record(f"note down {line}", [call], success=True)
+
+
+def route(store, name):
+    return next((found for found in edit.list_routes(store) if found.name == name), None)
+
+
+def test_another_version_leaves_the_route_as_the_user_made_it(skills, store):
+    record_readings(skills, "bins")
+    one_turn(store, "skill")
+    edit.describe_route(store, NAME, "Mine.")
+    edit.declare_read_only(store, [NAME], False)
+    edit.rename_route(store, NAME, "notes")
+    record_readings(skills, "wifi", "boiler")
+    assert one_turn(store, "skill").outcome == "adopted"
+    assert route(store, "notes") == edit.RouteInfo(name="notes", examples=3, read_only=False, description="Mine.")
+    assert skills.run("notes", name="bins.txt") == "The bins go out on Tuesday."
+    edit.remove_route(store, "notes")
+    Adopter(store).rollback()
+    assert len(skills.adopted()) == 1 and not route(store, NAME) and not route(store, "notes")
+
+
+def test_one_that_was_rolled_back_does_not_return_under_another_name(skills, store):
+    record_readings(skills, "bins")
+    one_turn(store, "skill")
+    edit.teach(store, "open the bins note", NAME)
+    Adopter(store).rollback()
+    assert route(store, NAME).examples == 1 and "rolled back" in status(store).axes["skill"]
+
+
+def test_a_persons_version_ends_the_compiled_ones_and_replaces_its_own_description(skills, store):
+    record_readings(skills, "bins")
+    one_turn(store, "skill")
+    for description in ("Read a noet.", "Read a note."):
+        submit(store, f"def run():\n    {description!r}\n", name=NAME)
+    assert (route(store, NAME).description, route(store, NAME).examples) == ("Read a note.", 2)
+    with pytest.raises(BadInput, match="adopted already"):
+        submit(store, "def run():\n    'Read a note.'\n", name=NAME)
+    record_readings(skills, "wifi", "boiler")
+    assert all_turns(store, "skill") == []
+
+
+def test_a_newer_version_waits_for_its_own_grant_and_is_compiled_again_if_an_episode_goes(skills, store):
+    def listed():
+        return [(info.id, info.state, info.approve) for info in programs.list_programs(store)]
+
+    record_additions(skills, "glass")
+    programs.approve(store, str(one_turn(store, "skill").number), ["add_to_note"])
+    record_additions(skills, "paper", "tins")
+    one_turn(store, "skill")
+    assert listed() == [(3, "adopted", None), (4, "refused", "godel approve 4 --allow add_to_note")]
+    edit.forget(store, "note down tins")
+    assert listed() == [(3, "adopted", None)]
+    record_additions(skills, "card")
+    assert programs.approve(store, str(one_turn(store, "skill").number), ["add_to_note"]).outcome == "adopted"
+
+
+def test_a_route_of_the_users_is_not_read_only_once_a_skill_that_writes_serves_it(skills, store):
+    edit.declare_read_only(store, ["timer"], True)
+    submit(store, "def run(): call('add_to_note', name='bins.txt', line='x')", name="timer")
+    programs.approve(store, "timer", ["add_to_note"])
+    assert not route(store, "timer").read_only
