@@ -17,6 +17,11 @@ def test_the_exact_tests_agree_with_scipy(wins, losses):
     assert sign_flip_test([1] * wins + [-1] * losses) == pytest.approx(expected, rel=1e-9, abs=1e-200)
 
 
+@pytest.mark.parametrize(("wins", "losses"), [(32_400, 31_600), (31_600, 31_900), (10**6, 10**6), (0, 5000), (5000, 0)])
+def test_the_sign_test_agrees_with_scipy_on_large_counts(wins, losses):
+    assert sign_test(wins, losses) == pytest.approx(binomtest(wins, wins + losses, alternative="greater").pvalue)
+
+
 @given(st.lists(st.integers(-6, 6).filter(bool), max_size=9))
 def test_the_sign_flip_test_agrees_with_enumeration(nets):
     totals = [sum(flipped) for flipped in itertools.product(*((net, -net) for net in nets))]
