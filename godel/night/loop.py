@@ -1,6 +1,6 @@
 """Taking turns: proposer, judges, adopter, until no axis has work or the night is stopped."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -44,8 +44,11 @@ class Turns:
     """The most promising candidate that was refused only for want of proof."""
 
 
-def take_turns(crew: Crew, listener: Listener, only: str | None = None) -> Turns:
-    turns = Turns()
+def take_turns(
+    crew: Crew, listener: Listener, only: str | None = None, failed: Mapping[str, str] | None = None
+) -> Turns:
+    """The axes that `failed` earlier tonight get no turn."""
+    turns = Turns(failures=dict(failed or {}))
     try:
         while turn := crew.plan(only, list(turns.failures)).turn:
             listener(turn)

@@ -12,6 +12,7 @@ from godel.gate import Gate
 from godel.messages import GateState, LedgerLine, Message, Turn
 from godel.night import test_slice
 from godel.night.adopter import now
+from godel.night.failures import given_up, note_failures
 from godel.night.log import Night, record_night
 from godel.night.loop import Listener, Turns, take_turns
 from godel.night.pending import find_pending
@@ -88,12 +89,13 @@ def night(
     settings, config = load_settings(store.home), load_ray_config(store.home)
     config = config.but(dashboard=config.dashboard or dashboard)
     span = None if skip_gate else span_at(datetime.fromisoformat(started).replace(tzinfo=None), settings.gate)
-    has_work = plan(store, settings, axis).turn is not None
+    failed = given_up(store.home, span) if span and not axis else {}
+    has_work = plan(store, settings, axis, failed).turn is not None
     with ExitStack() as stack:
         with _one_night_at_a_time(store):
             gate = None if skip_gate else _read_gate(settings)
             missed = gate is not None and not gate.open
-            turns = Turns(stopped=f"the gate is shut: {gate.reason}" if gate and missed else None)
+            turns = Turns(stopped=f"the gate is shut: {gate.reason}") if gate and missed else Turns(failures=failed)
             if dashboard or (has_work and not missed):
                 from godel.actors.launch import ray_crew
 
@@ -105,7 +107,7 @@ def night(
                 if dashboard:
                     crew.start_everyone()
                 if not missed:
-                    turns = take_turns(crew, listener, axis)
+                    turns = take_turns(crew, listener, axis, failed)
                     if turns.stopped:
                         crew.dismiss()
             report = _close_the_night(store, started, span, missed, turns)
@@ -124,6 +126,8 @@ def _close_the_night(store: Store, started: str, span: Span | None, missed: bool
         reason=_why_it_ended(turns),
     )
     record_night(store, night, span)
+    if span:
+        note_failures(store.home, span, turns.failures)
     return NightReport(night, turns.lines, turns.failures, test)
 
 

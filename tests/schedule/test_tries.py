@@ -3,18 +3,25 @@
 import re
 import shutil
 import subprocess
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
+from godel.actors import launch
 from godel.axes import AXES
+from godel.errors import BadInput
+from godel.night.failures import given_up
 from godel.night.log import recent_nights
+from godel.night.span import Span
 from godel.store import Store
-from godel.workspace import schedule
+from godel.workspace import nights, schedule
 from godel.workspace.schedule.cron import Cron
 from godel.workspace.schedule.job import Job
 from godel.workspace.schedule.tries import LOG_BYTES, is_night
+from tests.helpers import crew_for
 
 ODD = "a b%c $HOME `touch x` 'd' \"e\" \\% \\\\f #é=\\"
 # What each cron makes of a command before the shell sees it.
@@ -77,3 +84,23 @@ def test_a_window_that_the_machine_slept_through_is_a_missed_night(empty):
     assert not is_night(empty, morning, evening)
     (night,) = recent_nights(empty, 5)
     assert (night.started[:16], night.missed, "asleep" in night.reason) == ("2030-01-02T02:00", True, True)
+
+
+def test_an_axis_that_fails_twice_waits_for_the_next_window(store, monkeypatch):
+    opened = f"{datetime.now() - timedelta(hours=1):%H:%M}"
+    resting = [axis for axis in AXES if axis != "adapter"]
+    (store.home / "godel.toml").write_text(
+        f"[gate]\nstart = '{opened}'\nend = '{opened}'\n[night]\nresting = {resting}"
+    )
+    crew = Mock(plan=crew_for(store).plan, propose=Mock(side_effect=BadInput("no room")), dashboard=None)
+    monkeypatch.setattr(launch, "ray_crew", start := Mock(return_value=nullcontext(crew)))
+    monkeypatch.setattr(nights, "_read_gate", lambda _: Mock(open=True))
+
+    def starts_after_a_try(**options):
+        with nights.night(store, **options) as report:
+            assert report.night.reason == "the adapter axis could not build its candidate: no room"
+        return start.call_count
+
+    assert [starts_after_a_try() for _ in range(4)] == [1, 2, 2, 2]
+    assert starts_after_a_try(skip_gate=True) == 3
+    assert given_up(store.home, Span(datetime.now() + timedelta(hours=23), quiet=True)) == {}
