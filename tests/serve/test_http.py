@@ -93,6 +93,29 @@ def test_it_answers_as_rasa_does_whatever_the_content_type(client):
     assert fallback["intent_ranking"][1]["name"] == client.post("/route", json={"text": UNRELATED[0]}).json()["best"]
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "confidence", "entities"),
+    [
+        ("/restart", "restart", 1, []),
+        (
+            '/inform@0.5{"city": ["Oslo", "Rome"], "n": 2}',
+            "inform",
+            0.5,
+            [("city", "Oslo"), ("city", "Rome"), ("n", 2)],
+        ),
+        ("/inform{broken}", "inform", 1, []),
+        ('/inform{"a": ' + "[" * 5000 + "}", "inform", 1, []),
+        ('/inform{"a": ' + "[" * 150 + "]" * 150 + "}", "inform", 1, [("a", json.loads("[" * 149 + "]" * 149))]),
+    ],
+    ids=range(5),
+)
+def test_a_rasa_button_gets_the_intent_and_entities_that_it_names(client, text, name, confidence, entities):
+    parsed = client.post("/model/parse", json={"text": text}).json()
+    assert parsed["intent"] == {"name": name, "confidence": confidence}
+    assert [(entity["entity"], entity["value"]) for entity in parsed["entities"]] == entities
+    assert client.post("/model/parse", json={"text": f"/me {RAIN}"}).json()["intent"]["name"] == "weather"
+
+
 def test_the_openapi_document_has_the_bodies_and_no_page_loads_from_elsewhere(client):
     document = client.get("/openapi.json").json()
     operations = {path: methods["post"] for path, methods in document["paths"].items() if "post" in methods}
