@@ -1,6 +1,7 @@
 """`godel mcp`."""
 
 import logging
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -40,4 +41,6 @@ def mcp(
     from godel.serve.gateway import serve_stdio
 
     logging.basicConfig(format="%(message)s", handlers=[_Warnings()])
+    if sys.stdin.isatty():
+        say("Waiting for an MCP client on standard input; have your client start this. Ctrl-C stops it.", err=True)
     serve_stdio(gateway)

@@ -51,6 +51,7 @@ def remember_servers(home: Path, file: Path) -> None:
     document = tomlkit.parse((path if path.exists() else TEMPLATE).read_text(encoding="utf-8-sig"))
     document.setdefault("tools", {})["servers"] = str(file.absolute())
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
     path.write_text(tomlkit.dumps(document), encoding="utf-8")
 
 
