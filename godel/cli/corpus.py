@@ -116,7 +116,7 @@ def forget(text: Text, home: Home = None, json: Json = False) -> None:
 
 def export(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A new .csv, .tsv, .jsonl, .xlsx or .yml (Rasa) file.")
+        Path | None, typer.Argument(metavar="[FILE]", help="A new .csv, .tsv, .xlsx, .jsonl, .json or .yml (Rasa).")
     ] = None,
     home: Home = None,
     json: Json = False,
@@ -124,7 +124,11 @@ def export(
     """Write the corpus out. Without FILE, to standard output."""
     with open_store(home) as store:
         if file:
-            write_file(store, file, as_json=json)
+            write_file(store, file)
+            if json:
+                say_json({"file": str(file.absolute())})
+            else:
+                say(f"Wrote {file.absolute()}. Only you can read it.")
             return
         content = as_json_lines(store) if json else as_table(store)
     if sys.stdout.isatty():

@@ -15,6 +15,8 @@ def say_intake(intake: Intake, what: str = "example") -> None:
     parts = [f"Added {count(intake.added, what)}"]
     if intake.new_routes:
         parts.append(count(len(intake.new_routes), "new route"))
+    if intake.pins:
+        parts.append(count(intake.pins, "pin"))
     if intake.known:
         parts.append(f"{count(intake.known, 'row')} known already")
     if intake.relabelled:
@@ -23,6 +25,8 @@ def say_intake(intake: Intake, what: str = "example") -> None:
         parts.append(f"{count(intake.outdated, 'example')} of older definitions removed")
     say(", ".join(parts) + ".")
     _say_left_out(intake.left_out)
+    for names in intake.alike_routes:
+        say(f"{' and '.join(names)} are different routes. If they are one, spell them alike.", colour="yellow")
     for conflict in intake.conflicts:
         labels = " and ".join(f"{label} ({place})" for label, place in conflict.labels)
         say(f'"{conflict.text}" is labelled {labels}. Each is kept; `godel teach` settles it.', colour="yellow")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from godel.corpus.examples import Origin
 from godel.corpus.families import TEST_SLICE, assign_families, create_family, family_key, family_of_twin, find_family
+from godel.corpus.lessons import answer_exactly
 from godel.corpus.questions import record_answer
 from godel.corpus.readers.rows import FileRead, LeftOut, Place, Reading, Row
 from godel.corpus.routes import all_routes, ensure_route, find_route, set_description, set_read_only
@@ -15,6 +16,8 @@ from godel.corpus.state import NONE_LABEL, corpus_state, note_edit
 from godel.corpus.texts import erase_unless_labelled, store_text, text_key
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE
+
+_OVERRULED = "you taught or pinned another route for its text"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,9 @@ class Intake:
     outdated: int = 0
     """Examples that went, because the definition that they were derived from has changed."""
     new_routes: list[str] = field(default_factory=list)
+    alike_routes: list[list[str]] = field(default_factory=list)
+    """Names that differ only in case, of which one or more are new."""
+    pins: int = 0
     left_out: list[LeftOut] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
 
@@ -56,7 +62,8 @@ def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
     rows_by_text: dict[str, list[Row]] = defaultdict(list)
     # Where a user's row has the very words of a definition, it is the one that counts.
     for row in sorted(reading.rows, key=lambda row: row.from_definition):
-        rows_by_text[text_key(row.text)].append(row)
+        if row.origin:
+            rows_by_text[text_key(row.text)].append(row)
 
     new: list[_NewExample] = []
     answered, may_test = False, not corpus_state(db).own_test_file
@@ -67,13 +74,13 @@ def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
             intake.left_out += [LeftOut(row.place, "its family is in your test file") for row in rows]
             continue
         text = store_text(db, first.text)
-        may_answer = not first.from_definition and not _came_from(db, text, label, first.place)
+        may_answer = first.origin == Origin.FILE and not _came_from(db, text, label, first.place)
         is_answer = may_answer and record_answer(db, text, label)
         answered |= is_answer
-        origin = Origin.QUESTION if is_answer else Origin.FILE
-        labels = _new_labels(db, text, rows, route_of, intake, replace=is_answer)
-        for route, row in labels:
-            new.append(_NewExample(text, route, key, row.place, Origin.DEFINITION if row.from_definition else origin))
+        for route, row in _new_labels(db, text, rows, route_of, intake, replace=is_answer):
+            origin = Origin.QUESTION if is_answer and row.origin == Origin.FILE else row.origin
+            assert origin is not None
+            new.append(_NewExample(text, route, key, row.place, origin))
     keys: dict[tuple[int, Origin], set[str]] = defaultdict(set)
     for example in new:
         keys[example.route, example.origin].add(example.family)
@@ -81,9 +88,11 @@ def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
         assign_families(db, route, of_route, may_test=may_test and origin == Origin.FILE)
     for example in new:
         _insert(db, example)
+    _restore_exact_answers(db, reading.rows, route_of, intake)
 
     intake.added = len(new)
     intake.new_routes = [route.name for id, route in all_routes(db).items() if id not in routes_before]
+    intake.alike_routes = _alike_routes(db, intake.new_routes)
     intake.conflicts = _conflicts(db, new)
     if new or answered or intake.relabelled or intake.outdated:
         note_edit(db, needs_refit=True)
@@ -96,6 +105,9 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
     for row in reading.rows:
         if row.from_definition:
             raise BadInput(f"{row.place} is a tool's definition, which cannot test a router; give labelled requests")
+        if row.origin != Origin.FILE:
+            intake.left_out.append(LeftOut(row.place, "it is marked as one that is never scored"))
+            continue
         route = find_route(db, row.label)
         if route is None:
             intake.left_out.append(LeftOut(row.place, f"no example has its label {row.label!r}"))
@@ -111,6 +123,33 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
         intake.added += added
         intake.known += not added
     return intake
+
+
+def _restore_exact_answers(
+    db: sqlite3.Connection, rows: list[Row], route_of: dict[str | None, int], intake: Intake
+) -> None:
+    """Those of an export. One that the workspace has already stands."""
+    refused = {place for place, _ in intake.left_out}
+    for row in rows:
+        if (row.origin and row.goal is None) or row.place in refused:
+            continue
+        text, route = store_text(db, row.text), route_of[row.label]
+        taught = db.execute("SELECT route FROM taught WHERE text = ?", (text,)).fetchone()
+        if not taught:
+            answer_exactly(db, text, route, goal=row.goal is not False)
+            note_edit(db, needs_refit=False)
+            intake.pins += not row.origin
+        elif taught != (route,):
+            intake.left_out.append(LeftOut(row.place, _OVERRULED))
+        else:
+            intake.known += not row.origin
+
+
+def _alike_routes(db: sqlite3.Connection, new_routes: list[str]) -> list[list[str]]:
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for route in all_routes(db).values():
+        spellings[text_key(route.name)].append(route.name)
+    return [spellings[key] for key in dict.fromkeys(map(text_key, new_routes)) if len(spellings[key]) > 1]
 
 
 def _remove_outdated(db: sqlite3.Connection, rows: list[Row], route_of: dict[str | None, int]) -> int:
@@ -148,11 +187,13 @@ def _new_labels(
         route = route_of[row.label]
         if route in held or route in new:
             intake.known += 1
-            if not row.from_definition:  # Now it is the user's, and outlasts the definition that also gave it.
+            if row.origin == Origin.FILE:  # Now it is the user's, and outlasts the definition that also gave it.
                 update = "UPDATE examples SET origin = ? WHERE text = ? AND route = ? AND origin = ?"
                 db.execute(update, (Origin.FILE, text, route, Origin.DEFINITION))
         elif taught and taught[0] != route:
-            intake.left_out.append(LeftOut(row.place, "you taught or pinned another route for its text"))
+            intake.left_out.append(LeftOut(row.place, _OVERRULED))
+        elif row.origin == Origin.CALL and any(file != row.place.source for file in held.values()):
+            intake.left_out.append(LeftOut(row.place, "only an agent's call vouches for it, and its text has a label"))
         else:
             new[route] = row
     for route, file in held.items():

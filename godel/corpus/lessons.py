@@ -28,14 +28,14 @@ def teach(db: sqlite3.Connection, text: str, label: str | None) -> None:
             (text_id, route, family, Origin.QUESTION if was_asked else Origin.CORRECTION),
         )
     # Even a label that was there already may have been held for review, which this ends.
-    already_taught = _answer_exactly(db, text_id, route, goal=not was_asked)
+    already_taught = answer_exactly(db, text_id, route, goal=not was_asked)
     note_edit(db, needs_refit=list(families) != [route] or not already_taught)
 
 
 def pin(db: sqlite3.Connection, text: str, label: str | None) -> None:
     """Answer this text so, and keep that as a goal. It is not trained on, so it is a true check."""
     route = NO_ROUTE if label is None or find_route(db, label) == NO_ROUTE else existing_route(db, label)
-    _answer_exactly(db, stored_request(db, text), route, goal=True)
+    answer_exactly(db, stored_request(db, text), route, goal=True)
     note_edit(db, needs_refit=False)
 
 
@@ -66,7 +66,7 @@ def family_for(db: sqlite3.Connection, text: str, route: int) -> int:
     return found[0]
 
 
-def _answer_exactly(db: sqlite3.Connection, text_id: int, route: int, *, goal: bool) -> bool:
+def answer_exactly(db: sqlite3.Connection, text_id: int, route: int, *, goal: bool) -> bool:
     """Returns whether that was the answer already."""
     before = db.execute("SELECT route FROM taught WHERE text = ?", (text_id,)).fetchone()
     db.execute(

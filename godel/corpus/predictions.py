@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from godel.corpus.readers import read_examples
-from godel.corpus.readers.columns import Columns, truth
+from godel.corpus.readers.columns import Columns, check_record, truth
 from godel.corpus.readers.records import read_records
 from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
 from godel.corpus.readers.values import Item
 from godel.corpus.state import NONE_LABEL
-from godel.corpus.texts import check_text, tidy
+from godel.corpus.texts import tidy
 from godel.errors import BadInput
 
 Source = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
@@ -98,8 +98,7 @@ def _as_in_a_file(value: Any) -> object:
 
 
 def _prediction(place: Place, record: Mapping[str, str | None], nothing: set[str | None]) -> Prediction:
-    for role, value in record.items():
-        check_text(value or "", f"{place}: the {role}")
+    check_record(record, place)
     values = {role: value and _canonical(value) for role, value in record.items() if role != "text"}
     label, answer = values["label"], values["prediction"] or None
     if label == "" and label not in nothing:

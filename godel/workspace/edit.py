@@ -8,7 +8,6 @@ from godel.corpus.examples import training_counts
 from godel.corpus.intake import Intake, add_rows
 from godel.corpus.readers import read_examples, read_requests
 from godel.corpus.readers.columns import Columns
-from godel.corpus.readers.rows import Reading
 from godel.messages import Message
 from godel.settings import load_settings
 from godel.store import Store
@@ -35,10 +34,7 @@ class RouteInfo(Message):
 
 
 def add(store: Store, files: Sequence[Path], columns: Columns | None = None, *, trust_hints: bool = False) -> Intake:
-    return add_from(store, read_examples(files, columns or Columns(), trust_hints=trust_hints))
-
-
-def add_from(store: Store, reading: Reading) -> Intake:
+    reading = read_examples(files, columns or Columns(), trust_hints=trust_hints)
     with store.writing():
         return add_rows(store.db, reading)
 

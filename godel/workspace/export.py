@@ -8,8 +8,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from godel.corpus.examples import Origin, all_examples, training_examples
-from godel.corpus.readers import JSON_SUFFIXES, YAML_SUFFIXES
+from godel.corpus.examples import Origin, all_examples, taught_answers, training_examples
+from godel.corpus.readers.columns import EXACT, IS_GOAL, ORIGIN, PIN
 from godel.corpus.readers.table import as_cell
 from godel.corpus.routes import all_routes
 from godel.corpus.state import NONE_LABEL, corpus_state
@@ -21,21 +21,31 @@ _COLUMNS = ("text", "label", "family", "read_only", "description")
 _ESCAPED_IN_XLSX = re.compile(r"[\x00-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def write_file(store: Store, file: Path, *, as_json: bool = False) -> None:
-    """In the format that the file's name gives."""
-    if file.exists():
-        raise BadInput(f"{file} exists already; name a new file")
-    suffix = file.suffix.lower()
-    if suffix == ".xlsx":
-        content = as_workbook(store)
-    elif suffix in YAML_SUFFIXES:
-        content = as_rasa(store).encode()
-    elif as_json or suffix in JSON_SUFFIXES:
-        content = as_json_lines(store).encode()
-    else:
-        # Spreadsheets need the byte-order mark to read UTF-8.
-        content = as_table(store, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig")
-    file.write_bytes(content)
+def write_file(store: Store, file: Path) -> None:
+    """In the format that the file's name gives. Whole or not at all, and for the owner alone."""
+    match suffix := file.suffix.lower():
+        case ".csv" | ".tsv":
+            # Spreadsheets need the byte-order mark to read UTF-8.
+            content = as_table(store, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig")
+        case ".xlsx":
+            content = as_workbook(store)
+        case ".jsonl" | ".ndjson":
+            content = as_json_lines(store).encode()
+        case ".json":
+            content = json.dumps(_records(store), ensure_ascii=False, indent=2).encode() + b"\n"
+        case ".yml" | ".yaml":
+            content = as_rasa(store).encode()
+        case _:
+            raise BadInput(f"{file} names no format; end it in .csv, .tsv, .xlsx, .jsonl, .json or .yml")
+    try:
+        file.touch(mode=0o600, exist_ok=False)
+    except FileExistsError:
+        raise BadInput(f"{file} exists already; name a new file") from None
+    try:
+        file.write_bytes(content)
+    except BaseException:
+        file.unlink()
+        raise
 
 
 def as_json_lines(store: Store) -> str:
@@ -63,7 +73,7 @@ def as_workbook(store: Store) -> bytes:
 
 
 def as_rasa(store: Store) -> str:
-    """Texts and intents. Rasa's format has no place for the other columns."""
+    """Texts and intents, with godel's marks as metadata. Pins stay out, since Rasa would train on them."""
     import yaml
 
     class Dumper(yaml.SafeDumper):
@@ -71,10 +81,15 @@ def as_rasa(store: Store) -> str:
             return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
     none_label = corpus_state(store.db).none_label or NONE_LABEL
-    lines: dict[str, list[str]] = defaultdict(list)
+    lines: dict[tuple[str, tuple[tuple[str, str], ...]], list[str]] = defaultdict(list)
     for record in _records(store):
-        lines[record["label"] or none_label].append(f"- {record['text']}\n")
-    nlu = [{"intent": intent, "examples": "".join(examples)} for intent, examples in lines.items()]
+        if record.get(ORIGIN) != PIN:
+            marks = tuple((key, record[key]) for key in (ORIGIN, EXACT) if record.get(key, "") not in ("", Origin.FILE))
+            lines[record["label"] or none_label, marks].append(f"- {record['text']}\n")
+    nlu = [
+        {"intent": intent, **({"metadata": dict(marks)} if marks else {}), "examples": "".join(examples)}
+        for (intent, marks), examples in lines.items()
+    ]
     return yaml.dump({"version": "3.1", "nlu": nlu}, Dumper=Dumper, allow_unicode=True, sort_keys=False)
 
 
@@ -90,13 +105,16 @@ def _records(store: Store) -> list[dict[str, Any]]:
         # The user's own test file stays out, or a router built from the export would train on it.
         examples = (training_examples if corpus_state(store.db).own_test_file else all_examples)(store.db)
         routes = all_routes(store.db)
+        exact = {(taught.text, taught.route): taught.goal for taught in taught_answers(store.db)}
     # A skill's route is of no use without the skill.
-    examples = [example for example in examples if example.origin != Origin.SKILL]
-    any_derived = any(example.origin == Origin.DEFINITION for example in examples)
+    rows = {(e.text, e.route): (str(e.family), e.origin) for e in examples if e.origin != Origin.SKILL}
+    rows |= {key: ("", PIN) for key in exact if key not in rows}
+    # Without the marks, every row would be trained on and scored when it is read back.
+    needs_marks = bool(exact) or any(origin != Origin.FILE for _, origin in rows.values())
+    words = {goal: word for word, goal in IS_GOAL.items()}
     records = []
-    for example in examples:
-        _, name, description, read_only = routes.get(example.route) or (None, None, "", False)
-        record = dict(zip(_COLUMNS, (example.text, name, example.family, read_only, description), strict=True))
-        # Without this mark they would be scored when they are read back.
-        records.append(record | {"from_definition": example.origin == Origin.DEFINITION} if any_derived else record)
+    for (text, route), (family, origin) in rows.items():
+        _, name, description, read_only = routes.get(route) or (None, None, "", False)
+        record = dict(zip(_COLUMNS, (text, name, family, read_only, description), strict=True))
+        records.append(record | {ORIGIN: origin, EXACT: words[exact.get((text, route))]} if needs_marks else record)
     return records

@@ -1,20 +1,36 @@
+import json
+from pathlib import Path
+from unittest.mock import Mock
+
 import pytest
 from openpyxl import load_workbook
 
 from godel import BadInput
 from godel.corpus import examples
+from godel.corpus.candidates import add_candidate
 from godel.corpus.intake import add_test_rows
+from godel.corpus.questions import Kind, ask
 from godel.corpus.readers import read_examples
 from godel.corpus.readers.columns import Columns
-from godel.corpus.routes import Route, all_routes
+from godel.corpus.routes import Route, all_routes, find_route
 from godel.corpus.state import corpus_state
+from godel.corpus.texts import store_text
 from godel.workspace import edit, export
-from tests.helpers import one_turn, write_csv
+from tests.helpers import SMALL, one_turn, write_csv
 
 
 def labelled(store):
     routes = all_routes(store.db)
     return sorted((e.text, routes[e.route].name if e.route else "") for e in examples.all_examples(store.db))
+
+
+def origins(store):
+    return {example.text: example.origin for example in examples.all_examples(store.db)}
+
+
+def exact(store):
+    names = {id: route.name for id, route in all_routes(store.db).items()}
+    return {(taught.text, names.get(taught.route), taught.goal) for taught in examples.taught_answers(store.db)}
 
 
 def test_one_text_under_two_labels_is_kept_and_reported_with_both_rows(empty, tmp_path):
@@ -78,18 +94,57 @@ def test_a_forgotten_text_is_in_no_file_of_the_workspace(store):
     assert not store.cache.get(encoder, [text_id])
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.jsonl", "out.xlsx", "out.yml"])
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.jsonl", "out.json", "out.xlsx", "out.yml"])
 def test_an_export_reads_back_as_the_same_corpus(store, empty, tmp_path, name):
     edit.teach(store, '=HYPERLINK("x"), 日本', "@odd")
     edit.teach(store, "who are you", None)
     edit.declare_read_only(store, ["weather"], True)
     edit.describe_route(store, "music", "Plays music")
     edit.teach(store, "clear \x1b[2J the _x0041_ screen: #1", "no")
+    with store.writing():
+        add_candidate(store.db, "is it muggy;=1", find_route(store.db, "weather"))
+        ask(store.db, store_text(store.db, "any hail"), Kind.UNSURE)
+    edit.teach(store, "any hail", "weather")
+    edit.pin(store, *SMALL[0])
+    pins = {("any tunes", "music", True), (SMALL[1][0], "@odd", True)}
+    for text, route, _ in pins:
+        edit.pin(store, text, route)
     export.write_file(store, tmp_path / name)
-    edit.add(empty, [tmp_path / name])
+    first, again = (edit.add(empty, [tmp_path / name]) for _ in range(2))
     assert labelled(empty) == labelled(store)
-    if name != "out.yml":
+    assert origins(empty) == origins(store)
+    assert set(origins(empty).values()) == {"file", "correction", "question", "call"}
+    assert (again.added, again.pins, first.left_out, again.left_out) == (0, 0, [], [])
+    assert (tmp_path / name).stat().st_mode & 0o077 == 0
+    if name == "out.yml":
+        assert exact(empty) == exact(store) - pins
+    else:
+        assert (exact(empty), first.pins) == (exact(store), 2)
         assert edit.list_routes(empty) == edit.list_routes(store)
+    assert not name.endswith(".json") or json.loads((tmp_path / name).read_bytes())
+
+
+def test_an_export_overrules_nothing_and_its_marked_rows_test_nothing(store, tmp_path):
+    edit.pin(store, "any tunes", "music")
+    rows = [("any tunes", "weather", "pin"), (SMALL[0][0], "other", "call"), ("any hail", "weather", "correction")]
+    file, before = write_csv(tmp_path / "a.csv", rows, ("text", "label", "godel_origin")), exact(store)
+    assert len(add_test_rows(store.db, read_examples([file], Columns())).left_out) == 3
+    intake = edit.add(store, [file])
+    assert (intake.added, sorted(place.line for place, _ in intake.left_out), exact(store)) == (1, [2, 3], before)
+
+
+def test_an_export_leaves_no_file_that_cannot_be_read_back(store, tmp_path, monkeypatch):
+    with pytest.raises(BadInput, match="names no format"):
+        export.write_file(store, tmp_path / "out.xls")
+    monkeypatch.setattr(Path, "write_bytes", Mock(side_effect=OSError("no room")))
+    with pytest.raises(OSError, match="no room"):
+        export.write_file(store, tmp_path / "out.csv")
+    assert not list(tmp_path.glob("out.*"))
+
+
+def test_routes_that_differ_only_in_case_are_reported_once(store, tmp_path):
+    file = write_csv(tmp_path / "a.csv", [("any hail", "Weather"), ("hi", "greet")])
+    assert [edit.add(store, [file]).alike_routes for _ in range(2)] == [[["weather", "Weather"]], []]
 
 
 def test_an_exported_workbook_holds_no_formula(store, tmp_path):

@@ -329,6 +329,15 @@ def test_the_tools_on_offer_in_a_chat_log_are_routes_too(read):
     assert not reading.left_out
 
 
+def test_a_request_that_used_a_tool_is_never_a_none_example(read):
+    ask, done = {"role": "user", "content": "rain?"}, {"role": "assistant", "content": "No."}
+    use = {"role": "assistant", "content": [{"type": "tool_use", "name": "weather", "input": {}}]}
+    logs = [{"messages": [ask, use, done]}, {"messages": [ask, {"role": "tool", "content": "dry"}, done]}]
+    reading = read(logs, "log.json")
+    assert pairs(reading) == [("rain?", "weather")]
+    assert ["the call is not in the log" in reason for _, reason in reading.left_out] == [True]
+
+
 def book(**sheets):
     made, saved = Workbook(), io.BytesIO()
     for title, table in sheets.items():
@@ -346,6 +355,17 @@ def rewritten(data, old, new):
         for name in source.namelist():
             target.writestr(name, source.read(name).replace(old, new))
     return saved.getvalue()
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows_and_a_bad_description_loses_no_row(read):
+    rows = [["intent", "text", "description"], [None, None, "(optional)"], ["greet", "hi", "#N/A"], [], [None, "yo"]]
+    rows += [[None, "no label"], [], [None, "nor here"], ["leave", "bye"]]
+    ranges = "".join(f'<mergeCell ref="{cells}"/>' for cells in ("A1:A2", "B1:B2", "A3:A5", "A7:A8", "A9:A1048576"))
+    merges = f"</sheetData><mergeCells>{ranges}</mergeCells>".encode()
+    reading = read(rewritten(book(one=rows), b"</sheetData>", merges), "a.xlsx")
+    assert pairs(reading) == [("hi", "greet"), ("yo", "greet"), ("bye", "leave")]
+    assert [place.part[-1] for place, _ in reading.left_out] == ["2", "6", "8"]
+    assert reading.rows[0].description is None
 
 
 def test_each_sheet_of_a_workbook_is_a_table(read):

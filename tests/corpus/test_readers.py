@@ -25,6 +25,10 @@ def pairs(reading):
         'My examples\n\n utterance , route ,\n"hello, café", greet ,\n,,\n\nbye,leave,\n',
         "sep=;\nid;text;label;notes\n1;hello,\u00a0cafe\u0301;greet;x\n2;bye;leave\n",
         'text,label\n"hello,\ncafé",greet\nbye,leave\n',
+        'text,"Notes\n(optional)",label\n"hello, café",,greet\nbye,x,leave\n',
+        'text\t"Notes\n(optional)"\tlabel\nhello, café\t\tgreet\nbye\tx\tleave\n',
+        'text;label;"notes\nhello, café;greet\nbye;leave\n',
+        "| text | label |\n|:---|---:|\n| hello, café | greet |\n| bye | leave |\n",
     ],
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(read, content):
@@ -68,6 +72,11 @@ def test_every_row_left_out_is_reported_with_its_line(read):
         (f"text,label\n{'a' * 20_001},b\n", "a.csv", "line 2.*limit is 20,000"),
         ("text,label,read_only\na,b,maybe\n", "a.csv", "write true or false"),
         ('{"text": "a", "label": "b"}\n{"text": \n', "a.jsonl", "line 2 is not JSON"),
+        ("text,label,godel_origin\na,b,skill\n", "a.csv", "write file or correction"),
+        ('{"mcpServers": {}}', "a.json", "godel mcp"),
+        ('{"rasa_nlu_data": {}}', "a.json", "rasa data convert"),
+        ("## intent:greet\n- hi\n", "a.md", "rasa data convert"),
+        ('{"greet": ["hi"]}', "a.json", "no format that godel reads.*list of objects"),
         ('"a"\n', "a.jsonl", "not an object"),
         ('{"text": "a", "label": "b", "label": "c"}', "a.json", "'label' twice"),
         ("[" * 100_000, "a.json", "nested hundreds of levels"),
@@ -95,9 +104,9 @@ def test_a_bad_file_gets_a_message_that_names_the_cause(read, content, name, cau
         read(content, name)
 
 
-@given(st.text("'=+-@a ", max_size=6))
+@given(st.text("'\"=+-@a; ", max_size=6))
 def test_an_exported_cell_is_no_formula_and_reads_back_whole(text):
-    assert not as_cell(text).startswith(tuple("=+-@"))
+    assert not any(cell.lstrip('"').startswith(tuple("=+-@")) for cell in as_cell(text).split(";"))
     assert _from_cell(as_cell(text)) == text
 
 

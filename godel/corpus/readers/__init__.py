@@ -7,17 +7,18 @@ from godel.corpus.readers.columns import Columns
 from godel.corpus.readers.documents import is_home_assistant, read_documents
 from godel.corpus.readers.folders import files_in
 from godel.corpus.readers.json_file import load_json
+from godel.corpus.readers.rasa import OLD_RASA
 from godel.corpus.readers.rows import NotExamples, Place, Reading, read_text
 from godel.corpus.readers.table import read_table
 from godel.corpus.readers.values import Item
 from godel.corpus.texts import check_text
 from godel.errors import BadInput
 
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-YAML_SUFFIXES = (".yml", ".yaml")
+_JSON = (".jsonl", ".ndjson", ".json")
+_YAML = (".yml", ".yaml")
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 _WORKBOOKS = (".xlsx", ".xlsm")
-_SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, *JSON_SUFFIXES, *YAML_SUFFIXES)
+_SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, *_JSON, *_YAML)
 
 
 def read_examples(paths: Iterable[Path], columns: Columns, *, trust_hints: bool = False) -> Reading:
@@ -54,12 +55,14 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, templates: list[
     content = read_text(path)
     if not content.strip():
         raise NotExamples(f"{path} is empty; give a file with {columns.wanted} for each example")
-    if suffix in YAML_SUFFIXES:
+    if suffix in _YAML:
         from godel.corpus.readers.yaml_file import load_yaml
 
         documents = load_yaml(path, content)
-    elif suffix in JSON_SUFFIXES:
+    elif suffix in _JSON:
         documents = load_json(path, content)
+    elif suffix == ".md" and "## intent:" in content:
+        raise NotExamples(f"{path} {OLD_RASA}")
     else:
         return read_table(path, content, columns).of_file(path, "table")
     if documents and is_home_assistant(documents[0].value, columns):

@@ -21,6 +21,7 @@ class _Turn:
     tools: set[str] = field(default_factory=set)
     """Those of the first reply that called any."""
     disowned: bool = False
+    has_result: bool = False
 
 
 def is_chat(value: object) -> bool:
@@ -68,6 +69,8 @@ def _doubt(turn: _Turn, *, call_follows: bool) -> str | None:
         return "its reply has a weight of 0"
     if len(turn.tools) > 1:
         return "it called several tools at once, and a request has one route"
+    if not turn.tools and turn.has_result:
+        return "a tool's result follows it, but the call is not in the log"
     if not turn.tools and (call_follows or turn.replies[-1].rstrip().endswith(("?", "\uff1f"))):
         return "it called no tool, but may have led to a call"
     return None
@@ -83,10 +86,14 @@ def _turns(messages: Sequence[Item]) -> list[_Turn]:
         if role == "user":
             turns.append(_Turn(place, _text(message, place)))
         elif role == "assistant" and turns and not turns[-1].tools:
-            calls = items(message.get("tool_calls") or message.get("function_call"), place, "call")
+            parts = [part for _, part in items(message.get("content"), place, "part") if isinstance(part, dict)]
+            uses = [part for part in parts if part.get("type") == "tool_use"]
+            calls = items(message.get("tool_calls") or message.get("function_call") or uses, place, "call")
             turns[-1].replies.append(_text(message, place))
             turns[-1].tools = {_name(call, at) for at, call in calls}
             turns[-1].disowned = message.get("weight") == "0"
+        elif role in ("tool", "function") and turns:
+            turns[-1].has_result = True
     return turns
 
 

@@ -3,11 +3,20 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
+from godel.corpus.examples import Origin
 from godel.corpus.readers.rows import NotExamples, Place, Reading, Row
 from godel.corpus.texts import check_text, tidy
 from godel.errors import BadInput
+
+Meaning = TypeVar("Meaning")
+
+# What `export` adds. The prefix is there because people's own tables have columns such as `origin`.
+ORIGIN, EXACT = "godel_origin", "godel_exact"
+PIN = "pin"
+_ORIGINS = {origin.value: origin for origin in Origin if origin != Origin.SKILL} | {PIN: None, "": Origin.FILE}
+IS_GOAL = {"goal": True, "answer": False, "": None}
 
 _USUAL_NAMES = {
     "text": ("text", "sentence", "utterance", "query"),
@@ -15,7 +24,8 @@ _USUAL_NAMES = {
     "family": ("family",),
     "description": ("description",),
     "read_only": ("read_only",),
-    "from_definition": ("from_definition",),
+    ORIGIN: (ORIGIN,),
+    EXACT: (EXACT,),
 }
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None}
 
@@ -79,8 +89,7 @@ class Columns:
 
 def add_record(reading: Reading, place: Place, record: Mapping[str, str | None]) -> None:
     """`record` holds a value by role. A label of None means *none*; an empty one was left blank."""
-    for role, value in record.items():
-        check_text(value or "", f"{place}: the {role}")
+    check_record(record, place)
     text, label, family, description = (
         tidy(record.get(role) or "") for role in ("text", "label", "family", "description")
     )
@@ -89,12 +98,26 @@ def add_record(reading: Reading, place: Place, record: Mapping[str, str | None])
     elif not label and record.get("label") is not None:
         reading.leave_out(place, "it has no label")
     else:
-        read_only, derived = truth(record, "read_only", place), bool(truth(record, "from_definition", place))
-        reading.rows.append(Row(place, text, label or None, family or None, description or None, read_only, derived))
+        read_only = truth(record, "read_only", place)
+        marks = _meaning(record, ORIGIN, place, _ORIGINS), _meaning(record, EXACT, place, IS_GOAL)
+        reading.rows.append(Row(place, text, label or None, family or None, description or None, read_only, *marks))
+
+
+def check_record(record: Mapping[str, str | None], place: Place) -> None:
+    try:
+        for role, value in record.items():
+            check_text(value or "", f"the {role}")
+    except BadInput as error:  # Spelling out the place for every value would take a tenth of the reading.
+        raise BadInput(f"{place}: {error}") from None
 
 
 def truth(record: Mapping[str, str | None], role: str, place: Place) -> bool | None:
+    return _meaning(record, role, place, _TRUTH)
+
+
+def _meaning(record: Mapping[str, str | None], role: str, place: Place, words: Mapping[str, Meaning]) -> Meaning:
     word = (record.get(role) or "").strip()
-    if word.casefold() not in _TRUTH:
-        raise BadInput(f"{place}: {role} is {word[:80]!r}; write true or false")
-    return _TRUTH[word.casefold()]
+    if word.casefold() not in words:
+        choices = "true or false" if words is _TRUTH else " or ".join(filter(None, words))
+        raise BadInput(f"{place}: {role} is {word[:80]!r}; write {choices}")
+    return words[word.casefold()]

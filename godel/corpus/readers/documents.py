@@ -5,7 +5,7 @@ from pathlib import Path
 
 from godel.corpus.readers.chats import is_chat, read_chats
 from godel.corpus.readers.columns import Columns
-from godel.corpus.readers.rasa import is_rasa, read_rasa
+from godel.corpus.readers.rasa import OLD_RASA, is_rasa, read_rasa
 from godel.corpus.readers.records import is_record, read_records
 from godel.corpus.readers.rows import NotExamples, Reading
 from godel.corpus.readers.semantic_router import is_semantic_router, read_semantic_router
@@ -32,7 +32,21 @@ def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, t
         # Tools that take no arguments may have nothing else.
         if all(has(value, "name") and set(value) <= {"name", "description", "title", "type"} for value in values):
             return read_tool_lists(members, trust_hints=trust_hints)
+        if len(members) == 1 and (advice := _advice_on(values[0], columns)):
+            raise NotExamples(f"{path} {advice}")
     return read_records(members, columns).of_file(path, "records")
+
+
+def _advice_on(document: object, columns: Columns) -> str | None:
+    """For a file that naming a column would not help."""
+    if has(document, "rasa_nlu_data"):
+        return OLD_RASA
+    if has(document, "mcpServers"):
+        return "names MCP servers, and holds no examples; give it to `godel mcp`"
+    if isinstance(document, dict) and document and all(isinstance(v, list | dict) for v in document.values()):
+        names = ", ".join(document)[:200]
+        return f"is in no format that godel reads (found {names!r}); give a list of objects, each with {columns.wanted}"
+    return None
 
 
 def is_home_assistant(document: object, columns: Columns) -> bool:

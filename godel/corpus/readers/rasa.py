@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from godel.corpus.readers.columns import add_record
+from godel.corpus.readers.columns import EXACT, ORIGIN, add_record
 from godel.corpus.readers.rows import Place, Reading
 from godel.corpus.readers.values import Item, fields, has, items, place_of, string
 from godel.corpus.texts import check_text, masked
 
+OLD_RASA = "is in an old format of Rasa; make it YAML with `rasa data convert nlu` of Rasa 2"
 _NOT_INTENTS = ("synonym", "regex", "lookup")
 _OTHER_SECTIONS = ("stories", "rules", "responses", "pipeline", "policies", "session_config", "forms", "flows")
 _ENTITY_MARK = re.compile(
@@ -50,6 +51,8 @@ def _read_entry(reading: Reading, entry: Item) -> None:
     intent, examples = string(block["intent"], place, "the intent"), list(_examples(block.get("examples"), place))
     if not examples:
         reading.leave_out(place, "the intent has no examples")
+    metadata = block.get("metadata")
+    origin = {key: string(block["metadata"][key], place, key) for key in (ORIGIN, EXACT) if has(metadata, key)}
     for at, marked in examples:
         if marked is None:
             reading.leave_out(at, "an example must start with a dash")
@@ -57,7 +60,7 @@ def _read_entry(reading: Reading, entry: Item) -> None:
         check_text(marked, f"{at}: the text")
         text, marks = _ENTITY_MARK.subn(r"\g<text>", marked)
         family = masked(_ENTITY_MARK.sub(_entity, marked)) if marks else None
-        add_record(reading, at, {"text": text, "label": intent, "family": family})
+        add_record(reading, at, {"text": text, "label": intent, "family": family, **origin})
 
 
 def _examples(examples: object, place: Place) -> Iterator[tuple[Place, str | None]]:

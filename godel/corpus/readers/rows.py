@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from godel.corpus.examples import Origin
 from godel.errors import BadInput
 
 MAX_FILE_BYTES = 200 * 10**6
@@ -41,9 +42,16 @@ class Row(NamedTuple):
     family: str | None = None
     description: str | None = None
     read_only: bool | None = None
-    from_definition: bool = False
+    origin: Origin | None = Origin.FILE
+    """None for a pin, which is no example."""
+    goal: bool | None = None
+    """Given if the label is the text's exact answer: whether that is a goal too."""
     record: Mapping[str, str | None] | None = None
     """For a prediction, every value by its role."""
+
+    @property
+    def from_definition(self) -> bool:
+        return self.origin == Origin.DEFINITION
 
 
 class LeftOut(NamedTuple):

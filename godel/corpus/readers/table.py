@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from godel.corpus.readers.columns import Columns
 from godel.corpus.readers.rows import Place, Reading
@@ -13,16 +14,28 @@ from godel.errors import BadInput
 
 _DELIMITERS = ",\t;|"
 LINES_ABOVE_HEADER = 20
-_LOOKS_LIKE_FORMULA = re.compile(r"'*[=+\-@]")
+_LINES_OF_A_HEADER = 8  # A cell may hold line breaks.
+# Where lists are written with semicolons, a spreadsheet starts a new cell at each.
+_CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=['"]*[=+\-@])"""
+_BEFORE_A_FORMULA = re.compile(f"{_CELL_START}{_FORMULA}")
+_GUARD = re.compile(f"{_CELL_START}'{_FORMULA}")
+_MARKDOWN_RULE = re.compile(r"\s*+(?::?-{3,}:?\s*)?")
 
 
 def as_cell(text: str) -> str:
     """Keeps a spreadsheet from running the text as a formula. Reading undoes it."""
-    return "'" + text if _LOOKS_LIKE_FORMULA.match(text) else text
+    return _BEFORE_A_FORMULA.sub("'", text)
 
 
 def _from_cell(cell: str) -> str:
-    return cell.removeprefix("'") if _LOOKS_LIKE_FORMULA.match(cell) else cell
+    return _GUARD.sub("", cell) if "'" in cell else cell
+
+
+class _Header(NamedTuple):
+    names: list[str]
+    delimiter: str
+    start: int
+    end: int
 
 
 class Table:
@@ -41,15 +54,17 @@ class Table:
         cells = (cells + [""] * self.width)[: self.width]
         if cells == self._header:
             self.reading.leave_out(place, "it repeats the header")
+        elif all(map(_MARKDOWN_RULE.fullmatch, cells)):
+            self.reading.leave_out(place, "it is only a line of dashes")
         else:
             self._columns.add(self.reading, place, {role: cells[at] for role, at in self.positions.items()})
 
 
 def read_table(path: Path, content: str, columns: Columns) -> Reading:
     lines = list(io.StringIO(content))
-    start, delimiter, header = _find_header(lines, columns)
-    table = Table(header, columns, Place(path, start + 1))
-    for place, cells in _records(path, lines, start + 1, delimiter):
+    header = _find_header(lines, columns)
+    table, delimiter = Table(header.names, columns, Place(path, header.start + 1)), header.delimiter
+    for place, cells in _records(path, lines, header):
         if any(cell.strip() for cell in cells[table.width :]):
             raise BadInput(
                 f"{place} has more cells than the header's {table.width}; "
@@ -59,19 +74,27 @@ def read_table(path: Path, content: str, columns: Columns) -> Reading:
     return table.reading
 
 
-def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
+def _find_header(lines: list[str], columns: Columns) -> _Header:
     """The line, and the delimiter, that name most of the columns needed."""
-    written = ((index, line) for index, line in enumerate(lines) if line.strip())
-    guesses = [
-        (index, delimiter, next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True)))
-        for index, line in islice(written, LINES_ABOVE_HEADER)
-        for delimiter in _DELIMITERS
-    ]
-    return min(guesses, key=lambda guess: (len(columns.missing(guess[2])), guess[0], -len(guess[2])))
+    written = islice((index for index, line in enumerate(lines) if line.strip()), LINES_ABOVE_HEADER)
+    guesses = [_header_at(lines, start, delimiter) for start in written for delimiter in _DELIMITERS]
+    return min(guesses, key=lambda guess: (len(columns.missing(guess.names)), guess.start, -len(guess.names)))
 
 
-def _records(path: Path, lines: list[str], start: int, delimiter: str) -> Iterator[tuple[Place, list[str]]]:
-    if delimiter == "\t" and len({line.count("\t") for line in lines[start - 1 :] if line.strip()}) == 1:
+def _header_at(lines: list[str], start: int, delimiter: str) -> _Header:
+    some = [line[:10_000] for line in lines[start : start + _LINES_OF_A_HEADER]]
+    reader = csv.reader(some, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return _Header(next(reader), delimiter, start, start + reader.line_num)
+    except csv.Error:  # A stray quote must not take in the rows below.
+        return _Header(
+            next(csv.reader(some[:1], delimiter=delimiter, skipinitialspace=True)), delimiter, start, start + 1
+        )
+
+
+def _records(path: Path, lines: list[str], header: _Header) -> Iterator[tuple[Place, list[str]]]:
+    start, delimiter = header.end, header.delimiter
+    if delimiter == "\t" and {line.count("\t") for line in lines[start:] if line.strip()} == {len(header.names) - 1}:
         # Each line is a whole row, so a quote that does not enclose its cell is just text.
         for number, line in enumerate(lines[start:], start + 1):
             yield Place(path, number), [_unquoted(cell) for cell in line.rstrip("\n").split("\t")]

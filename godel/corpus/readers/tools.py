@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from godel.corpus.examples import Origin
 from godel.corpus.readers.phrases import phrases_for
 from godel.corpus.readers.rows import Place, Reading, Row
 from godel.corpus.readers.values import Fields, Item, fields, has, items, string
@@ -27,7 +28,8 @@ def is_tools(value: Any) -> bool:
 def read_tool_lists(lists: Sequence[Item], *, trust_hints: bool) -> Reading:
     definitions = [definition for item in lists for definition in definitions_in(item)]
     reading = read_definitions(definitions, trust_hints=trust_hints)
-    note = f"{len({row.label for row in reading.rows}):,} tools"
+    count = len({row.label for row in reading.rows})
+    note = "1 tool" if count == 1 else f"{count:,} tools"
     if not trust_hints and any(_says_read_only(function_of(tool, place)) for place, tool in definitions):
         note += "; their read-only hints count only with --trust-hints"
     if has(last := _unwrapped(lists[-1].value), "nextCursor") and last["nextCursor"]:
@@ -79,7 +81,7 @@ def _rows(place: Place, name: str, tool: Fields, trust_hints: bool) -> list[Row]
     for text in texts:
         check_text(text, f"{place}: a text")
     read_only = _says_read_only(tool) if trust_hints else None
-    return [Row(place, text, name, None, tidy(description) or None, read_only, from_definition=True) for text in texts]
+    return [Row(place, text, name, None, tidy(description) or None, read_only, Origin.DEFINITION) for text in texts]
 
 
 def _says_read_only(tool: Fields) -> bool:

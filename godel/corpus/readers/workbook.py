@@ -1,7 +1,9 @@
 """Excel workbooks. Each sheet is a table."""
 
 import io
+import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, time, timedelta
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from godel.corpus.readers.columns import Columns
@@ -21,6 +24,7 @@ MAX_UNZIPPED_BYTES = 200 * 10**6
 MAX_ROWS = 2**20
 """Excel's own limit."""
 MAX_COLUMNS = 500
+_MERGED_RANGE = re.compile(rb"""[<:]mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 
 
 class _SheetRow(NamedTuple):
@@ -28,6 +32,9 @@ class _SheetRow(NamedTuple):
     cells: list[str]
     faults: dict[int, str]
     """Why a column's cell has no text to give."""
+    number: int
+    merged: dict[int, int]
+    """For a column whose cell is merged with those above it, the row that has their value."""
 
 
 def read_workbook(path: Path, columns: Columns) -> Reading:
@@ -49,11 +56,18 @@ def read_workbook(path: Path, columns: Columns) -> Reading:
 def _read_sheet(rows: list[_SheetRow], columns: Columns) -> Reading:
     start = min(range(len(rows))[:LINES_ABOVE_HEADER], key=lambda at: len(columns.missing(rows[at].cells)))
     table = Table(rows[start].cells, columns, rows[start].place)
-    for place, cells, faults in rows[start + 1 :]:
-        if fault := next((f"its {role} {faults[at]}" for role, at in table.positions.items() if at in faults), None):
-            table.reading.leave_out(place, fault)
+    body = {row.number: row for row in rows[start + 1 :]}
+    for row in body.values():
+        cells, faults = row.cells + [""] * table.width, []
+        for role, at in table.positions.items():
+            source = body.get(row.merged.get(at, 0), row)
+            cells[at] = source.cells[at] if at < len(source.cells) and at not in source.faults else ""
+            if at in source.faults and role != "description":  # The example is whole without one.
+                faults.append(f"its {role} {source.faults[at]}")
+        if faults:
+            table.reading.leave_out(row.place, faults[0])
         else:
-            table.add(place, cells)
+            table.add(row.place, cells)
     return table.reading
 
 
@@ -84,14 +98,28 @@ def _sheets(path: Path) -> list[tuple[Place, list[_SheetRow] | None]]:
 def _rows(sheet: Place, values: Any, formulas: Any) -> Iterator[_SheetRow]:
     values.reset_dimensions()  # Some programs state a size that would cut rows off.
     formulas.reset_dimensions()
+    merges_from, merges = _merges(values), {}
     for number, (row, typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
         if number > MAX_ROWS:
             raise BadInput(f"{sheet} is over the limit of {MAX_ROWS:,} rows; split it")
+        merges.update(merges_from.get(number, {}))
         pairs = enumerate(zip(row[:MAX_COLUMNS], typed, strict=False))
         faults = {at: fault for at, (cell, as_typed) in pairs if (fault := _fault(cell, as_typed))}
         cells = [_text(cell.value) for cell in row[:MAX_COLUMNS]]
         if faults or any(map(str.strip, cells)):
-            yield _SheetRow(sheet.within(f"row {number}"), cells, faults)
+            merges = {at: rows for at, rows in merges.items() if number in rows}
+            merged = {at: rows.start for at, rows in merges.items()}
+            yield _SheetRow(sheet.within(f"row {number}"), cells, faults, number, merged)
+
+
+def _merges(sheet: Any) -> dict[int, dict[int, range]]:
+    """The rows of each merged cell, by its first row and column. openpyxl gives them only by building every cell."""
+    found: dict[int, dict[int, range]] = defaultdict(dict)
+    with sheet._get_source() as source:
+        for column, first, last in _MERGED_RANGE.findall(source.read()):
+            if (at := column_index_from_string(column.decode()) - 1) < MAX_COLUMNS:
+                found[int(first)][at] = range(int(first), int(last) + 1)
+    return found
 
 
 def _fault(cell: Any, as_typed: Any) -> str | None:
