@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import psutil
@@ -79,13 +80,13 @@ def beside_peers(data: Path) -> None:
 
 def against_full_precision(data: Path) -> None:
     """The same recipe on the 8-bit graph, and on the model's fp32 export."""
-    for corpus in CORPORA:
-        figures = {}
+    for corpus, train in product(CORPORA, ("train_10.csv", "train.csv")):
+        figures, test = {}, data / corpus / "test.csv"
         for name, options in (("int8", []), ("fp32", ["--encoder", "Xenova/all-MiniLM-L6-v2"])):
             with workspace() as home:
-                godel(home, "init", data / corpus / "train_10.csv", *options)
-                figures[name] = accuracy(home, read(data / corpus / "test.csv"))
-        report("precision", corpus=corpus, **figures)
+                godel(home, "init", data / corpus / train, "--test", test, *options)
+                figures[name] = accuracy(home, read(test))
+        report("precision", corpus=corpus, train=train, **figures)
 
 
 def interfaces(data: Path) -> None:

@@ -2,9 +2,11 @@
 
 import os
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import time
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, ValidationError
 
@@ -105,3 +107,16 @@ def load_settings(home: Path) -> Settings:
         raise BadInput(f"{path} is not valid TOML in UTF-8: {error}") from error
     except ValidationError as error:
         raise BadInput(f"{path}: {first_problem(error)}") from error
+
+
+@contextmanager
+def editing_settings(home: Path) -> Iterator[Any]:
+    """The file, or else the commented defaults, as a document that keeps its comments when it is saved."""
+    import tomlkit
+
+    path = home / SETTINGS_FILE
+    document = tomlkit.parse((path if path.exists() else TEMPLATE).read_text(encoding="utf-8-sig"))
+    yield document
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    path.write_text(tomlkit.dumps(document), encoding="utf-8")

@@ -4,10 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from godel.programs.tools import Toolbox
-from godel.settings import SETTINGS_FILE, load_settings
+from godel.settings import editing_settings, load_settings
 from godel.store import Store
 from godel.workspace.skills import Skills
 
@@ -30,10 +28,9 @@ def install_tools(home: Path) -> None:
     for name, text in _NOTES.items():
         (home / "notes" / name).write_text(text)
     shutil.copy(Path(__file__).with_name("tools.py"), home)
-    settings: Any = tomlkit.parse((home / SETTINGS_FILE).read_text())
-    settings["tools"]["functions"].update({n: f"tools.py:{n}" for n in ("find_note", "read_note", "add_to_note")})
-    settings["tools"]["read_only"] = ["find_note", "read_note"]
-    (home / SETTINGS_FILE).write_text(tomlkit.dumps(settings))
+    with editing_settings(home) as settings:
+        settings["tools"]["functions"].update({n: f"tools.py:{n}" for n in ("find_note", "read_note", "add_to_note")})
+        settings["tools"]["read_only"] = ["find_note", "read_note"]
 
 
 def record_episodes(store: Store) -> int:

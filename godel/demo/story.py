@@ -10,7 +10,7 @@ from godel.demo.episodes import CLOCK_SKILL, install_tools, record_episodes
 from godel.messages import Decision, LedgerLine
 from godel.night.adopter import Adopter
 from godel.router.router import Router
-from godel.settings import SETTINGS_FILE
+from godel.settings import editing_settings
 from godel.store import Store
 from godel.training.runner import Progress
 from godel.workspace import edit, nights, programs
@@ -42,8 +42,8 @@ def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Pr
         created = create(home, [write(scratch / "examples.jsonl", first)], progress=progress)
     yield f"Fitted on {created.intake.added} examples of {len(created.intake.new_routes)} tools."
     # Deep training, where it is installed, would take longer than all the rest.
-    settings = home / SETTINGS_FILE
-    settings.write_text(settings.read_text().replace("resting = []", 'resting = ["deep"]'))
+    with editing_settings(home) as settings:
+        settings["night"]["resting"] = ["deep"]
     with Store(home) as store, Router(home) as router:
         yield from ((text, router.route(text)) for text in _TRIED)
         yield _score(router, unseen)

@@ -12,6 +12,7 @@ from godel.errors import BadInput
 from godel.messages import Message, Proposal, Turn, Variant, digest_of
 from godel.night.budget import level_for
 from godel.night.pending import find_pending
+from godel.programs.declarations import tools_digest
 from godel.settings import Settings
 from godel.store import Store
 
@@ -72,9 +73,7 @@ class _Rotation:
             tried.recipe.traffic.last_request if tried and tried.recipe and tried.recipe.traffic else 0,
             like_episodes(store.db),
             {route.name for route in all_routes(store.db).values()},
-            digest_of(
-                repr((settings.tools, store.db.execute("SELECT * FROM tools ORDER BY name").fetchall())).encode()
-            ),
+            tools_digest(store, settings.tools),
         )
         self._rolled_back = {
             (undone.axis, undone.proposal): rollback.number

@@ -73,7 +73,7 @@ class JsonRoute(APIRoute):
         kind, is_async = inspect.get_annotations(endpoint)["body"], inspect.iscoroutinefunction(endpoint)
 
         async def handle(request: Request) -> Response:
-            body = _read(kind, await request.body())
+            body = _read(kind, await request.body() or b"{}")
             answer = await (endpoint(body) if is_async else run_in_threadpool(endpoint, body))
             return Response(answer.model_dump_json(), media_type="application/json")
 

@@ -80,7 +80,7 @@ def nested_answers(recipe: Recipe, data: Dataset, vectors: Vectors, runner: Runn
     """
     pairs = list(combinations(range(FOLDS), 2))
     merged = [replace(data, folds=np.where(data.folds == second, first, data.folds)) for first, second in pairs]
-    calls = [(recipe, one, vectors, first, {}) for one, (first, _) in zip(merged, pairs, strict=True)]
+    calls = [(recipe, one, vectors, first, dict[str, Array]()) for one, (first, _) in zip(merged, pairs, strict=True)]
     answers = np.zeros((FOLDS, len(data.folds)), dtype=int)
     for (first, second), fit in zip(pairs, runner.map("finding mistakes", fit_fold, calls), strict=True):
         if fit.signals is not None:

@@ -6,8 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import tomlkit
-
 from godel.corpus.intake import Intake, add_rows, add_test_rows
 from godel.corpus.readers import read_examples
 from godel.corpus.readers.columns import Columns
@@ -16,7 +14,7 @@ from godel.corpus.texts import check_text, text_key, tidy
 from godel.errors import BadInput
 from godel.messages import LedgerLine, Proposal, Recipe, Turn
 from godel.night.day_crew import DayCrew
-from godel.settings import SETTINGS_FILE, TEMPLATE, Profile, Settings, load_settings
+from godel.settings import SETTINGS_FILE, Profile, Settings, editing_settings, load_settings
 from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
 from godel.training.encoders.source import DEFAULT_ENCODER, full_name
 from godel.training.runner import Progress
@@ -124,13 +122,10 @@ def _fit_day_zero(store: Store, settings: Settings, recipe: Recipe, progress: Pr
 
 
 def _write_settings(home: Path, profile: Profile | None) -> None:
-    path = home / SETTINGS_FILE
-    if profile or not path.exists():
-        document = tomlkit.parse((path if path.exists() else TEMPLATE).read_text(encoding="utf-8-sig"))
-        if profile:
-            document["profile"] = profile
-        path.touch(mode=0o600)
-        path.write_text(tomlkit.dumps(document), encoding="utf-8")
+    if profile or not (home / SETTINGS_FILE).exists():
+        with editing_settings(home) as document:
+            if profile:
+                document["profile"] = profile
 
 
 @contextmanager

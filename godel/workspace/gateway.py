@@ -9,7 +9,6 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import tomlkit
 from pydantic import JsonValue
 
 from godel.corpus.routes import all_routes
@@ -20,7 +19,7 @@ from godel.night.skill_routes import skill_routes
 from godel.programs.server_file import SEPARATOR, read_server_file
 from godel.programs.servers import Servers, server_file, value_of
 from godel.sandbox.process import Outcome, PowerFailed
-from godel.settings import SETTINGS_FILE, TEMPLATE, load_settings
+from godel.settings import editing_settings, load_settings
 from godel.store.store import DATABASE, Store
 from godel.workspace.journal import Journal, Step
 from godel.workspace.program_tools import ProgramTool, program_tools
@@ -45,14 +44,11 @@ class _Closing(Exception):
 def remember_servers(home: Path, file: Path) -> None:
     """In `godel.toml`, so that nights and skills know the same tools."""
     read_server_file(file)
-    known, path = load_settings(home).tools.servers, home / SETTINGS_FILE
+    known = load_settings(home).tools.servers
     if known and server_file(home, known).resolve() == file.resolve():
         return
-    document = tomlkit.parse((path if path.exists() else TEMPLATE).read_text(encoding="utf-8-sig"))
-    document.setdefault("tools", {})["servers"] = str(file.absolute())
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.touch(mode=0o600)
-    path.write_text(tomlkit.dumps(document), encoding="utf-8")
+    with editing_settings(home) as document:
+        document.setdefault("tools", {})["servers"] = str(file.absolute())
 
 
 class Gateway:
