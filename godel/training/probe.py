@@ -11,6 +11,7 @@ from godel.messages import Adapter
 # The bias is the weight of a constant feature, about as large as the vectors' own mean.
 _CONSTANT = 0.3
 _MAX_STEPS = 80
+_LOGITS_AT_ONCE = 2_500_000  # They then stay in the processor's cache.
 # Roughly p(1 - p) near the solution. It affects only how many steps the solver takes.
 _DOUBT = 0.02
 
@@ -59,21 +60,25 @@ class Regression:
 
     def _minimise(self, regularisation: float) -> Array:
         basis = self._axes / np.sqrt(self._spread * np.float32(_DOUBT / self._routes) + np.float32(regularisation))
-        features, weights = self._features @ basis, self._weights
         penalty = (regularisation * (basis * basis).sum(axis=0))[:, None]
-        true = np.arange(len(features)), self._columns
+        parts = max(1, -(-len(self._features) * self._routes // _LOGITS_AT_ONCE))
+        rows = self._features @ basis, self._columns, self._weights
+        blocks = list(zip(*(np.array_split(column, parts) for column in rows), strict=True))
 
         def loss_and_gradient(flat: Array) -> tuple[float, Array]:
             solution = flat.reshape(-1, self._routes).astype(np.float32)
-            logits = features @ solution
-            logits -= logits.max(axis=1, keepdims=True)
-            true_logits = logits[true]
-            errors = np.exp(logits, out=logits)
-            totals = errors.sum(axis=1)
-            errors *= (weights / totals)[:, None]
-            errors[true] -= weights
-            loss = weights @ (np.log(totals) - true_logits) + (penalty * solution**2).sum() / 2
-            return float(loss), (features.T @ errors + penalty * solution).ravel().astype(np.float64)
+            loss, gradient = (penalty * solution**2).sum() / 2, penalty * solution
+            for features, columns, weights in blocks:
+                logits, true = features @ solution, (np.arange(len(features)), columns)
+                logits -= logits.max(axis=1, keepdims=True)
+                true_logits = logits[true]
+                errors = np.exp(logits, out=logits)
+                totals = errors.sum(axis=1)
+                errors *= (weights / totals)[:, None]
+                errors[true] -= weights
+                loss += weights @ (np.log(totals) - true_logits)
+                gradient += features.T @ errors
+            return float(loss), gradient.ravel().astype(np.float64)
 
         start = np.zeros(features.shape[1] * self._routes)
         options = {"maxiter": _MAX_STEPS, "ftol": 1e-4, "maxcor": 5}
