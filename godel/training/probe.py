@@ -80,7 +80,7 @@ class Regression:
                 gradient += features.T @ errors
             return float(loss), gradient.ravel().astype(np.float64)
 
-        start = np.zeros(features.shape[1] * self._routes)
+        start = np.zeros(len(basis) * self._routes)
         options = {"maxiter": _MAX_STEPS, "ftol": 1e-4, "maxcor": 5}
         found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x
         solution: Array = basis @ found.reshape(-1, self._routes).astype(np.float32)

@@ -43,6 +43,13 @@ def test_the_probe_agrees_with_scikit_learn():
     assert probabilities(vectors, probe) == pytest.approx(reference.predict_proba(with_constant), abs=0.02)
 
 
+def test_a_probe_solved_in_blocks_is_the_same(monkeypatch):
+    vectors, columns = np.random.default_rng(0).normal(size=(400, 16)).astype(np.float32), np.arange(400) % 8
+    whole = Regression(vectors, columns, np.ones(400), 8, {}).fit(0.1)["probe"]
+    monkeypatch.setattr("godel.training.probe._LOGITS_AT_ONCE", 500)
+    assert np.allclose(Regression(vectors, columns, np.ones(400), 8, {}).fit(0.1)["probe"], whole, atol=1e-4)
+
+
 def test_an_adapter_comes_closer_to_its_target_as_its_rank_grows():
     vectors, columns = clusters()
     regression = Regression(vectors, columns, np.ones(400), 8, {})
