@@ -38,7 +38,7 @@ def votes(data: Path) -> None:
     for at, text in enumerate(texts[::5]):
         for side in (at % 2, 1 - at % 2):
             start = time.perf_counter()
-            models[side].answer([text], models[side].encode([text]))
+            models[side].answer([text])
             times[side].append(time.perf_counter() - start)
     without, with_core = (1000 * statistics.median(side) for side in times)
     start, council = time.perf_counter(), models[0].council

@@ -34,12 +34,20 @@ class Model:
     def answer(
         self,
         texts: Sequence[str],
-        vectors: Array,
+        vectors: Array | None = None,
         allowed: Array | None = None,
         least_confidence: float = 0.0,
     ) -> tuple[Answers, Array]:
         """The answers with taught exact matches off, and the rule's scores."""
         allowed = self.council.real_routes if allowed is None else allowed
-        votes = self._voter.votes(texts, allowed) if self._voter else None
+
+        def encoded() -> Array:
+            nonlocal vectors
+            vectors = self.encode(texts) if vectors is None else vectors
+            return vectors
+
+        # The core votes while the encoder runs.
+        votes = self._voter.votes(texts, allowed, meanwhile=encoded) if self._voter else None
+        vectors = encoded()
         signals, scores = self.council.decide(texts, vectors, self.council.opinions(texts, vectors), allowed, votes)
         return self.calibration.answer(signals, least_confidence), scores

@@ -64,7 +64,7 @@ class Router:
             if awaited:
                 artefacts = self._store.artefacts
                 model = Model(artefacts.variant(awaited), artefacts.get, reuse=view.model)
-                model.answer([_WARM_UP], model.encode([_WARM_UP]))
+                model.answer([_WARM_UP])
                 with self._lock:
                     self._answer_from(model)
         finally:

@@ -59,7 +59,7 @@ class View:
                 route=None, best=None, confidence=0, confident=False, alternatives=(), variant=self.variant
             )
             return [nothing] * len(texts)
-        answers, scores = self.model.answer(texts, self.model.encode(texts), allowed, self._least_confidence)
+        answers, scores = self.model.answer(texts, None, allowed, self._least_confidence)
         leaders = choices[np.argsort(-scores[:, choices], axis=1, kind="stable")[:, : _ALTERNATIVES + 1]]
         probabilities = np.exp(scores[np.arange(len(texts))[:, None], leaders])
         decisions = []

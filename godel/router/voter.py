@@ -10,7 +10,7 @@ from godel.errors import BadInput
 from godel.messages import Program
 from godel.router.rules import NO_VOTE
 from godel.sandbox.limits import VOTE_LIMITS
-from godel.sandbox.process import Outcome, Sandbox
+from godel.sandbox.process import Outcome, Sandbox, Work
 
 # The longest texts, escaped, stay within a message.
 _TEXTS_AT_ONCE = 16
@@ -40,22 +40,22 @@ class Voter:
         self._offers: dict[bytes, tuple[tuple[str, ...], dict[str, int]]] = {}
         self._idle: list[Sandbox] = []
 
-    def votes(self, texts: Sequence[str], allowed: Array) -> Array:
+    def votes(self, texts: Sequence[str], allowed: Array, meanwhile: Work = None) -> Array:
         if (key := allowed.tobytes()) not in self._offers:
             offered = {name: column for name, column in self._columns.items() if allowed[column]}
             self._offers[key] = tuple(offered), offered
         names, columns = self._offers[key]
-        outcomes = [outcome for batch in batches(texts) for outcome in self._ask(batch, names)]
+        outcomes = [outcome for batch in batches(texts) for outcome in self._ask(batch, names, meanwhile)]
         return as_columns(outcomes, columns)
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
 
-    def _ask(self, texts: Sequence[str], names: Sequence[str]) -> Sequence[Outcome]:
+    def _ask(self, texts: Sequence[str], names: Sequence[str], meanwhile: Work = None) -> Sequence[Outcome]:
         try:
             sandbox = self._sandbox()
-            outcomes = sandbox.call_each("vote", texts, names)
+            outcomes = sandbox.call_each("vote", texts, names, meanwhile)
         except (OSError, BadInput):  # No child could start, or none that may run this core.
             return [Outcome()] * len(texts)
         if sandbox.load() is None:

@@ -22,6 +22,8 @@ from godel.messages import Message, Program
 from godel.sandbox.limits import MAX_MESSAGE_BYTES, MAX_SOURCE_CHARACTERS, Limits
 
 Powers = Mapping[str, Callable[..., Any]]
+Work = Callable[[], object] | None
+"""Something for the parent to do while the child works."""
 
 _ENTRY = ("-m", "godel.sandbox.child")
 _SECONDS_TO_START = 60
@@ -109,11 +111,13 @@ class Sandbox:
     def call(self, function: str, named: Mapping[str, Any], powers: Powers) -> Outcome:
         return self._order({"function": function, "named": named, "powers": list(powers)}, powers, 1)[0]
 
-    def call_each(self, function: str, texts: Sequence[str], shared: Sequence[str]) -> Sequence[Outcome]:
+    def call_each(
+        self, function: str, texts: Sequence[str], shared: Sequence[str], meanwhile: Work = None
+    ) -> Sequence[Outcome]:
         """`function(text, shared)` for each text, with no powers. If the child dies, all have failed."""
         order = {"function": function, "each": texts} | ({} if shared is self._shared else {"shared": shared})
         self._shared = shared
-        return self._order(order, {}, len(texts))
+        return self._order(order, {}, len(texts), meanwhile)
 
     def close(self) -> None:
         self._stop("it was closed")
@@ -124,12 +128,15 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _order(self, order: dict[str, Any], powers: Powers, count: int) -> Sequence[Outcome]:
+    def _order(self, order: dict[str, Any], powers: Powers, count: int, meanwhile: Work = None) -> Sequence[Outcome]:
         if not self.load():
             start = time.monotonic()
             self._deadline = start + self._limits.wall_seconds
             try:
                 self._write(order)
+                if meanwhile:
+                    meanwhile()
+                    self._deadline = time.monotonic() + self._limits.wall_seconds
                 for _ in range(_MOST_USES_OF_POWERS):
                     reply = self._read()
                     if reply.power is None and len(reply.outcomes) == count:
