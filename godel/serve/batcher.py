@@ -2,9 +2,9 @@
 
 import asyncio
 import math
+import threading
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from contextlib import suppress
 from typing import NamedTuple
 
 from godel.corpus.texts import check_text
@@ -20,47 +20,57 @@ class _Waiting(NamedTuple):
 
 
 class Batcher:
-    """A batch is whatever came while the workers were busy, so a lone request waits for nothing."""
+    """A batch is whatever came while the workers were busy, so a lone request waits for nothing.
+
+    A worker takes its next batch itself. Handed one by the event loop, it would idle until that woke.
+    """
 
     def __init__(self, router: Router) -> None:
-        self._router, self._idle = router, available_cpus()
-        self._workers = ThreadPoolExecutor(self._idle, "godel router")
+        self._router, self._closed = router, False
         self._waiting: deque[_Waiting] = deque()
+        self._arrival = threading.Condition()
+        self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(available_cpus())]
+        for worker in self._workers:
+            worker.start()
 
     async def route(self, text: str, read_only: bool = False) -> Decision:
         check_text(text, "the request")  # Here, so that a bad request fails alone.
-        loop = asyncio.get_running_loop()
-        answer: asyncio.Future[Decision] = loop.create_future()
-        self._waiting.append(_Waiting(text, read_only, answer))
-        if len(self._waiting) == 1:
-            loop.call_soon(self._dispatch)
+        answer: asyncio.Future[Decision] = asyncio.get_running_loop().create_future()
+        with self._arrival:
+            self._waiting.append(_Waiting(text, read_only, answer))
+            self._arrival.notify()
         return await answer
 
     def close(self) -> None:
-        self._workers.shutdown()
+        with self._arrival:
+            self._closed = True
+            self._arrival.notify_all()
+        for worker in self._workers:
+            worker.join()
 
-    def _dispatch(self) -> None:
-        while self._waiting and self._idle:
-            size = min(SMALL_BATCH, math.ceil(len(self._waiting) / self._idle))
-            batch = [self._waiting.popleft() for _ in range(size)]
-            self._idle -= 1
-            work = asyncio.get_running_loop().run_in_executor(self._workers, self._decide, batch)
-            work.add_done_callback(partial(self._deliver, batch))
+    def _work(self) -> None:
+        while batch := self._next_batch():
+            for read_only in {one.read_only for one in batch}:
+                alike, answers = [one for one in batch if one.read_only == read_only], list[Decision | Exception]()
+                try:
+                    answers += self._router.route_many([one.text for one in alike], read_only=read_only)
+                except Exception as error:
+                    answers += [error] * len(alike)
+                with suppress(RuntimeError):  # The loop has ended, and nobody waits.
+                    alike[0].answer.get_loop().call_soon_threadsafe(_deliver, alike, answers)
 
-    def _decide(self, batch: list[_Waiting]) -> list[Decision]:
-        decisions = {
-            flag: iter(self._router.route_many([one.text for one in batch if one.read_only == flag], read_only=flag))
-            for flag in {one.read_only for one in batch}
-        }
-        return [next(decisions[one.read_only]) for one in batch]
+    def _next_batch(self) -> list[_Waiting]:
+        with self._arrival:
+            self._arrival.wait_for(lambda: self._waiting or self._closed)
+            size = min(SMALL_BATCH, math.ceil(len(self._waiting) / len(self._workers)))
+            return [self._waiting.popleft() for _ in range(size)]
 
-    def _deliver(self, batch: list[_Waiting], work: asyncio.Future[list[Decision]]) -> None:
-        self._idle += 1
-        self._dispatch()
-        for at, one in enumerate(batch):
-            if one.answer.cancelled():
-                continue
-            if error := work.exception():
-                one.answer.set_exception(error)
-            else:
-                one.answer.set_result(work.result()[at])
+
+def _deliver(batch: list[_Waiting], answers: list[Decision | Exception]) -> None:
+    for one, answer in zip(batch, answers, strict=True):
+        if one.answer.cancelled():
+            continue
+        if isinstance(answer, Exception):
+            one.answer.set_exception(answer)
+        else:
+            one.answer.set_result(answer)
