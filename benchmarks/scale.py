@@ -44,7 +44,7 @@ def tenth(data: Path) -> None:
 
 
 def whole(data: Path) -> None:
-    _measure(data, 1000)
+    _measure(data, 1000, "--for", "7m")
 
 
 if __name__ == "__main__":

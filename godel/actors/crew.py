@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import ray
@@ -71,8 +72,12 @@ class RayCrew:
         doing = f"judging {turn.axis}: {turn.proposal.name}"
         for start in range(0, len(turn.panel), self._orders.cpus):
             sitting = turn.panel[start : start + self._orders.cpus]
-            calls = [self._send(f"judge {name}", "judge", doing, name, evidence) for name in sitting]
-            verdicts += [self._verdict(name, call) for name, call in zip(sitting, calls, strict=True)]
+            asks = [partial(self._send, f"judge {name}", "judge", doing, name, evidence) for name in sitting]
+            for name, ask, call in zip(sitting, asks, [ask() for ask in asks], strict=True):
+                verdict = self._verdict(name, call)
+                # A worker that is lost takes its judges along, which says nothing about the candidate.
+                again = self._orders.on_cluster and not verdict.finished
+                verdicts.append(self._verdict(name, ask()) if again else verdict)
         return verdicts
 
     def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None:

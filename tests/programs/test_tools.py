@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from godel import BadInput, Skills
-from godel.cli import app
+from godel.cli import app_for
 from godel.programs.tools import Toolbox
 from godel.sandbox.process import PowerFailed
 from godel.settings import ToolSettings
@@ -51,5 +51,5 @@ def test_what_a_tool_prints_stays_out_of_the_json(home, tmp_path):
     (home / "godel.toml").write_text('[tools]\nread_only = ["say"]\nfunctions = { say = "builtins:print" }')
     (tmp_path / "loud.py").write_text("def run(): return call('say', end='noise')")
     for arguments in (["submit", "loud.py"], ["run", "loud"]):
-        done = CliRunner().invoke(app, ["skill", *arguments, "--json", "--home", str(home)])
+        done = CliRunner().invoke(app_for([]), ["skill", *arguments, "--json", "--home", str(home)])
         assert done.exit_code == 0 and json.loads(done.stdout) and "noise" in done.stderr

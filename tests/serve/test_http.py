@@ -172,7 +172,7 @@ def test_a_body_past_the_limit_is_refused_chunked_or_not(client):
 @pytest.mark.parametrize(
     ("path", "body", "cause"),
     [
-        ("/route", "", "must be a JSON object"),
+        ("/route", "[]", "must be a JSON object"),
         ("/route", "{}", "either text or texts"),
         ("/route", '{"txt": "a"}', "txt is not a known name"),
         ("/route", '{"text": "\\ud800"}', "Invalid JSON"),
