@@ -11,8 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import psutil
-
 from godel.actors.config import RayConfig
 from godel.actors.watchdog import watching
 from godel.cpus import available_cpus
@@ -45,11 +43,9 @@ def ray_crew(
         # Ray prints its warnings to standard output, where they would break JSON. What matters is raised.
         ray._private.worker._worker_logs_enabled = False
         with ExitStack() as stack:
-            watchdog = stack.enter_context(ExitStack())  # Entered first, so that it outlasts Ray's own shutdown.
+            stack.enter_context(watching(scratch))  # First, so that it covers Ray's own start and shutdown.
             stack.callback(ray.shutdown)
-            others = set(psutil.Process().children())
             url = _start_node(config, scratch) if config.is_local else _join_cluster(config)
-            watchdog.enter_context(watching(set(psutil.Process().children()) - others, scratch))
             cpus = config.num_cpus or int(ray.cluster_resources().get("CPU", 1))
             crew = RayCrew(Orders(home, settings, cpus, real_home, not config.is_local), use_gate, deadline)
             stack.callback(crew.dismiss)

@@ -4,6 +4,7 @@ Left alone, Ray's workers go on for minutes. This runs as a process of its own, 
 when its standard input closes.
 """
 
+import os
 import select
 import shutil
 import subprocess
@@ -18,31 +19,33 @@ _LOOK_EVERY_SECONDS = 0.5
 
 
 @contextmanager
-def watching(processes: Iterable[psutil.Process], folder: Path) -> Iterator[None]:
-    """When the block or this process ends, so do `processes` and all that they started."""
-    command = [sys.executable, "-P", __file__, str(folder), *(str(process.pid) for process in processes)]
+def watching(folder: Path) -> Iterator[None]:
+    """When the block or this process ends, so does every process whose HOME is `folder`, and all that they started."""
+    command = [sys.executable, "-P", __file__, str(folder), str(os.getpid())]
     # In a session of its own, so that what is sent to the driver's group does not end it first.
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True):
         yield
 
 
-def _watch(folder: str, pids: Iterable[int]) -> None:
-    roots, seen = [], set()
-    for pid in pids:
+def _living_in(folder: str, processes: Iterable[psutil.Process]) -> Iterator[psutil.Process]:
+    for process in processes:
         with suppress(psutil.Error):
-            roots.append(psutil.Process(pid))
-    while True:
-        # Once Ray's own processes die, their children can no longer be traced to them.
-        for root in roots:
+            if process.environ().get("HOME") == folder:
+                yield from (process, *process.children(recursive=True))
+
+
+def _watch(folder: str, driver: int) -> None:
+    seen: set[psutil.Process] = set()
+    while not select.select([sys.stdin], [], [], _LOOK_EVERY_SECONDS)[0]:
+        # A worker overwrites its environment with its title, and cannot be traced once its parent dies.
+        with suppress(psutil.Error):
+            seen.update(_living_in(folder, psutil.Process(driver).children()))
+    for _ in range(2):  # One may start another just before it is killed.
+        for process in seen.union(_living_in(folder, psutil.process_iter())):
             with suppress(psutil.Error):
-                seen.update(root.children(recursive=True))
-        if select.select([sys.stdin], [], [], _LOOK_EVERY_SECONDS)[0]:
-            break
-    for process in (*roots, *seen):
-        with suppress(psutil.Error):
-            process.kill()  # psutil refuses if the id now belongs to another process.
+                process.kill()  # psutil refuses if the id now belongs to another process.
     shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":
-    _watch(sys.argv[1], map(int, sys.argv[2:]))
+    _watch(sys.argv[1], int(sys.argv[2]))

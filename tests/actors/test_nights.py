@@ -10,6 +10,7 @@ import subprocess
 import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -130,6 +131,20 @@ def test_a_killed_judge_refuses_and_a_killed_driver_leaves_no_process(plain):
     eventually(lambda: not alive(children))
     night.wait()
     assert godel(plain, "verify").returncode == 0
+
+
+def test_a_driver_killed_while_ray_starts_leaves_no_process(home):
+    night = start(home, "--now")
+
+    def with_agents():
+        with suppress(psutil.Error):
+            children = alive(night.children(recursive=True))
+            return any("agent.py" in " ".join(child.cmdline()) for child in children) and children
+
+    children = eventually(with_agents)
+    night.kill()
+    night.wait()
+    eventually(lambda: not alive(children))
 
 
 def test_a_cluster_that_does_not_answer_is_named(home):
