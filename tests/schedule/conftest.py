@@ -23,7 +23,9 @@ _PROGRAMS = {
         *) exit 9;;
     esac""",
     "launchctl": """case $1 in
-        bootstrap) name=$(basename "$3" .plist); [ -e "$3" ] && [ ! -e "active $name" ] && touch "active $name";;
+        bootstrap) name=$(basename "$3" .plist)
+            [ -e "$3" ] && [ ! -e "active $name" ] && [ ! -e "disabled $name" ] && touch "active $name";;
+        enable) rm -f "disabled ${2##*/}";;
         bootout) rm "active ${2##*/}";;
         print) [ -e "active ${2##*/}" ];;
         *) exit 9;;

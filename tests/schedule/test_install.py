@@ -83,7 +83,8 @@ def test_a_changed_environment_is_noted_and_renewed(machine, empty, monkeypatch,
 def test_a_job_that_was_switched_off_is_noted_and_started(machine, empty, kind):
     user = machine(PROGRAMS[kind])
     schedule.install(empty)
-    next(user.glob("active *")).unlink()
+    active = next(user.glob("active *"))
+    active.rename(user / active.name.replace("active", "disabled"))
     assert any("not active" in note for note in schedule.show(empty).notes)
     assert schedule.install(empty)
     assert list(user.glob("active *"))
@@ -144,6 +145,13 @@ def test_an_unreadable_crontab_is_never_written_and_bars_no_timer(machine, empty
     assert schedule.install(empty)
     assert schedule.remove(empty.home) == ["systemd"]
     assert (user / "crontab").read_bytes() == THEIRS
+
+
+def test_busyboxs_words_for_no_crontab_are_understood(machine, empty, tmp_path):
+    machine("crontab")
+    program = tmp_path / "bin/crontab"
+    program.write_text(program.read_text().replace("no crontab for me", "can't open 'me': No such file or directory"))
+    assert schedule.install(empty)
 
 
 def test_odd_paths_stay_text_in_units_and_agents(machine, tmp_path, monkeypatch):

@@ -10,6 +10,7 @@ from godel.workspace.schedule.scheduler import Definition, ask, failure, tell
 
 _PLACE = "crontab"
 _LONGEST_LINE = 990  # Some crons cut a command at 1,000 bytes without a word.
+_NO_CRONTAB = re.compile(rb"no crontab for|can't open '[^']+': No such file")  # The second is BusyBox's.
 
 
 class Cron:
@@ -55,7 +56,7 @@ class Cron:
 def _crontab() -> list[bytes]:
     done = ask("crontab", "-l")
     # Any other failure may hide lines, which writing would then erase.
-    if done.returncode and b"no crontab for" not in done.stderr:
+    if done.returncode and not _NO_CRONTAB.search(done.stderr):
         raise failure(done)
     return [line + b"\n" for line in done.stdout.removesuffix(b"\n").split(b"\n")] if done.stdout else []
 

@@ -31,6 +31,8 @@ class Launchd:
     def install(self, job: Job) -> None:
         with writing_files(self.define(job)):
             self._unload(job.name)
+            # A job that was disabled stays so across restarts, and cannot be loaded.
+            tell("launchctl", "enable", f"{_domain()}/{job.name}")
             tell("launchctl", "bootstrap", _domain(), str(_file(job.name)))
 
     def remove(self, name: str) -> None:
