@@ -87,7 +87,7 @@ def _add_routing(app: FastAPI, router: Router, batcher: Batcher, follower: Follo
     @_post(app, rasa.PATH, needs_token=False)
     async def parse(body: rasa.Parse) -> rasa.Parsed:
         """Pick the route for one request, and answer as a Rasa server does."""
-        return rasa.parsed(body.text, await batcher.route(body.text))
+        return await rasa.parse(body.text, batcher.route)
 
     @app.get("/health")
     async def health() -> Health:
