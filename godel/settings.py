@@ -67,13 +67,15 @@ class ToolSettings(Message):
     servers: str | None = None
     read_only: tuple[str, ...] = ()
     trust_hints: tuple[str, ...] = ()
+    seconds: float = Field(120, gt=0, le=86_400)
 
 
 class WriterSettings(Message):
     url: str | None = Field(None, pattern=r"^https?://")
     model: str = ""
     api_key_variable: str | None = None
-    seconds: float = Field(300, gt=0, allow_inf_nan=False)
+    seconds: float = Field(300, gt=0, le=86_400)
+    tokens: int = Field(2000, ge=1)
 
 
 class Settings(Message):

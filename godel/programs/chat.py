@@ -1,45 +1,37 @@
-"""Asking a chat model for source, at any OpenAI-compatible endpoint."""
+"""Asking a chat model for source, until it is right."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 
-import httpx2
-from pydantic import BaseModel, Field, ValidationError
-
 from godel.errors import BadInput
+from godel.programs.completions import complete
 from godel.settings import WriterSettings
 
-LANGUAGE = (
+_LANGUAGE = (
     "Answer with one block of Python and nothing else. It runs restricted: no imports, classes, type annotations on "
     "variables, `with`, str.format, or names that begin with an underscore. These functions exist already: "
     "words(text) gives lower-case words, matches(pattern, text) tells whether a regular expression is found, "
     "and negated(text) tells whether the text holds a negation."
 )
-_MOST_TOKENS = 1500
-_BLOCK = re.compile(r"```[^\n]*\n(.*?)(?:```|\Z)", re.DOTALL)
-
-
-class _Said(BaseModel):
-    content: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Said
-
-
-class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
+_SHORTER = "\nYour last answer was cut off. Keep the program short, and do not explain it."
+_BLOCK = re.compile(r"```[^\n]*\n(?P<source>.*?)(?:(?P<closed>```)|\Z)", re.DOTALL)
 
 
 def attempts(settings: WriterSettings, task: str, complaint: Callable[[str], str | None], most: int) -> Iterator[str]:
-    """Sources, until one draws no complaint or comes twice. Each complaint goes back to the model."""
-    messages = [{"role": "system", "content": LANGUAGE}, {"role": "user", "content": task}]
+    """One source or more, until one draws no complaint or comes twice. Each complaint goes back to the model."""
+    messages = [{"role": "system", "content": _LANGUAGE}, {"role": "user", "content": task}]
     tried = set()
     for _ in range(most):
-        said = _ask(settings, messages)
-        answer = said.rpartition("</think>")[2]
-        source = block[1] if (block := _BLOCK.search(answer)) else answer
+        said = complete(settings, messages)
+        answer = said.text.rpartition("</think>")[2]
+        block = _BLOCK.search(answer)
+        # The first half of a program may well run.
+        if said.cut_off and ("<think>" in answer or not (block and block["closed"])):
+            if messages[-1]["content"].endswith(_SHORTER):
+                break
+            messages[-1]["content"] += _SHORTER
+            continue
+        source = block["source"] if block else answer
         if source in tried:  # At temperature 0 it would go round again.
             return
         tried.add(source)
@@ -51,33 +43,5 @@ def attempts(settings: WriterSettings, task: str, complaint: Callable[[str], str
             {"role": "assistant", "content": answer},
             {"role": "user", "content": f"{problem}\nWrite the whole program again."},
         ]
-
-
-def _ask(settings: WriterSettings, messages: list[dict[str, str]]) -> str:
-    if settings.url is None:
-        raise BadInput("no model is configured; set url and model under [writer] in godel.toml")
-    headers = {}
-    if settings.api_key_variable:
-        key = os.environ.get(settings.api_key_variable, "").strip()
-        if not key or not key.isascii():
-            raise BadInput(f"the writer's key is to be in {settings.api_key_variable}, which is empty or not ASCII")
-        headers["Authorization"] = f"Bearer {key}"
-    url = f"{settings.url.rstrip('/')}/chat/completions"
-    try:
-        response = httpx2.post(
-            url,
-            json={"model": settings.model, "messages": messages, "temperature": 0, "max_tokens": _MOST_TOKENS},
-            headers=headers,
-            timeout=settings.seconds,
-            # A proxy in the environment must not get texts that were meant for this machine.
-            trust_env=httpx2.URL(url).host not in ("localhost", "127.0.0.1", "::1"),
-        )
-        if not response.is_success:
-            raise BadInput(f"the writer answered {response.status_code}: {' '.join(response.text.split())[:200]}")
-        return _Completion.model_validate_json(response.content).choices[0].message.content or ""
-    except httpx2.ReadTimeout:
-        raise BadInput(f"the writer took over {settings.seconds:g} s; raise writer.seconds in godel.toml") from None
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        raise BadInput(f"the writer did not answer ({type(error).__name__}); check [writer] in godel.toml") from None
-    except ValidationError:
-        raise BadInput("the writer's answer is no chat completion; its url usually ends in /v1") from None
+    if not tried:
+        raise BadInput("the writer's answers were cut off; raise writer.tokens in godel.toml, or the model's context")
