@@ -1,9 +1,9 @@
 """Telling when the user has changed the tools, without importing a function or starting a server."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from godel.messages import digest_of
+from godel.programs.server_file import server_file
 from godel.settings import ToolSettings
 from godel.store import Store
 
@@ -12,5 +12,5 @@ def tools_digest(store: Store, settings: ToolSettings) -> str:
     registered, servers = store.db.execute("SELECT * FROM tools ORDER BY name").fetchall(), b""
     if settings.servers:
         with suppress(OSError, RuntimeError):  # The trial that needs the file will name what is wrong with it.
-            servers = (store.home / Path(settings.servers).expanduser()).read_bytes()
+            servers = server_file(store.home, settings.servers).read_bytes()
     return digest_of(repr((settings, registered)).encode() + servers)

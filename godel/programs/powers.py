@@ -1,6 +1,7 @@
 """What a skill or an application can do beyond computing. Every use is checked here, in the parent."""
 
 import json
+import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, MutableMapping
@@ -19,9 +20,16 @@ MAX_STORE_BYTES = 10 * 10**6
 class Powers:
     """Those of an adopted program."""
 
-    def __init__(self, program: Program, tools: Toolbox, store: MutableMapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        program: Program,
+        tools: Toolbox,
+        store: MutableMapping[str, str] | None = None,
+        cancelled: threading.Event | None = None,
+    ) -> None:
         """`store` holds JSON by name. Without one, what is written is thrown away."""
         self._grants, self._tools, self._store = program.grants, tools, {} if store is None else store
+        self._cancelled = cancelled
         self._stored_bytes = sum(len(name) + len(value) for name, value in self._store.items())
 
     def by_name(self) -> dict[str, Callable[..., JsonValue]]:
@@ -31,6 +39,8 @@ class Powers:
         name = _name(tool)
         if name not in self._grants and not self._tools.is_read_only(name):
             raise Stopped(f"{name} is not read-only, and was not granted; `godel approve ID --allow TOOL` grants one")
+        if self._cancelled and self._cancelled.is_set():
+            raise Stopped("it was cancelled")
         return self._tools.call(name, arguments)
 
     def read(self, name: JsonValue) -> JsonValue:

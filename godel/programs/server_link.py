@@ -10,18 +10,21 @@ from typing import Any
 import anyio
 from anyio.abc import TaskGroup
 from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
-from mcp.client.subscriptions import ListenNotSupportedError
+from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp.shared.dispatcher import ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, RequestTimeoutError
 from pydantic import JsonValue, ValidationError
 
 from godel.errors import first_problem
 from godel.programs.server_file import Entry
+from godel.programs.time_limit import Overdue
 from godel.sandbox.process import PowerFailed
 
 _MOST_PAGES = 1000
 _LONGEST_NAME = 128  # As the protocol says.
 _WAIT_FOR_A_NEW_LIST_SECONDS = 2
+# A server need not announce changes, and may end the subscription that carries them.
+_LIST_LASTS_SECONDS = 60
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 1, 300
 
 _log = logging.getLogger("godel")
@@ -41,14 +44,18 @@ class Link:
         life = self._life or self._start()
         with anyio.move_on_at(life.started + (0 if self._pause else patience)):
             await life.ready.wait()
+        if life.client and life.list_is_old:
+            life.list_again()
         with anyio.move_on_at(life.stale_since + _WAIT_FOR_A_NEW_LIST_SECONDS):
             await life.fresh.wait()
-        return life.tools if life.client else {}
+        return {name: tool for name, tool in life.tools.items() if self._entry.allows(name)} if life.client else {}
 
     async def call(
         self, tool: str, arguments: dict[str, JsonValue], seconds: float, progress: ProgressFnT | None
     ) -> types.CallToolResult:
         """It is sent once, whatever happens."""
+        if not self._entry.allows(tool):
+            raise PowerFailed(f"the servers' file switches off {tool[:80]!r} of server {self._name}")
         life = self._life or self._start()
         await life.ready.wait()
         if life.client is None:
@@ -58,7 +65,7 @@ class Link:
             return await life.client.call_tool(tool, arguments, seconds, progress)
         except RequestTimeoutError:
             life.list_again()  # Which shows whether the whole server hangs.
-            raise PowerFailed(f"server {self._name} gave no answer in {seconds:g} s; the call may have run") from None
+            raise Overdue(f"server {self._name} gave no answer in {seconds:g} s; the call may have run") from None
         except anyio.get_cancelled_exc_class():
             life.list_again()
             raise
@@ -111,6 +118,10 @@ class _Life:
         finally:
             self._end(self.failure)
 
+    @property
+    def list_is_old(self) -> bool:
+        return anyio.current_time() > max(self.started, self.stale_since) + _LIST_LASTS_SECONDS
+
     def list_again(self) -> None:
         if self.fresh.is_set():
             self.fresh, self.stale_since = anyio.Event(), anyio.current_time()
@@ -128,7 +139,8 @@ class _Life:
             async with client, AsyncExitStack() as stack:
                 if offer := client.server_capabilities.tools:
                     if offer.list_changed:
-                        with suppress(ListenNotSupportedError, MCPError):  # An older server tells us unasked.
+                        # An older server tells us unasked.
+                        with suppress(ListenNotSupportedError, SubscriptionLost, MCPError):
                             await stack.enter_async_context(client.listen(tools_list_changed=True))
                     self.tools = await _listed(client)
                 starting.deadline, self.client, self.was_up = math.inf, client, True
@@ -184,12 +196,14 @@ class _Life:
 
 async def _listed(client: Client) -> dict[str, types.Tool]:
     tools: dict[str, types.Tool] = {}
-    cursor = None
+    cursors: list[str | None] = [None]
     for _ in range(_MOST_PAGES):
-        page = await client.list_tools(cursor=cursor)
-        tools |= {tool.name: tool for tool in page.tools if 0 < len(tool.name) <= _LONGEST_NAME}
-        if not (cursor := page.next_cursor):
-            return tools
+        page, known = await client.list_tools(cursor=cursors[-1]), len(tools)
+        tools |= {tool.name: tool for tool in page.tools}
+        # An empty cursor is a cursor. A server that means it as the end starts over, and is seen to go round.
+        if page.next_cursor is None or (page.next_cursor in cursors and len(tools) == known):
+            return {name: tool for name, tool in tools.items() if 0 < len(name) <= _LONGEST_NAME}
+        cursors.append(page.next_cursor)
     raise MCPError(types.INTERNAL_ERROR, f"its list of tools has over {_MOST_PAGES:,} pages")
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 from pydantic import JsonValue
 from pydantic_core import from_json
 
-from godel.programs.server_file import SEPARATOR, read_server_file
+from godel.programs.server_file import SEPARATOR, read_server_file, server_file
 from godel.sandbox.process import PowerFailed
 from godel.settings import ToolSettings
 
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 Links = dict[str, "Link"]
 
+_log = logging.getLogger("godel")
+
 
 class ServerTool(NamedTuple):
     definition: dict[str, Any]
@@ -37,11 +39,8 @@ class ServerTool(NamedTuple):
 class Servers:
     """They start at first use, side by side. One that dies starts again at its next use. Threads can share this."""
 
-    def __init__(
-        self, home: Path, settings: ToolSettings, *, start_seconds: float = 60, call_seconds: float = 120
-    ) -> None:
-        self._home, self._settings = home, settings
-        self._start_seconds, self._call_seconds = start_seconds, call_seconds
+    def __init__(self, home: Path, settings: ToolSettings, *, start_seconds: float = 60) -> None:
+        self._home, self._settings, self._start_seconds = home, settings, start_seconds
         self._lock, self._stack, self._closed = threading.Lock(), ExitStack(), False
         self._running: tuple[BlockingPortal, Links] | None = None
         self._left_out: dict[str, str] = {}
@@ -68,9 +67,9 @@ class Servers:
 
     def call(self, name: str, arguments: dict[str, JsonValue]) -> JsonValue:
         """Raises `PowerFailed` for a tool's error, a time-out or a dead server."""
-        result = _wait(self.begin(name, arguments, self._call_seconds))
+        result = _wait(self.begin(name, arguments, self._settings.seconds))
         if result.is_error:
-            raise PowerFailed(f"{name} failed: {_text(result) or value_of(result)}")
+            raise PowerFailed(f"{name} failed: {' '.join(_texts(result)) or result.structured_content}")
         return value_of(result)
 
     def begin(
@@ -123,30 +122,32 @@ class Servers:
         file = self._settings.servers
         entries, self._left_out = read_server_file(server_file(self._home, file)) if file else ({}, {})
         for name, reason in self._left_out.items():
-            logging.getLogger("godel").warning("server %s is not started: %s", name, reason)
+            _log.warning("server %s is not started: %s", name, reason)
+        for name, entry in entries.items():
+            if unset := entry.unset_variables():
+                _log.warning("server %s needs %s, which godel's environment lacks", name, ", ".join(unset))
         async with anyio.create_task_group() as tasks:
             yield {name: Link(name, entry, tasks, self._start_seconds) for name, entry in entries.items()}
             tasks.cancel_scope.cancel()
 
 
-def server_file(home: Path, setting: str) -> Path:
-    return home / Path(setting).expanduser()
-
-
 def value_of(result: "CallToolResult") -> JsonValue:
-    """What a program gets: the structured content if there is some, else the text, parsed if it is JSON."""
+    """What a program gets: the structured content, else the blocks if one is no text, else the text or its JSON."""
     value: JsonValue = result.structured_content
     if value is None:
+        texts = _texts(result)
+        if len(texts) < len(result.content):
+            return [block.model_dump(mode="json", by_alias=True, exclude_none=True) for block in result.content]
         try:
-            value = from_json(_text(result), allow_inf_nan=False)
+            value = from_json("\n".join(texts), allow_inf_nan=False)
         except ValueError:
-            value = _text(result)
+            value = "\n".join(texts)
     return value
 
 
-def _text(result: "CallToolResult") -> str:
+def _texts(result: "CallToolResult") -> list[str]:
     parts = [block.resource if block.type == "resource" else block for block in result.content]
-    return "\n".join(part.text for part in parts if hasattr(part, "text"))
+    return [part.text for part in parts if hasattr(part, "text")]
 
 
 def _wait(future: Future[Result]) -> Result:

@@ -33,7 +33,7 @@ Context = ServerRequestContext[None]
 
 
 class _Find(Message):
-    request: str = Field(description="One thing to be done, in plain words.")
+    request: str = Field(description="One thing to be done, in plain words. Say what to do, not what to avoid.")
     count: int = Field(5, ge=1, le=20, description="How many tools to return.")
 
 
@@ -57,7 +57,7 @@ class _Face:
                 description=f"Find the best tools for a request, with their input schemas, among those of: {servers}. "
                 "The best comes first. If none fits, try other words.",
                 input_schema=_schema(_Find),
-                annotations=types.ToolAnnotations(read_only_hint=True),
+                annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
             ),
             types.Tool(name="call_tool", description="Call a tool that find_tools gave.", input_schema=_schema(_Call)),
         ]

@@ -16,8 +16,8 @@ from godel.corpus.texts import check_text
 from godel.corpus.tool_routes import Tools, take_in_tools, tool_reading, tool_routes
 from godel.errors import BadInput
 from godel.night.skill_routes import skill_routes
-from godel.programs.server_file import SEPARATOR, read_server_file
-from godel.programs.servers import Servers, server_file, value_of
+from godel.programs.server_file import SEPARATOR, read_server_file, server_file
+from godel.programs.servers import Servers, value_of
 from godel.sandbox.process import Outcome, PowerFailed
 from godel.settings import editing_settings, load_settings
 from godel.store.store import DATABASE, Store
@@ -105,9 +105,13 @@ class Gateway:
     async def call(
         self, name: str, arguments: dict[str, JsonValue], progress: "ProgressFnT | None" = None
     ) -> "CallToolResult | Outcome":
-        """A server's result, whole, or a program's outcome. Cancelling it cancels a server's call."""
+        """A server's result, whole, or a program's outcome. Cancelling it cancels the call, or the program's next."""
         if SEPARATOR not in name:
-            return await asyncio.to_thread(self._run_program, name, arguments)
+            cancelled = threading.Event()
+            try:
+                return await asyncio.to_thread(self._run_program, name, arguments, cancelled)
+            finally:
+                cancelled.set()
         step = Step(name, arguments)
         with self._journal.calling(step) if self._journal else nullcontext():
             result = await asyncio.wrap_future(self._servers.begin(name, arguments, _CALL_SECONDS, progress))
@@ -131,12 +135,13 @@ class Gateway:
             self._fitter.join(_WAIT_FOR_A_FIT_TO_STOP_SECONDS)
         self._search.close()
 
-    def _run_program(self, name: str, arguments: dict[str, JsonValue]) -> Outcome:
+    def _run_program(self, name: str, arguments: dict[str, JsonValue], cancelled: threading.Event) -> Outcome:
         if (tool := self.programs().get(name)) is None:
             raise BadInput(f"there is no tool {name[:80]!r}; search again, and give a name as it was found")
         if self._journal:
             self._journal.end_runs()  # A skill cannot call a skill, so no episode holds one.
-        return Skills(self._home, self._servers).outcome(tool.program.kind, tool.program.name, tool.command, arguments)
+        skills = Skills(self._home, self._servers)
+        return skills.outcome(tool.program.kind, tool.program.name, tool.command, arguments, cancelled)
 
     def _has_workspace(self) -> bool:
         return (self._home / DATABASE).exists()

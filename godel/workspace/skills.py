@@ -1,10 +1,11 @@
 """The Python API for tools, episodes, and running what was adopted."""
 
 import os
+import threading
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import JsonValue, ValidationError
 
@@ -17,17 +18,16 @@ from godel.corpus.texts import check_text
 from godel.errors import BadInput, ProgramFailed, first_problem
 from godel.messages import NO_ROUTE, Message, Program, ProgramKind
 from godel.night.skill_routes import skill_routes
+from godel.programs.functions import Function, register
 from godel.programs.plain_json import plain_arguments, plain_json
 from godel.programs.powers import Powers
-from godel.programs.tools import Function, Toolbox, register
+from godel.programs.servers import Servers
+from godel.programs.tools import Toolbox
 from godel.sandbox.limits import SKILL_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
 from godel.settings import find_home, load_settings
 from godel.store import Store
 from godel.store.app_data import app_data
-
-if TYPE_CHECKING:
-    from godel.programs.servers import Servers
 
 AnyFunction = TypeVar("AnyFunction", bound=Function)
 
@@ -41,16 +41,11 @@ class Recorded(Message):
 class Skills:
     """One workspace's tools, episodes, skills and applications. It follows adoptions, and threads can share it."""
 
-    def __init__(self, home: Path, servers: "Servers | None" = None) -> None:
+    def __init__(self, home: Path, servers: Servers | None = None) -> None:
         """`servers` that are running already stay the caller's to close."""
         Store(home).close()
         self._home, self._settings, self._functions = home, load_settings(home).tools, dict[str, Function]()
-        self._owns_servers = servers is None
-        if servers is None and self._settings.servers:
-            from godel.programs.servers import Servers
-
-            servers = Servers(home, self._settings)
-        self._servers = servers
+        self._servers, self._owns_servers = servers or Servers(home, self._settings), servers is None
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
@@ -88,7 +83,15 @@ class Skills:
         """What a command writes is kept only if it finishes."""
         return _value(application, self.outcome("app", application, command, arguments))
 
-    def outcome(self, kind: ProgramKind, name: str, command: str, arguments: Mapping[str, Any]) -> Outcome:
+    def outcome(
+        self,
+        kind: ProgramKind,
+        name: str,
+        command: str,
+        arguments: Mapping[str, Any],
+        cancelled: threading.Event | None = None,
+    ) -> Outcome:
+        """Once `cancelled` is set, the program is stopped before it calls another tool."""
         arguments = plain_arguments(arguments)
         with Store(self._home) as store:
             program, tools = _adopted(store, kind, name), Toolbox(store, self._settings, self._functions, self._servers)
@@ -97,13 +100,13 @@ class Skills:
         kept: AbstractContextManager[dict[str, str]] = app_data(self._home, name) if kind == "app" else nullcontext({})
         with Sandbox(program, SKILL_LIMITS) as sandbox, kept as data:
             changed = dict(data)
-            outcome = sandbox.call(command, arguments, Powers(program, tools, changed).by_name())
+            outcome = sandbox.call(command, arguments, Powers(program, tools, changed, cancelled).by_name())
             if not outcome.failure:
                 data.update(changed)
         return outcome
 
     def close(self) -> None:
-        if self._servers and self._owns_servers:
+        if self._owns_servers:
             self._servers.close()
 
     def __enter__(self) -> Self:

@@ -34,22 +34,26 @@ def call(name, arguments, _meta=None):
             time.sleep(600)
         case "ignore":
             return None
+        case "wait":
+            while not Path("open").exists():
+                time.sleep(0.01)
         case "announce":
             send(method="notifications/tools/list_changed")
         case "progress":
             send(method="notifications/progress", params={"progressToken": _meta["progressToken"], "progress": 1})
             return None
         case "environment":
-            return text(json.dumps({"names": sorted(os.environ), "folder": str(Path.cwd())}))
+            return text(json.dumps({"variables": dict(os.environ), "faults": FAULTS, "folder": str(Path.cwd())}))
         case "flood":
             return text("x" * 2 * 10**6)
     return arguments.get("result") or text(json.dumps({"server": NAME, "tool": name, **arguments}))
 
 
-def page(cursor=0, _meta=None):
-    tools, start = json.loads(Path(f"{NAME}.json").read_text()), int(cursor)
-    more = {"nextCursor": "0"} if "endless" in FAULTS else {"nextCursor": str(start + 2)} if tools[start + 2 :] else {}
-    return {"tools": tools[start : start + 2], **more}
+def page(cursor=None, _meta=None):
+    tools = json.loads(Path(f"{NAME}.json").read_text())
+    start = int(cursor) if cursor else 2 if cursor == "" and "blank" in FAULTS else 0
+    following = str(start + 2) if tools[start + 2 :] or "endless" in FAULTS else "" if "blank-end" in FAULTS else None
+    return {"tools": tools[start : start + 2], "nextCursor": "" if "blank" in FAULTS and not start else following}
 
 
 def initialize(**_):

@@ -11,7 +11,8 @@ from godel import Skills
 from godel.errors import BadInput
 from godel.programs.server_file import read_server_file
 from godel.programs.servers import Servers
-from godel.sandbox.process import PowerFailed
+from godel.programs.tools import Toolbox
+from godel.sandbox.process import PowerFailed, Stopped
 from godel.settings import ToolSettings
 from godel.workspace.programs import list_programs, submit
 from tests.helpers import verdict
@@ -51,6 +52,47 @@ def test_every_page_is_listed_and_a_name_holds_its_server(tmp_path):
         assert servers.call("b__echo", {}) == {"server": "b", "tool": "echo"}
 
 
+@pytest.mark.parametrize("fault", ["blank", "blank-end"])
+def test_an_empty_cursor_is_followed_even_if_it_was_meant_as_the_end(tmp_path, fault):
+    with servers_of(tmp_path, {"a": plain(tmp_path, "a", list(map(tool, "vwxyz")), fault)}) as servers:
+        assert list(servers.tools()) == [f"a__{name}" for name in "vwxyz"]
+
+
+def test_what_the_file_switches_off_is_neither_offered_nor_called(tmp_path):
+    switches = {"includeTools": ["w", "x", "y"], "excludeTools": ["x"], "disabledTools": ["y"]}
+    entries = {"a": plain(tmp_path, "a", list(map(tool, "wxyz"))) | switches}
+    with servers_of(tmp_path, entries | {"b": plain(tmp_path, "b", ECHO) | {"enabled": False}}) as servers:
+        assert list(servers.tools()) == ["a__w"]
+        for name in "xyz":
+            with pytest.raises(PowerFailed, match="switches off"):
+                servers.call(f"a__{name}", {})
+    assert not noted(tmp_path, "a", "call") and not noted(tmp_path, "b", "pid")
+
+
+def test_variables_are_expanded_and_an_unset_one_is_named(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("TOKEN", "t")
+    env = {"ONE": "${TOKEN}", "TWO": "${env:TOKEN}", "THREE": "${UNSET:-3}", "FOUR": "$TOKEN"}
+    with servers_of(tmp_path, {"a": plain(tmp_path, "a", ECHO, "${TOKEN}", "${UNSET}/") | {"env": env}}) as servers:
+        seen = servers.call("a__echo", {"act": "environment"})
+    assert [seen["variables"].get(name) for name in (*env, "TOKEN")] == ["t", "t", "3", "$TOKEN", None]
+    assert seen["faults"] == ["t", "${UNSET}/"] and "server a needs UNSET," in caplog.text
+
+
+def test_a_change_that_is_not_announced_is_found_when_the_list_is_old(servers, tmp_path, monkeypatch):
+    servers.tools()
+    plain(tmp_path, "a", [tool("new")])
+    monkeypatch.setattr("godel.programs.server_link._LIST_LASTS_SECONDS", 0)
+    assert eventually(lambda: "a__new" in servers.tools())
+
+
+def test_a_time_out_ends_a_programs_run(empty):
+    write_servers(empty.home, a=plain(empty.home, "a", ECHO))
+    with Toolbox(empty, ToolSettings(servers="mcp.json", seconds=0.1)) as tools:
+        with pytest.raises(Stopped, match=r"a__echo gave no answer in 0\.1 s"):
+            tools.call("a__echo", {"act": "ignore"})
+        eventually(lambda: noted(empty.home, "a", "cancelled"))
+
+
 def test_only_the_user_or_a_trusted_hint_makes_a_tool_read_only(tmp_path):
     tools = [tool("hinted", **HINT), tool("declared"), tool("silent")]
     entries = {name: plain(tmp_path, name, tools) for name in ("trusted", "other")}
@@ -68,6 +110,8 @@ def test_a_result_is_its_structured_content_else_its_text(servers):
     assert value('{"a": [1]}') == {"a": [1]}
     assert value("NaN") == "NaN"
     assert value("one", {"type": "resource", "resource": {"uri": "file:///b", "text": "two"}}) == "one\ntwo"
+    link = {"type": "resource_link", "uri": "file:///b", "name": "b"}
+    assert value("see", link) == [{"type": "text", "text": "see"}, link]
     with pytest.raises(PowerFailed, match="a__echo failed: no such note"):
         value("no such note", isError=True)
     with pytest.raises(PowerFailed, match="breaks the protocol"):
@@ -83,7 +127,7 @@ def test_a_server_gets_its_own_environment_and_folder(tmp_path, monkeypatch):
     monkeypatch.chdir("/")
     with servers_of(tmp_path, {"a": entry}) as servers:
         seen = servers.call("a__echo", {"act": "environment"})
-    assert {"PORT", "PATH", "PRIVATE"} & set(seen["names"]) == {"PORT", "PATH"}
+    assert {"PORT", "PATH", "PRIVATE"} & set(seen["variables"]) == {"PORT", "PATH"}
     assert seen["folder"] == str(tmp_path / "inner")
 
 

@@ -1,5 +1,6 @@
 import json
 import math
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +12,7 @@ from godel.cli import app_for
 from godel.programs.tools import Toolbox
 from godel.sandbox.process import PowerFailed
 from godel.settings import ToolSettings
+from tests.helpers import command, submit, verdict
 
 
 @pytest.fixture(autouse=True)
@@ -45,6 +47,30 @@ def test_a_compiled_function_can_be_registered_and_only_true_means_read_only(emp
     assert (tools.call("isclose", {"a": 1, "b": 2}), tools.call("round", {"number": 1.2})) == (False, 1)
     with pytest.raises(BadInput, match="True or False"):
         skills.register(round, read_only="no")
+
+
+def test_a_tool_that_hangs_ends_the_run_and_keeps_no_process_alive(home, store):
+    (home / "slow.py").write_text("import time\ndef nap(seconds): time.sleep(seconds)\n")
+    settings = '[tools]\nread_only = ["nap"]\nfunctions = { nap = "slow.py:nap" }\n'
+    stubborn = (
+        "def run(s):\n    while True:\n        try: return call('nap', seconds=s)\n        except ToolError: pass\n"
+    )
+    (home / "godel.toml").write_text(settings)
+    name = submit(store, stubborn, arguments={"s": 0}).proposal
+    (home / "godel.toml").write_text(f"{settings}seconds = 0.05\n")
+    done = subprocess.run(command(home, "skill", "run", name, "s:=600"), capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1 and "nap gave no answer in 0.05 s" in done.stderr
+    assert "raise tools.seconds" in verdict(submit(store, stubborn, arguments={"s": 600}), "runs").reason
+
+
+def test_a_tool_may_keep_a_connection_that_belongs_to_one_thread(empty):
+    (empty.home / "kept.py").write_text(
+        "import sqlite3\ndb = sqlite3.connect(':memory:')\ndef one(): return db.execute('SELECT 1').fetchone()[0]\n"
+    )
+    settings = ToolSettings(functions={"one": "kept.py:one"})
+    assert [Toolbox(empty, settings).call("one", {}) for _ in range(3)] == [1, 1, 1]
+    tools = Toolbox(empty, settings, {"one": lambda: empty.db.execute("SELECT 2").fetchone()[0]})
+    assert tools.call("one", {}) == 2
 
 
 def test_what_a_tool_prints_stays_out_of_the_json(home, tmp_path):

@@ -1,5 +1,6 @@
 """The official client, through the gateway, to real servers. Tools and requests are model-written."""
 
+import asyncio
 import json
 import os
 import shutil
@@ -205,6 +206,42 @@ def test_progress_and_cancellation_pass_through(home):
         assert eventually(lambda: steps) == [1]
         call.cancel()
         eventually(lambda: noted(home, "mail", "cancelled"))
+
+
+def test_a_cancelled_skill_calls_no_further_tool(home, tmp_path):
+    (home / "godel.toml").write_text('[tools]\nservers = "mcp.json"\nread_only = ["mail__search", "files__search"]\n')
+    (tmp_path / "both.py").write_text('def run(act):\n    call("mail__search", act=act)\n    call("files__search")\n')
+    with Store(home) as store:
+        assert submit(store, "skill", tmp_path / "both.py", arguments={"act": ""}).outcome == "adopted"
+    in_the_trial = noted(home, "files", "call")
+
+    async def cancel(gateway):
+        call = asyncio.create_task(gateway.call("skill_both", {"act": "wait"}))
+        await asyncio.to_thread(eventually, lambda: {"act": "wait"} in noted(home, "mail", "arguments"))
+        call.cancel()
+        await asyncio.wait([call])
+        (home / "open").touch()
+
+    with closing(Gateway(home)) as gateway:
+        asyncio.run(cancel(gateway))  # It waits for the skill's thread.
+    assert noted(home, "files", "call") == in_the_trial
+
+
+def test_a_search_is_for_what_is_asked_and_not_for_what_is_forbidden(home, monkeypatch):
+    monkeypatch.setattr("godel.workspace.nights.refit_now", lambda *_: None)
+    (home / "godel.toml").write_text('[tools]\nservers = "mcp.json"\ntrust_hints = ["files"]\n')
+    with closing(Gateway(home)) as gateway:
+
+        def find(request):
+            return [found["name"] for found in gateway.find(request, 20)]
+
+        assert find("delete that file")[0] == find("delete")[0] == "files__delete_file"
+        assert find("do not delete that file") == find("Wait, don't delete that file!") == ["files__read_file"]
+        assert find("never delete or remove the file from disk, just email it to Ada")[0] == "mail__send_email"
+        assert find("email Ada, but don't cc Bob")[0] == "mail__send_email"
+        with Store(home) as store:
+            edit.teach(store, "don't keep that file", "files__delete_file")
+        assert find("don't keep that file") == ["files__delete_file", "files__read_file"]
 
 
 @pytest.mark.parametrize("refitted", [False, True])
