@@ -1,7 +1,7 @@
 """The only code that writes verdicts or moves the head."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 
 from godel.errors import BadInput
@@ -13,6 +13,7 @@ from godel.night.skill_routes import match_skill_routes
 from godel.night.trial import Trial
 from godel.store import Store
 from godel.store.drafts import keep_draft
+from godel.store.leftovers import delete_leftovers
 
 
 def now() -> str:
@@ -33,16 +34,15 @@ class Adopter:
         if [verdict.judge for verdict in verdicts] != list(turn.panel) or not (turn.panel or turn.pending):
             raise ValueError(f"a trial needs one verdict from each of {turn.panel}, got {verdicts}")
         agreed = all(verdict.passed for verdict in verdicts)
-        evidence = self._store.artefacts.put(trial.evidence.packed()) if verdicts else None
         outcome: Outcome = "refused" if not agreed else "pending" if turn.needs_approval else "adopted"
-        if outcome == "adopted":
-            self._keep(trial)
         with self._moving_on():
             if recorded := self._ledger.find(turn.key):
                 return recorded
             pending = find_pending(self._store)
             if self._ledger.head() != turn.parent or turn.pending not in (None, pending and pending.line.number):
                 return None
+            if outcome == "adopted":
+                self._keep(trial)
             if not turn.panel:
                 self._store.db.execute(
                     "UPDATE pending SET variant = ?, beside = ?", (trial.variant.digest, turn.parent)
@@ -66,7 +66,7 @@ class Adopter:
                     key=turn.key,
                     body=turn.body,
                     level=turn.level,
-                    evidence=evidence,
+                    evidence=self._store.artefacts.put(trial.evidence.packed()),
                     summary=trial.summary,
                     held=len(trial.variant.held),
                 )
@@ -157,12 +157,4 @@ class Adopter:
             yield
             after = find_pending(self._store)
         if before and (after is None or after.variant != before.variant):
-            needed = [line.variant for line in self._ledger.with_outcome("adopted")] + (
-                [after.variant] if after else []
-            )
-            artefacts = self._store.artefacts
-            # A damaged variant cannot say what it needs, so nothing is deleted then.
-            with suppress(BadInput):
-                kept = {digest for variant in needed for digest in artefacts.variant(variant).artefacts()}
-                for digest in artefacts.variant(before.variant).artefacts() - kept:
-                    artefacts.delete(digest)
+            delete_leftovers(self._store)

@@ -1,11 +1,15 @@
 """Files named by the SHA-256 of their content."""
 
 import os
+import re
 import tempfile
+from collections.abc import Container
 from pathlib import Path
 
 from godel.errors import BadInput
 from godel.messages import Variant, digest_of, short
+
+_OURS = re.compile(r"[0-9a-f]{64}|\.partial-.+")
 
 
 def _damaged(digest: str, problem: str) -> BadInput:
@@ -49,8 +53,10 @@ class Artefacts:
             raise _damaged(digest, "damaged")
         return data
 
-    def delete(self, digest: str) -> None:
-        (self._folder / digest).unlink(missing_ok=True)
+    def keep_only(self, digests: Container[str]) -> None:
+        for path in self._folder.iterdir():
+            if _OURS.fullmatch(path.name) and path.name not in digests:
+                path.unlink()
 
     def variant(self, digest: str) -> Variant:
         return Variant.model_validate_json(self.get(digest))

@@ -10,6 +10,7 @@ from pathlib import Path
 from godel.store.database import connect, scrub, transaction
 
 _SCHEMA = """
+PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS vectors (text INTEGER, encoder TEXT, vector BLOB, PRIMARY KEY (text, encoder));

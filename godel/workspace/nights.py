@@ -20,6 +20,7 @@ from godel.night.rotation import plan
 from godel.night.span import Span, span_at
 from godel.settings import Settings, load_settings
 from godel.store import Store
+from godel.store.leftovers import delete_leftovers
 
 if TYPE_CHECKING:
     from godel.training.runner import Progress
@@ -117,7 +118,8 @@ def night(
 def _close_the_night(store: Store, started: str, span: Span | None, missed: bool, turns: Turns) -> NightReport:
     test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store, span) else None
     if not missed:
-        _tidy_cache(store, finished=not (turns.stopped or turns.failures))
+        _tidy_cache(store, finished=not turns.stopped)
+        delete_leftovers(store)
     night = Night(
         started=started,
         missed=missed,
