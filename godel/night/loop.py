@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from godel.axes import REFIT
 from godel.errors import BadInput
 from godel.messages import LedgerLine, Turn, Verdict
 from godel.night.pending import promise
@@ -43,6 +44,11 @@ class Turns:
     hopeful: Trial | None = None
     """The most promising candidate that was refused only for want of proof."""
 
+    def sitting_out(self) -> list[str]:
+        """Edits that keep coming would give refit every turn, so it gets another only after another axis's adoption."""
+        deciding = [line.axis for line in self.lines if line.axis == REFIT.name or line.outcome == "adopted"]
+        return [*self.failures, *(axis for axis in deciding[-1:] if axis == REFIT.name)]
+
 
 def take_turns(
     crew: Crew, listener: Listener, only: str | None = None, failed: Mapping[str, str] | None = None
@@ -50,7 +56,7 @@ def take_turns(
     """The axes that `failed` earlier tonight get no turn."""
     turns = Turns(failures=dict(failed or {}))
     try:
-        while turn := crew.plan(only, list(turns.failures)).turn:
+        while turn := crew.plan(only, turns.sitting_out()).turn:
             listener(turn)
             if line := _take_turn(crew, turn, turns):
                 turns.lines.append(line)

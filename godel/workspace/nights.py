@@ -63,6 +63,8 @@ def refit_now(store: Store, progress: "Progress | None" = None) -> LedgerLine | 
 
     settings, line = load_settings(store.home), None
     while turn := plan(store, settings, "refit", asked=False).turn:
+        if line and turn.axis == "refit":
+            break  # Edits that came meanwhile wait for the next, or this might never end.
         line = DayCrew(store, settings, progress).take(turn) or line
     store.erase_traces()
     return line
