@@ -1,5 +1,6 @@
 """`godel init`: from files to a workspace with a day-0 router, or to nothing at all."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -141,6 +142,8 @@ def _staging(home: Path) -> Iterator[Path]:
             # The database makes the folder a workspace, so it goes last.
             for path in (*(staging / ARTEFACTS).iterdir(), staging / CACHE, staging / DATABASE):
                 path.replace(home / path.relative_to(staging))
+        for abandoned in home.glob(".init-*"):  # A killed `init` left texts there, out of the reach of `forget`.
+            shutil.rmtree(abandoned, ignore_errors=True)
     except BaseException:
         with suppress(OSError):
             for folder in made:
