@@ -236,6 +236,8 @@ class Variant(Message):
     hints: str
     """The routes' names and descriptions, as they were trained on."""
     weights: str
+    prototype_blocks: tuple[str, ...] | None = None
+    """The rows that its prototypes are taken from. Without any, the weights hold them."""
     decisions: str
     first_decisions: str
     """The decisions of this recipe's first fit, against which drift is measured."""
@@ -250,7 +252,8 @@ class Variant(Message):
     def artefacts(self) -> set[str]:
         encoders = {digest for encoder in self.encoders + self.fold_encoders for digest in encoder.artefacts()}
         programs = {*filter(None, [self.core]), *self.fold_cores, *(installed.program for installed in self.programs)}
-        return {self.digest, self.hints, self.weights, self.decisions, self.first_decisions, *encoders, *programs}
+        fitted = {self.weights, *(self.prototype_blocks or ()), self.decisions, self.first_decisions}
+        return {self.digest, self.hints, *fitted, *encoders, *programs}
 
 
 class Proposal(Message):

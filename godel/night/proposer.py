@@ -22,6 +22,7 @@ from godel.night.pending import find_pending
 from godel.night.programs import propose_program
 from godel.night.trial import Trial
 from godel.night.workbench import Workbench
+from godel.router.blocks import share_prototypes
 from godel.router.model import Model
 from godel.settings import Settings
 from godel.store import Store
@@ -69,7 +70,9 @@ class _Proposer:
         vectors = [*(by_fold or [final] * FOLDS), final]
         fitted = cross_fit(self._recipe, examples, data, vectors, bench.runner, bench.store.cache)
 
-        decisions = bench.draft(fitted.decisions.encoded())
+        decisions, weights, blocks = bench.draft(fitted.decisions.encoded()), fitted.weights, None
+        if self._base:
+            weights, blocks = share_prototypes(weights, self._base.prototype_blocks or (), bench.read, bench.draft)
         variant = Variant(
             parent=self._turn.parent,
             recipe=self._recipe,
@@ -80,7 +83,8 @@ class _Proposer:
             programs=parent.programs if parent else (),
             looks_english=looks_english(bench.read(encoders[0].tokenizer), data.texts[: len(examples)]),
             hints=bench.draft(json.dumps(hints).encode()),
-            weights=bench.draft(pack(fitted.weights)),
+            weights=bench.draft(pack(weights)),
+            prototype_blocks=blocks,
             decisions=decisions,
             first_decisions=parent.first_decisions if parent and self._is_refit else decisions,
             corpus_revision=revision,

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from godel.arrays import Array, unpack
+from godel.arrays import Array
 from godel.messages import Program, Variant
+from godel.router.blocks import load_weights
 from godel.router.calibration import Answers, Calibration
 from godel.router.council import Council
 from godel.router.encoder import Encoder, side_by_side
@@ -14,7 +15,7 @@ class Model:
     def __init__(self, variant: Variant, read: Callable[[str], bytes], reuse: "Model | None" = None) -> None:
         """`read` gives an artefact's bytes. An encoder that `reuse` has loaded is not loaded again."""
         self.variant = variant
-        self.weights = unpack(read(variant.weights))
+        self.weights = load_weights(variant, read)
         self.council = Council(self.weights, variant.recipe)
         self.calibration = Calibration.from_weights(self.weights)
         core = variant.core if variant.recipe.consults_core else None
