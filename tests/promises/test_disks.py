@@ -13,10 +13,9 @@ from godel.store import Store
 from godel.workspace.nights import refit_now
 from godel.workspace.status import status
 from godel.workspace.verify import verify
+from tests.promises.namespaces import needs_mount_namespaces
 
-pytestmark = pytest.mark.skipif(
-    subprocess.run("unshare -rm true", shell=True, capture_output=True).returncode != 0, reason="needs mount namespaces"
-)
+pytestmark = needs_mount_namespaces
 
 
 def in_namespace(mounting, function, home):
