@@ -33,6 +33,10 @@ def find_family(db: sqlite3.Connection, key: str) -> tuple[int, int] | None:
     return found
 
 
+def family_keys(db: sqlite3.Connection) -> dict[int, str]:
+    return dict(db.execute("SELECT id, key FROM families"))
+
+
 def create_family(db: sqlite3.Connection, key: str, fold: int) -> int:
     insert = "INSERT INTO families (key, fold) VALUES (?, ?) RETURNING id"
     return int(db.execute(insert, (key, fold)).fetchone()[0])

@@ -2,22 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from godel.corpus.readers import read_examples
-from godel.corpus.readers.columns import Columns, check_record, truth
+from godel.corpus.readers.columns import Columns, truth
+from godel.corpus.readers.limits import ROWS
 from godel.corpus.readers.records import read_records
 from godel.corpus.readers.rows import LeftOut, Place, Reading, Row
 from godel.corpus.readers.values import Item
 from godel.corpus.state import NONE_LABEL
-from godel.corpus.texts import tidy
+from godel.corpus.texts import check_text, tidy
 from godel.errors import BadInput
 
 Source = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+_Answer = Callable[[str | None, str], str | None]
 
 # One empty cell turns a data frame's whole numbers into these. 1.000 is left alone, as it may be a thousand.
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
@@ -35,10 +38,7 @@ class Prediction(NamedTuple):
     text: str | None
     family: str | None
     pinned: bool
-
-    @property
-    def is_right(self) -> bool:
-        return self.prediction == self.label
+    is_right: bool
 
 
 class Predictions(NamedTuple):
@@ -59,7 +59,7 @@ class PredictionColumns(Columns):
         return ["label", "prediction", *(role for role in ("text", "family") if getattr(self, role))]
 
     def add(self, reading: Reading, place: Place, record: Mapping[str, str | None]) -> None:
-        reading.rows.append(Row(place, record.get("text") or "", record["label"], record=record))
+        reading.add(Row(place, "", None, record=record), len(record.get("text") or ""))
 
 
 def read_predictions(source: Source, side: str, columns: PredictionColumns, none_label: str | None) -> Predictions:
@@ -68,8 +68,9 @@ def read_predictions(source: Source, side: str, columns: PredictionColumns, none
         side, reading = str(source), read_examples([Path(source)], columns)
     else:
         reading = read_records(list(_items(source, side)), columns)
-    nothing = {None, NONE_LABEL, none_label and _canonical(none_label)}
-    rows = [_prediction(row.place, row.record, nothing) for row in reading.rows if row.record]
+    nothing = {None, NONE_LABEL, none_label and _canonical(none_label, "--none-label")}
+    answer = cache(partial(_answer, nothing))  # A few labels fill all the rows.
+    rows = [_prediction(row.place, row.record, answer) for row in reading.rows if row.record]
     if not rows:
         raise BadInput(f"{side} holds no predictions; give each row {columns.wanted}")
     if any(row.id for row in rows):
@@ -81,8 +82,10 @@ def _items(source: object, side: str) -> Iterator[Item]:
     fix = "give a path, or mappings such as frame.to_dict('records')"
     if not isinstance(source, Iterable):
         raise BadInput(f"{side} is a {type(source).__name__}; {fix}")
+    file = Path(side)
     for number, record in enumerate(source, 1):
-        place = Place(Path(side), part=f"row {number}")
+        ROWS.check(number, side)
+        place = Place(file, part=f"row {number}")
         if not isinstance(record, Mapping):
             raise BadInput(f"{place} is a {type(record).__name__}; {fix}")
         yield Item(place, {str(name): _as_in_a_file(value) for name, value in record.items()})
@@ -97,25 +100,33 @@ def _as_in_a_file(value: Any) -> object:
     return "" if str(value) in _MISSING_VALUES else str(value)
 
 
-def _prediction(place: Place, record: Mapping[str, str | None], nothing: set[str | None]) -> Prediction:
-    check_record(record, place)
-    values = {role: value and _canonical(value) for role, value in record.items() if role != "text"}
-    label, answer = values["label"], values["prediction"] or None
-    if label == "" and label not in nothing:
+def _prediction(place: Place, record: Mapping[str, str | None], answer: _Answer) -> Prediction:
+    id, text, family = map(record.get, ("id", "text", "family"))
+    try:
+        label, prediction = answer(record["label"], "the label"), answer(record["prediction"], "the prediction")
+        id, family = id and _canonical(id, "the id"), family and _canonical(family, "the family")
+        check_text(text or "")
+        pinned = record.get("pinned")
+        pinned = pinned and _canonical(pinned, "pinned")
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
+    if label == "":
         raise BadInput(f"{place} has no label; give it one, or pass --none-label '' if a blank means no route fits")
-    return Prediction(
-        place,
-        label=None if label in nothing else label,
-        prediction=None if answer in nothing else answer,
-        id=values.get("id") or None,
-        text=tidy(record.get("text") or "") or None,
-        family=values.get("family") or None,
-        pinned=bool(truth(values, "pinned", place)),
-    )
+    is_pinned = bool(pinned and truth({"pinned": pinned}, "pinned", place))
+    prediction, text = prediction or None, tidy(text or "") or None
+    return Prediction(place, label, prediction, id or None, text, family or None, is_pinned, prediction == label)
 
 
-def _canonical(value: str) -> str:
+def _answer(nothing: set[str | None], value: str | None, what: str) -> str | None:
+    name = value and _canonical(value, what)
+    return None if name in nothing else name
+
+
+def _canonical(value: str, what: str) -> str:
     """One spelling for what programs write differently: 1 and 1.0, true and TRUE."""
+    check_text(value, what)
+    if value.isdecimal():
+        return value
     value = tidy(value)
     if whole := _WHOLE_NUMBER.fullmatch(value):
         return whole[1]

@@ -40,12 +40,10 @@ def text_key(text: str) -> str:
 def masked(text: str) -> str:
     """The text with case, numbers, quoted strings, paths and addresses masked."""
     words = _QUOTED.sub("<quoted>", text_key(text)).split()
-    return " ".join(filter(None, map(_masked_word, words)))
+    return " ".join(filter(None, [word if word.isalpha() else _masked_word(word) for word in words]))
 
 
 def _masked_word(word: str) -> str:
-    if word.isalpha():
-        return word
     if _ADDRESS.search(word):
         return "<address>"
     if _PATH.search(word):

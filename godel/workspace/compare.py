@@ -1,11 +1,12 @@
 """`godel compare`: the judges, on any two models' predictions for the same rows. It needs no workspace."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from godel.corpus.predictions import Prediction, PredictionColumns, Source, read_predictions
-from godel.corpus.texts import shape_of, text_key
+from godel.corpus.texts import masked, text_key
 from godel.errors import BadInput
 from godel.judges import judge
 from godel.judges.evidence import Evidence, Pairs
@@ -16,6 +17,7 @@ DEFAULT_LEVEL = 0.016
 
 _NAMES_SHOWN = 5
 _SAME_ROWS = "run both models on the same rows"
+_WORDS_FOR_NOTHING = ("none", "null", "nil", "nan", "na", "n/a", "nlufallback")
 
 PairedBy = Literal["id", "text", "order"]
 
@@ -98,6 +100,7 @@ def compare(
     paired_by, pairs = _pair(earlier.rows, later.rows)
     if paired_by == "order" and none_label == "":
         raise BadInput("with blank labels, a row cannot be told from a blank line; add an id or a text column")
+    unknown = [*_unknown_answers("before", earlier.rows), *_unknown_answers("after", later.rows)]
     evidence = _evidence(pairs)
     panel = ["no_harm"] if no_harm_only else ["paired", "no_harm"]
     verdicts = [*(judge(name, Evidence(pairs=evidence, level=level)) for name in panel), _pins_hold(pairs)]
@@ -111,7 +114,7 @@ def compare(
         accuracy_after=sum(evidence.right_after) / len(pairs),
         fixed=list(_changes(pairs, now_right=True)),
         broken=sorted(_changes(pairs, now_right=False), key=lambda change: not change.pinned),
-        notes=[*_unknown_answers(pairs), *left_out],
+        notes=unknown + left_out,
     )
 
 
@@ -149,6 +152,8 @@ def _keys(rows: list[Prediction], paired_by: PairedBy) -> list[Hashable]:
 
 def _checked(pair: _Pair, paired_by: PairedBy) -> _Pair:
     before, after = pair
+    if (before.text, before.label, before.family) == (after.text, after.label, after.family):
+        return pair
     differs = {
         "text": before.text and after.text and text_key(before.text) != text_key(after.text),
         "label": before.label != after.label,
@@ -178,7 +183,7 @@ def _evidence(pairs: list[_Pair]) -> Pairs:
 def _family(pair: _Pair, position: int) -> Hashable:
     if name := pair.before.family or pair.after.family:
         return "named", name
-    return shape_of(pair.text) if pair.text else position
+    return masked(text) if (text := pair.text) else position
 
 
 def _pins_hold(pairs: list[_Pair]) -> Verdict:
@@ -207,14 +212,31 @@ def _changes(pairs: list[_Pair], *, now_right: bool) -> Iterator[Change]:
             )
 
 
-def _unknown_answers(pairs: list[_Pair]) -> Iterator[str]:
-    """Often another spelling of a label, or of an abstention, which would pass for a model's mistake."""
-    known = {None} | {pair.before.label for pair in pairs}
-    for side in _Pair._fields:
-        unknown = Counter(answer for pair in pairs if (answer := getattr(pair, side).prediction) not in known)
-        if unknown:
-            names = ", ".join(f"{_shown(name)} ({times:,})" for name, times in unknown.most_common(_NAMES_SHOWN))
-            yield f"{side} has predictions that are no row's label, and count as wrong: {names}"
+def _unknown_answers(side: str, rows: list[Prediction]) -> Iterator[str]:
+    """Another spelling of a label, or of an abstention, is refused: as a mistake, it would let the other model pass."""
+    labels, answers = {row.label for row in rows}, Counter([row.prediction for row in rows])
+    unknown = Counter({answer: times for answer, times in answers.items() if answer and answer not in labels})
+    if not unknown:
+        return
+    spellings = {_bare(label): label for label in labels if label}
+    for answer in unknown:
+        if (bare := _bare(answer)) in spellings:
+            fix = f"the label is spelled {_shown(spellings[bare])}; spell them alike"
+        elif bare in _WORDS_FOR_NOTHING and None in labels:
+            fix = "that is no row's label; leave it empty if the model abstained"
+        else:
+            continue
+        place = next(row.place for row in rows if row.prediction == answer)
+        raise BadInput(f"{place} predicts {_shown(answer)}, but {fix}")
+    names = ", ".join(f"{_shown(name)} ({times:,})" for name, times in unknown.most_common(_NAMES_SHOWN))
+    if len(spellings) > 1 and not any(answer in labels for answer in answers if answer):
+        raise BadInput(f"no prediction of {side} is a label: {names}; give the labels' own names")
+    yield f"{side} has predictions that are no row's label, and count as wrong: {names}"
+
+
+def _bare(name: str) -> str:
+    """Without case, or what parts its words."""
+    return re.sub(r"[\s_]|(?<=[^\W\d])-", "", name.casefold())
 
 
 def _shown(value: str | None) -> str:

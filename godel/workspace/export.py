@@ -9,10 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from godel.corpus.examples import Origin, all_examples, taught_answers, training_examples
+from godel.corpus.families import family_keys
 from godel.corpus.readers.columns import EXACT, IS_GOAL, ORIGIN, PIN
+from godel.corpus.readers.rasa import METADATA, OWN_ROWS, has_entity_mark
 from godel.corpus.readers.table import as_cell
 from godel.corpus.routes import all_routes
 from godel.corpus.state import NONE_LABEL, corpus_state
+from godel.corpus.texts import shape_of
 from godel.errors import BadInput
 from godel.store import Store
 
@@ -73,7 +76,7 @@ def as_workbook(store: Store) -> bytes:
 
 
 def as_rasa(store: Store) -> str:
-    """Texts and intents, with godel's marks as metadata. Pins stay out, since Rasa would train on them."""
+    """Texts and intents, and all else where Rasa ignores it."""
     import yaml
 
     class Dumper(yaml.SafeDumper):
@@ -81,16 +84,25 @@ def as_rasa(store: Store) -> str:
             return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
     none_label = corpus_state(store.db).none_label or NONE_LABEL
-    lines: dict[tuple[str, tuple[tuple[str, str], ...]], list[str]] = defaultdict(list)
+    lines: dict[tuple[str, tuple[tuple[str, Any], ...]], list[str]] = defaultdict(list)
+    own_rows = []
     for record in _records(store):
-        if record.get(ORIGIN) != PIN:
-            marks = tuple((key, record[key]) for key in (ORIGIN, EXACT) if record.get(key, "") not in ("", Origin.FILE))
-            lines[record["label"] or none_label, marks].append(f"- {record['text']}\n")
+        # Rasa would train on a pin, and has no way to escape what looks like an entity mark.
+        if record.get(ORIGIN) == PIN or has_entity_mark(record["text"]):
+            own_rows.append(record)
+            continue
+        intent = record["label"] or none_label
+        unsaid = record | {"label": None if record["label"] else NONE_LABEL}
+        if unsaid.get(ORIGIN) == Origin.FILE:
+            del unsaid[ORIGIN]
+        marks = tuple((key, unsaid[role]) for role, key in METADATA.items() if unsaid.get(role))
+        lines[intent, marks].append(f"- {record['text']}\n")
     nlu = [
         {"intent": intent, **({"metadata": dict(marks)} if marks else {}), "examples": "".join(examples)}
         for (intent, marks), examples in lines.items()
     ]
-    return yaml.dump({"version": "3.1", "nlu": nlu}, Dumper=Dumper, allow_unicode=True, sort_keys=False)
+    document = {"version": "3.1", "nlu": nlu} | ({OWN_ROWS: own_rows} if own_rows else {})
+    return yaml.dump(document, Dumper=Dumper, allow_unicode=True, sort_keys=False)
 
 
 def _cells(store: Store) -> list[list[str]]:
@@ -104,10 +116,14 @@ def _records(store: Store) -> list[dict[str, Any]]:
     with store.reading():
         # The user's own test file stays out, or a router built from the export would train on it.
         examples = (training_examples if corpus_state(store.db).own_test_file else all_examples)(store.db)
-        routes = all_routes(store.db)
+        routes, keys = all_routes(store.db), family_keys(store.db)
         exact = {(taught.text, taught.route): taught.goal for taught in taught_answers(store.db)}
-    # A skill's route is of no use without the skill.
-    rows = {(e.text, e.route): (str(e.family), e.origin) for e in examples if e.origin != Origin.SKILL}
+    # A family that came from the masked text is left to come from it again, as a name would split it by route.
+    rows = {
+        (e.text, e.route): ("" if keys[e.family] == shape_of(e.text) else str(e.family), e.origin)
+        for e in examples
+        if e.origin != Origin.SKILL  # A skill's route is of no use without the skill.
+    }
     rows |= {key: ("", PIN) for key in exact if key not in rows}
     # Without the marks, every row would be trained on and scored when it is read back.
     needs_marks = bool(exact) or any(origin != Origin.FILE for _, origin in rows.values())

@@ -1,4 +1,6 @@
+import cProfile
 import json
+import pstats
 import subprocess
 import sys
 
@@ -94,6 +96,28 @@ def test_abstaining_is_right_only_where_no_route_fits(abstention):
     before = [{"label": label, "prediction": "on"} for label in ("on", None, "oos")]
     result = compare(before, [row | {"prediction": abstention} for row in before], none_label="oos")
     assert ([c.row for c in result.broken], [c.row for c in result.fixed], result.notes) == ([1], [2, 3], [])
+
+
+@pytest.mark.parametrize(
+    ("answers", "cause"),
+    [
+        (["Get Weather", "timer", None], "before row 1 predicts 'Get Weather', but the label is spelled 'get_weather'"),
+        (["get_weather", "timer", "None"], "before row 3 predicts 'None'.*leave it empty"),
+        ([0, 1, None], "no prediction of before is a label"),
+    ],
+)
+def test_another_spelling_does_not_pass_for_a_worse_model(answers, cause):
+    after = [{"label": label, "prediction": label} for label in ("get_weather", "timer", None)]
+    with pytest.raises(BadInput, match=cause):
+        compare([row | {"prediction": answer} for row, answer in zip(after, answers, strict=True)], after)
+
+
+def test_a_row_is_read_in_few_calls(tmp_path):
+    files = as_files(tmp_path, *sides(50, 50, 900, id=str, text=lambda at: f"set a timer for {at} minutes"))
+    compare(*files)
+    profile = cProfile.Profile()
+    assert profile.runcall(compare, *files).rows == 1_000
+    assert pstats.Stats(profile).total_calls < 140 * 1_000
 
 
 def test_a_blank_label_means_abstain_only_when_declared():

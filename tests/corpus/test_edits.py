@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -15,8 +16,11 @@ from godel.corpus.readers.columns import Columns
 from godel.corpus.routes import Route, all_routes, find_route
 from godel.corpus.state import corpus_state
 from godel.corpus.texts import store_text
+from godel.store import Store
 from godel.workspace import edit, export
+from godel.workspace.create import create
 from tests.helpers import SMALL, one_turn, write_csv
+from tests.tiny import tiny_encoder
 
 
 def labelled(store):
@@ -116,12 +120,44 @@ def test_an_export_reads_back_as_the_same_corpus(store, empty, tmp_path, name):
     assert set(origins(empty).values()) == {"file", "correction", "question", "call"}
     assert (again.added, again.pins, first.left_out, again.left_out) == (0, 0, [], [])
     assert (tmp_path / name).stat().st_mode & 0o077 == 0
-    if name == "out.yml":
-        assert exact(empty) == exact(store) - pins
-    else:
-        assert (exact(empty), first.pins) == (exact(store), 2)
-        assert edit.list_routes(empty) == edit.list_routes(store)
+    assert (exact(empty), first.pins) == (exact(store), 2)
+    assert sorted(edit.list_routes(empty), key=str) == sorted(edit.list_routes(store), key=str)
     assert not name.endswith(".json") or json.loads((tmp_path / name).read_bytes())
+
+
+AWKWARD = [
+    "see [docs](url)",
+    "'=1",
+    '"hi" he said',
+    "- a",
+    "null",
+    "---",
+    "007",
+    "a\x00b \ufeff\U0001f600",
+    "#N/A",
+    "a|b;c",
+]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.jsonl", "out.json", "out.xlsx", "out.yml"])
+def test_init_from_an_export_keeps_families_pins_and_none(empty, save, tmp_path, name):
+    def families(store):
+        members = defaultdict(set)
+        for example in examples.all_examples(store.db):
+            members[example.family].add(example.text)
+        return sorted(map(sorted, members.values()))
+
+    rows = [(text, text, "") for text in AWKWARD]
+    rows += [("dial 1", "a", ""), ("dial 2", "b", ""), ("ring Al", "a", "ring"), ("ring Bo", "a", "ring")]
+    rows += [("why", "oos", "")]
+    empty.db.execute("UPDATE corpus SET none_label = 'oos'")
+    edit.add(empty, [save("a.json", [dict(zip(("text", "label", "family"), row, strict=True)) for row in rows])])
+    edit.pin(empty, "dial home", "a")
+    edit.pin(empty, "hmm", None)
+    export.write_file(empty, tmp_path / name)
+    create(tmp_path / "again", [tmp_path / name], encoder=tiny_encoder(tmp_path / "model"))
+    with Store(tmp_path / "again") as again:
+        assert (labelled(again), exact(again), families(again)) == (labelled(empty), exact(empty), families(empty))
 
 
 def test_an_export_overrules_nothing_and_its_marked_rows_test_nothing(store, tmp_path):

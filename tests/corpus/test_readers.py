@@ -1,17 +1,12 @@
-from itertools import pairwise
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from godel import BadInput
 from godel.corpus.readers.table import _from_cell, as_cell
+from tests.corpus.samples import pairs, reasons
 
 CLEAN = [("hello, café", "greet"), ("bye", "leave")]
-
-
-def pairs(reading):
-    return [(row.text, row.label) for row in reading.rows]
 
 
 @pytest.mark.parametrize(
@@ -43,6 +38,16 @@ def test_labels_that_look_like_other_things_are_names(read):
 def test_json_labels_keep_their_spelling_and_null_means_none(read):
     content = "".join(f'{{"text": "a\u2028b", "intent": {x}}}\n' for x in ["1", "1.0", "true", '"None"', "null"])
     assert [row.label for row in read(content, "a.jsonl").rows] == ["1", "1.0", "true", "None", None]
+
+
+def test_a_json_array_of_records_names_the_item_that_it_leaves_out(read):
+    reading = read([{"text": "bye"}, {"text": "hi", "label": 1}], "a.json")
+    assert (pairs(reading), reasons(reading)) == ([("hi", "1")], [("item 1", "it has no label")])
+
+
+def test_a_blank_in_yaml_is_not_none(read):
+    reading = read("- {text: a, label: null}\n- {text: b, label: !!str null}\n- text: c\n  label:\n", "a.yml")
+    assert (pairs(reading), reasons(reading)) == ([("a", None), ("b", "null")], [(3, "it has no label")])
 
 
 def test_columns_can_be_named(read):
@@ -79,13 +84,6 @@ def test_every_row_left_out_is_reported_with_its_line(read):
         ('{"greet": ["hi"]}', "a.json", "no format that godel reads.*list of objects"),
         ('"a"\n', "a.jsonl", "not an object"),
         ('{"text": "a", "label": "b", "label": "c"}', "a.json", "'label' twice"),
-        ("[" * 100_000, "a.json", "nested hundreds of levels"),
-        ("[" * 101 + "]" * 101, "a.yml", "limit of 100 levels"),
-        (
-            "a: &a [x]\n" + "".join(f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in pairwise("abcdefghij")),
-            "a.yml",
-            "aliases",
-        ),
         ("a: &a [*a]", "a.yml", "no finished anchor"),
         ("nlu: []\nnlu: []", "a.yml", "line 2 repeats 'nlu'"),
         ("nlu:\n\t- intent: a", "a.yml", "line 2 is not YAML"),

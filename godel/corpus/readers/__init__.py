@@ -8,7 +8,7 @@ from godel.corpus.readers.documents import is_home_assistant, read_documents
 from godel.corpus.readers.folders import files_in
 from godel.corpus.readers.json_file import load_json
 from godel.corpus.readers.rasa import OLD_RASA
-from godel.corpus.readers.rows import NotExamples, Place, Reading, read_text
+from godel.corpus.readers.rows import NotExamples, Place, Reading, lines_of, read_text
 from godel.corpus.readers.table import read_table
 from godel.corpus.readers.values import Item
 from godel.corpus.texts import check_text
@@ -53,7 +53,7 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, templates: list[
 
         return read_workbook(path, columns).of_file(path, "workbook")
     content = read_text(path)
-    if not content.strip():
+    if not content or content.isspace():
         raise NotExamples(f"{path} is empty; give a file with {columns.wanted} for each example")
     if suffix in _YAML:
         from godel.corpus.readers.yaml_file import load_yaml
@@ -75,7 +75,7 @@ def read_requests(path: Path, text_column: str | None = None) -> list[str]:
     """The texts of a file of examples, which needs no labels. Any other file holds one request a line."""
     if text_column or path.suffix.lower() in _SUFFIXES:
         return [row.text for row in read_examples([path], Columns(text_column, unlabelled=True)).rows]
-    lines = read_text(path).split("\n")
+    lines = lines_of(read_text(path), path)
     for number, line in enumerate(lines, 1):
         check_text(line, f"{path} line {number}")
     if not any(map(str.strip, lines)):

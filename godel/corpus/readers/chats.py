@@ -11,21 +11,24 @@ from godel.corpus.texts import MAX_TEXT_LENGTH, text_key
 from godel.errors import BadInput
 
 _ROLES = ("user", "assistant", "system", "developer", "tool", "function")
+# The Responses API lists calls and their results beside the messages, and gives them no role.
+_CALL_ITEMS = ("function_call", "custom_tool_call")
 
 
 @dataclass
 class _Turn:
     place: Place
     request: str
-    replies: list[str] = field(default_factory=list)
+    has_reply: bool = False
     tools: set[str] = field(default_factory=set)
     """Those of the first reply that called any."""
     disowned: bool = False
     has_result: bool = False
+    ends_in_question: bool = False
 
 
 def is_chat(value: object) -> bool:
-    messages = value.get("messages", [value]) if isinstance(value, dict) else None
+    messages = value.get("messages", value.get("input", [value])) if isinstance(value, dict) else None
     return isinstance(messages, list) and any(has(message, "role") and has(message, "content") for message in messages)
 
 
@@ -36,10 +39,12 @@ def read_chats(logs: Sequence[Item], *, unlabelled: bool) -> Reading:
     offered: dict[str, Item] = {}
     for place, value in logs:
         log = fields(value, place, "a conversation")
-        messages = list(items(log.get("messages"), place, "message"))
+        messages = list(items(log.get("messages", log.get("input")), place, "message"))
         # A log of requests to the API keeps the last reply apart.
         for at, choice in list(items(log.get("choices"), place, "choice"))[:1]:
             messages.append(Item(at, fields(choice, at, "a choice").get("message")))
+        if isinstance(log.get("output"), list):
+            messages += items(log["output"], place, "output")
         if not (turns := _turns(messages)):
             reading.leave_out(place, "it has no message from a user")
         reading.extend(_read_conversation(turns, unlabelled))
@@ -57,13 +62,15 @@ def _read_conversation(turns: Sequence[_Turn], unlabelled: bool) -> Reading:
             reading.leave_out(turn.place, f"it is longer than {MAX_TEXT_LENGTH:,} characters")
         elif not unlabelled and (doubt := _doubt(turn, call_follows=number < last_call)):
             reading.leave_out(turn.place, doubt)
+        elif not unlabelled and number and turns[number - 1].ends_in_question:
+            reading.leave_out(turn.place, "it follows a question, and may mean nothing without it")
         else:
             add_record(reading, turn.place, {"text": turn.request, "label": min(turn.tools, default=None)})
     return reading
 
 
 def _doubt(turn: _Turn, *, call_follows: bool) -> str | None:
-    if not turn.replies:
+    if not turn.has_reply and not turn.tools:
         return "it has no reply"
     if turn.disowned:
         return "its reply has a weight of 0"
@@ -71,7 +78,7 @@ def _doubt(turn: _Turn, *, call_follows: bool) -> str | None:
         return "it called several tools at once, and a request has one route"
     if not turn.tools and turn.has_result:
         return "a tool's result follows it, but the call is not in the log"
-    if not turn.tools and (call_follows or turn.replies[-1].rstrip().endswith(("?", "\uff1f"))):
+    if not turn.tools and (call_follows or turn.ends_in_question):
         return "it called no tool, but may have led to a call"
     return None
 
@@ -80,21 +87,46 @@ def _turns(messages: Sequence[Item]) -> list[_Turn]:
     turns: list[_Turn] = []
     for place, value in messages:
         message = fields(value, place, "a message")
-        role = text_key(string(message.get("role"), place, "the role"))
-        if role not in _ROLES:
-            raise BadInput(f"{place}: the role is {role[:80]!r}; write one of {', '.join(_ROLES)}")
-        if role == "user":
+        if "role" not in message and (kind := string(message.get("type"), place, "the type")):
+            if turns:
+                _add_item(turns[-1], kind, message, place)
+        elif (role := _role(message, place)) == "user":
             turns.append(_Turn(place, _text(message, place)))
-        elif role == "assistant" and turns and not turns[-1].tools:
-            parts = [part for _, part in items(message.get("content"), place, "part") if isinstance(part, dict)]
-            uses = [part for part in parts if part.get("type") == "tool_use"]
-            calls = items(message.get("tool_calls") or message.get("function_call") or uses, place, "call")
-            turns[-1].replies.append(_text(message, place))
-            turns[-1].tools = {_name(call, at) for at, call in calls}
-            turns[-1].disowned = message.get("weight") == "0"
+        elif role == "assistant" and turns:
+            _add_reply(turns[-1], message, place)
         elif role in ("tool", "function") and turns:
             turns[-1].has_result = True
     return turns
+
+
+def _role(message: Fields, place: Place) -> str:
+    role = text_key(string(message.get("role"), place, "the role"))
+    if role not in _ROLES:
+        raise BadInput(f"{place}: the role is {role[:80]!r}; write one of {', '.join(_ROLES)}")
+    # Logs with `tool_use` parts send a tool's result as the user's message.
+    return "tool" if role == "user" and _parts(message, place, "tool_result") else role
+
+
+def _add_reply(turn: _Turn, message: Fields, place: Place) -> None:
+    if text := _text(message, place).strip():
+        turn.has_reply, turn.ends_in_question = True, text.endswith(("?", "\uff1f", "\u061f"))
+    if not turn.tools:
+        calls = message.get("tool_calls") or message.get("function_call") or _parts(message, place, "tool_use")
+        turn.tools = {_name(call, at) for at, call in items(calls, place, "call")}
+        turn.disowned = message.get("weight") in ("0", "0.0")
+
+
+def _add_item(turn: _Turn, kind: str, item: Fields, place: Place) -> None:
+    if kind in _CALL_ITEMS:
+        if not turn.has_result:
+            turn.tools.add(_name(item, place))
+    elif kind.endswith(("_call", "_output")):  # A built-in tool's call holds its result, and names no route.
+        turn.has_result = True
+
+
+def _parts(message: Fields, place: Place, kind: str) -> list[Fields]:
+    parts = items(message.get("content"), place, "part")
+    return [part for _, part in parts if isinstance(part, dict) and part.get("type") == kind]
 
 
 def _text(message: Fields, place: Place) -> str:

@@ -89,7 +89,7 @@ class Columns:
 
 def add_record(reading: Reading, place: Place, record: Mapping[str, str | None]) -> None:
     """`record` holds a value by role. A label of None means *none*; an empty one was left blank."""
-    check_record(record, place)
+    _check_record(record, place)
     text, label, family, description = (
         tidy(record.get(role) or "") for role in ("text", "label", "family", "description")
     )
@@ -100,10 +100,11 @@ def add_record(reading: Reading, place: Place, record: Mapping[str, str | None])
     else:
         read_only = truth(record, "read_only", place)
         marks = _meaning(record, ORIGIN, place, _ORIGINS), _meaning(record, EXACT, place, IS_GOAL)
-        reading.rows.append(Row(place, text, label or None, family or None, description or None, read_only, *marks))
+        row = Row(place, text, label or None, family or None, description or None, read_only, *marks)
+        reading.add(row, len(text) + len(label) + len(family) + len(description))
 
 
-def check_record(record: Mapping[str, str | None], place: Place) -> None:
+def _check_record(record: Mapping[str, str | None], place: Place) -> None:
     try:
         for role, value in record.items():
             check_text(value or "", f"the {role}")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from godel.corpus.readers.chats import is_chat, read_chats
 from godel.corpus.readers.columns import Columns
+from godel.corpus.readers.limits import ROWS
 from godel.corpus.readers.rasa import OLD_RASA, is_rasa, read_rasa
 from godel.corpus.readers.records import is_record, read_records
 from godel.corpus.readers.rows import NotExamples, Reading
@@ -14,6 +15,7 @@ from godel.corpus.readers.values import Item, has, items
 
 
 def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, trust_hints: bool) -> Reading:
+    ROWS.check(sum(len(value) for _, value in documents if isinstance(value, list)), path)
     members = [member for document in documents for member in _members(document)]
     if not members:
         raise NotExamples(f"{path} holds no examples; give each {columns.wanted}")

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from godel.corpus.readers.limits import ENTRIES
 from godel.corpus.readers.rows import Place, Reading
 from godel.errors import BadInput
 from godel.settings import SETTINGS_FILE
 
-MAX_ENTRIES = 20_000
 _LIBRARIES = ("node_modules", "__pycache__", "__MACOSX")
 
 
@@ -28,8 +28,7 @@ def files_in(root: Path, suffixes: Collection[str], reading: Reading) -> list[Pa
                 else:
                     seen.add(path.resolve())
                     (folders if path.is_dir() else files).append(path)
-                if len(seen) + len(reading.left_out) > MAX_ENTRIES:
-                    raise BadInput(f"{root} is over the limit of {MAX_ENTRIES:,} files; name a folder inside it")
+                ENTRIES.check(len(seen) + len(reading.left_out), root)
     except OSError as error:
         raise BadInput(f"{error.filename} cannot be read ({error.strerror}); check its permissions") from error
     return sorted(files)

@@ -1,14 +1,16 @@
 """Drawing sentences from a template. hassil parses it; its own sampler lists every sentence, which may be billions."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from hassil.expression import Alternative, Expression, Group, ListReference, Permutation, RuleReference, TextChunk
 from hassil.parse_expression import parse_sentence
 from hassil.parser import ParseError
+from hassil.util import is_template
 
+from godel.corpus.readers.limits import NESTING, TEMPLATE
 from godel.corpus.readers.rows import Place
 from godel.corpus.readers.stand_ins import stand_ins
 from godel.corpus.readers.values import Fields, fields, has, items, place_of, string
@@ -16,8 +18,7 @@ from godel.corpus.texts import tidy
 from godel.errors import BadInput
 
 SENTENCES_PER_TEMPLATE = 6
-MAX_TEMPLATE_LENGTH = 5_000
-MAX_DEPTH = 100
+_LONGEST_LIST_NAME = 1_000
 _DRAWS = 3 * SENTENCES_PER_TEMPLATE
 # Custom sentences use these without defining them.
 _BUILT_IN_RULES = {name: f"[the] {{{name}}}" for name in ("name", "area", "floor")}
@@ -25,10 +26,6 @@ _BUILT_IN_RULES = {name: f"[the] {{{name}}}" for name in ("name", "area", "floor
 
 class UnknownRule(Exception):
     pass
-
-
-class _Unusable(Exception):
-    """The template, or a rule or list that it uses, is wrong or past a limit."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +47,16 @@ class Grammar:
             {**self.lists, **{name: _list(body, place_of(name, place)) for name, body in lists.items()}},
         )
 
-    def sentences(self, template: str, domains: Sequence[str], place: Place) -> list[str]:
-        """Seeded by the template, so a change to another leaves these as they are."""
+    def size(self, template: str, place: Place) -> int:
+        """Of the template or its longest sentence. Refuses one that is wrong, or uses a rule or a list that is."""
         try:
-            self._longest(expression := _parsed(template), 0)
-        except _Unusable as error:
+            return max(self._longest(_parsed(template), 0), len(template))
+        except BadInput as error:
             raise BadInput(f"{place}: {error}") from None
-        finally:
-            for name in [name for name, length in self._lengths.items() if length is None]:
-                del self._lengths[name]
+
+    def sentences(self, template: str, domains: Sequence[str]) -> list[str]:
+        """Of a template that has a `size`. It seeds the draw, so a change to another leaves these as they are."""
+        expression = _parsed(template)
         found: dict[str, None] = {}
         for draw in range(_DRAWS):
             if len(found) < SENTENCES_PER_TEMPLATE:
@@ -67,30 +65,36 @@ class Grammar:
 
     def _longest(self, expression: Expression, depth: int) -> int:
         """In characters, and one more for each step, so that it bounds the work of a draw."""
-        if depth > MAX_DEPTH:
-            raise _Unusable(f"the template is nested past the limit of {MAX_DEPTH} levels; flatten it")
+        NESTING.check(depth, "the template")
         if isinstance(expression, Group):
             lengths = [self._longest(item, depth + 1) for item in expression.items]
             length = max(lengths, default=0) if isinstance(expression, Alternative) else sum(lengths)
         elif isinstance(expression, RuleReference):
             if expression.rule_name not in self.rules:
                 raise UnknownRule(expression.rule_name)
-            length = self._longest_of(f"<{expression.rule_name}>", [self.rules[expression.rule_name]], depth)
+            rule = _parsed(self.rules[expression.rule_name])
+            length = self._longest_of(f"<{expression.rule_name}>", [rule], depth)
         elif isinstance(expression, ListReference):
+            if len(expression.list_name) > _LONGEST_LIST_NAME:  # A range's numbers are in its name.
+                raise BadInput(f"{expression.list_name[:80]!r} is too long for a list or a range; shorten it")
             values = self.lists.get(expression.list_name, ())
-            length = self._longest_of(f"{{{expression.list_name}}}", () if isinstance(values, range) else values, depth)
+            options = map(_value, () if isinstance(values, range) else values)
+            length = self._longest_of(f"{{{expression.list_name}}}", options, depth)
         else:
             length = len(expression.original_text) if isinstance(expression, TextChunk) else 0
-        if length > MAX_TEMPLATE_LENGTH:
-            raise _Unusable(f"the template expands past the limit of {MAX_TEMPLATE_LENGTH:,} characters; shorten it")
+        TEMPLATE.check(length, "the template's longest sentence")
         return length + 1
 
-    def _longest_of(self, name: str, templates: Sequence[str], depth: int) -> int:
+    def _longest_of(self, name: str, options: Iterable[Expression], depth: int) -> int:
         if name not in self._lengths:
             self._lengths[name] = None
-            self._lengths[name] = max((self._longest(_parsed(text), depth + 1) for text in templates), default=0)
+            try:
+                self._lengths[name] = max((self._longest(option, depth + 1) for option in options), default=0)
+            except UnknownRule:
+                del self._lengths[name]
+                raise
         if (length := self._lengths[name]) is None:
-            raise _Unusable(f"{name} refers to itself, so it never ends; write it without that")
+            raise BadInput(f"{name} refers to itself, so it never ends; write it without that")
         return length
 
     def _draw(self, expression: Expression, chance: random.Random, domains: Sequence[str]) -> str:
@@ -113,7 +117,7 @@ class Grammar:
                     waiting.append(_parsed(self.rules[name]))
                 case ListReference() as reference:
                     values = self._values(reference, domains)
-                    waiting.append(_parsed(str(values[index(len(values))])))
+                    waiting.append(_value(str(values[index(len(values))])))
         return "".join(words)
 
     def _values(self, reference: ListReference, domains: Sequence[str]) -> Sequence[str] | range:
@@ -124,12 +128,19 @@ class Grammar:
 
 @lru_cache(maxsize=2**16)
 def _parsed(template: str) -> Expression:
-    if len(template) > MAX_TEMPLATE_LENGTH:
-        raise _Unusable(f"a template is over the limit of {MAX_TEMPLATE_LENGTH:,} characters; split it")
+    TEMPLATE.check(len(template), "the template")
     try:
         return parse_sentence(template).expression
-    except (ParseError, AssertionError, IndexError, RecursionError):
-        raise _Unusable(f"{template[:80]!r} is not a template that hassil can parse; check its brackets") from None
+    except RecursionError:
+        raise NESTING.refusal("the template") from None
+    except (ParseError, AssertionError, IndexError):
+        raise BadInput(f"{template[:80]!r} is not a template that hassil can parse; check its brackets") from None
+
+
+def _value(text: str) -> Expression:
+    """A list's value with no brackets or bars is plain text, semicolons included."""
+    TEMPLATE.check(len(text), "a list's value")
+    return _parsed(text) if is_template(text) else TextChunk(original_text=text)
 
 
 def _list(definition: object, place: Place) -> Sequence[str] | range:

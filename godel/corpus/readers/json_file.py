@@ -1,10 +1,12 @@
 """JSON: one value, or one a line."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from godel.corpus.readers.limits import NESTING, ROWS, VALUES
 from godel.corpus.readers.rows import Place
 from godel.corpus.readers.values import Fields, Item
 from godel.errors import BadInput
@@ -22,13 +24,16 @@ _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=_without_repeats
 )
 _NUMBER_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+_NOT_SPACE = re.compile(r"\S")
 
 
 def load_json(path: Path, content: str, *, numbers_as_text: bool = True) -> list[Item]:
+    VALUES.check(sum(map(content.count, ",[{")), path)
     decoder = _DECODER if numbers_as_text else _NUMBER_DECODER
     found: list[Item] = []
     start, line = 0, 1
-    while (begin := _past_spaces(content, start)) < len(content):
+    while first := _NOT_SPACE.search(content, start):
+        begin = first.start()
         line += content.count("\n", start, begin)
         try:
             value, start = decoder.raw_decode(content, begin)
@@ -40,16 +45,19 @@ def load_json(path: Path, content: str, *, numbers_as_text: bool = True) -> list
                 "write one value or one object a line, with no comments or trailing commas"
             ) from error
         except RecursionError:
-            raise BadInput(f"{Place(path, line)} is nested hundreds of levels deep; flatten it") from None
+            raise NESTING.refusal(Place(path, line)) from None
         except ValueError as error:  # A repeated name, or a number of thousands of digits.
             raise BadInput(f"{Place(path, line)}: {error}") from None
-        found.append(Item(Place(path, line), value))
+        NESTING.check(_depth(value), place := Place(path, line))
+        found.append(Item(place, value))
+        ROWS.check(len(found), path)
         line += content.count("\n", begin, start)
     # What lies inside one large value is found by its position, not by that value's first line.
     return [Item(Place(path), found[0].value)] if len(found) == 1 else found
 
 
-def _past_spaces(content: str, start: int) -> int:
-    while start < len(content) and content[start].isspace():
-        start += 1
-    return start
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while lists := [v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list)]:
+        depth, level = depth + 1, [member for members in lists for member in members]
+    return depth

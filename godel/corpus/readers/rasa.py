@@ -3,12 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from godel.corpus.readers.columns import EXACT, ORIGIN, add_record
+from godel.corpus.readers.columns import EXACT, ORIGIN, Columns, add_record
+from godel.corpus.readers.records import read_records
 from godel.corpus.readers.rows import Place, Reading
 from godel.corpus.readers.values import Item, fields, has, items, place_of, string
 from godel.corpus.texts import check_text, masked
 
 OLD_RASA = "is in an old format of Rasa; make it YAML with `rasa data convert nlu` of Rasa 2"
+# What `export` adds, where Rasa ignores it: by role, the names in an intent's metadata, and a list of records.
+METADATA = {role: f"godel_{role}" for role in ("label", "family", "read_only", "description")} | {
+    role: role for role in (ORIGIN, EXACT)
+}
+OWN_ROWS = "godel_rows"
 _NOT_INTENTS = ("synonym", "regex", "lookup")
 _OTHER_SECTIONS = ("stories", "rules", "responses", "pipeline", "policies", "session_config", "forms", "flows")
 _ENTITY_MARK = re.compile(
@@ -27,6 +33,10 @@ def is_rasa(value: object) -> bool:
     return has(value, "nlu", *_OTHER_SECTIONS)
 
 
+def has_entity_mark(text: str) -> bool:
+    return _ENTITY_MARK.search(text) is not None
+
+
 def read_rasa(documents: Sequence[Item]) -> Reading:
     reading = Reading()
     for place, value in documents:
@@ -39,6 +49,7 @@ def read_rasa(documents: Sequence[Item]) -> Reading:
                 reading.leave_out(place_of(section, place), f"`{section}` holds no intents")
         for entry in items(document["nlu"], place, "entry"):
             _read_entry(reading, entry)
+        reading.extend(read_records(list(items(document.get(OWN_ROWS), place, "row")), Columns()))
     return reading
 
 
@@ -52,7 +63,7 @@ def _read_entry(reading: Reading, entry: Item) -> None:
     if not examples:
         reading.leave_out(place, "the intent has no examples")
     metadata = block.get("metadata")
-    origin = {key: string(block["metadata"][key], place, key) for key in (ORIGIN, EXACT) if has(metadata, key)}
+    own = {role: string(block["metadata"][key], place, key) for role, key in METADATA.items() if has(metadata, key)}
     for at, marked in examples:
         if marked is None:
             reading.leave_out(at, "an example must start with a dash")
@@ -60,14 +71,14 @@ def _read_entry(reading: Reading, entry: Item) -> None:
         check_text(marked, f"{at}: the text")
         text, marks = _ENTITY_MARK.subn(r"\g<text>", marked)
         family = masked(_ENTITY_MARK.sub(_entity, marked)) if marks else None
-        add_record(reading, at, {"text": text, "label": intent, "family": family, **origin})
+        add_record(reading, at, {"text": text, "label": intent, "family": family, **own})
 
 
 def _examples(examples: object, place: Place) -> Iterator[tuple[Place, str | None]]:
     """A block with one a line, or a list whose members may carry metadata."""
     if isinstance(examples, str):
         start = place_of(examples, place)
-        for offset, line in enumerate(map(str.strip, examples.split("\n"))):
+        for offset, line in enumerate(map(str.strip, examples.splitlines())):
             if line:
                 at = start._replace(line=start.line + offset) if start.line else start.within(f"example {offset + 1}")
                 yield at, line[1:] if line.startswith("-") else None

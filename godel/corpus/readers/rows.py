@@ -2,14 +2,13 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from godel.corpus.examples import Origin
+from godel.corpus.readers.limits import BYTES, CHARACTERS, ROWS
 from godel.errors import BadInput
-
-MAX_FILE_BYTES = 200 * 10**6
 
 
 class NotExamples(BadInput):
@@ -71,28 +70,48 @@ class Reading:
     rows: list[Row] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     files: list[FileRead] = field(default_factory=list)
+    characters: int = 0
+    """Of the rows. A name or a description that a file gives once counts in each."""
+
+    def add(self, row: Row, characters: int) -> None:
+        self.rows.append(row)
+        self.characters += characters
+        if len(self.rows) > ROWS.most or self.characters > CHARACTERS.most:  # A call for each row would slow all.
+            self._check(row.place.file)
 
     def leave_out(self, place: Place, reason: str) -> None:
         self.left_out.append(LeftOut(place, reason))
+        self._check(place.file)
 
     def of_file(self, file: Path, format: str, note: str | None = None) -> "Reading":
-        return Reading(self.rows, self.left_out, [FileRead(file, format, len(self.rows), note)])
+        return replace(self, files=[FileRead(file, format, len(self.rows), note)])
 
     def extend(self, other: "Reading") -> None:
         self.rows += other.rows
         self.left_out += other.left_out
         self.files += other.files
+        self.characters += other.characters
+        self._check("what was given")
+
+    def _check(self, what: object) -> None:
+        ROWS.check(len(self.rows) + len(self.left_out), what)
+        CHARACTERS.check(self.characters, what)
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            # A pipe has no size to ask for.
-            if path.stat().st_size <= MAX_FILE_BYTES and len(data := file.read(MAX_FILE_BYTES + 1)) <= MAX_FILE_BYTES:
-                return data
+            BYTES.check(path.stat().st_size, path)
+            return read_stream(file, str(path))
     except OSError as error:
         raise BadInput(f"{path} cannot be read ({error.strerror}); check the path") from error
-    raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it")
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    """A pipe has no size to ask for, and may never end."""
+    data = stream.read(BYTES.most + 1)
+    BYTES.check(len(data), name)
+    return data
 
 
 def read_text(path: Path) -> str:
@@ -104,3 +123,9 @@ def decode(data: bytes, name: str) -> str:
         return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise BadInput(f"{name} is not UTF-8 text (see byte {error.start}); save it as UTF-8") from error
+
+
+def lines_of(content: str, name: object) -> list[str]:
+    """Blank ones too, without their line breaks."""
+    ROWS.check(content.count("\n"), name)
+    return content.removesuffix("\n").split("\n") if content else []

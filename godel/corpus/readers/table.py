@@ -1,7 +1,6 @@
 """CSV and TSV, as people and spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -9,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from godel.corpus.readers.columns import Columns
-from godel.corpus.readers.rows import Place, Reading
+from godel.corpus.readers.limits import CELL, VALUES
+from godel.corpus.readers.rows import Place, Reading, lines_of
 from godel.errors import BadInput
 
 _DELIMITERS = ",\t;|"
@@ -19,7 +19,8 @@ _LINES_OF_A_HEADER = 8  # A cell may hold line breaks.
 _CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=['"]*[=+\-@])"""
 _BEFORE_A_FORMULA = re.compile(f"{_CELL_START}{_FORMULA}")
 _GUARD = re.compile(f"{_CELL_START}'{_FORMULA}")
-_MARKDOWN_RULE = re.compile(r"\s*+(?::?-{3,}:?\s*)?")
+_ANY_GUARD = re.compile(r"""'"*+[=+\-@]""")
+_MARKDOWN_RULE = re.compile(r"\s*+(?::?-{3,}+:?\s*+)++")
 
 
 def as_cell(text: str) -> str:
@@ -28,7 +29,7 @@ def as_cell(text: str) -> str:
 
 
 def _from_cell(cell: str) -> str:
-    return _GUARD.sub("", cell) if "'" in cell else cell
+    return _GUARD.sub("", cell)
 
 
 class _Header(NamedTuple):
@@ -49,28 +50,31 @@ class Table:
         self._header = header[: self.width]
 
     def add(self, place: Place, cells: list[str]) -> None:
-        if not any(cell.strip() for cell in cells):
+        if len(cells) != self.width:
+            cells = (cells + [""] * self.width)[: self.width]
+        if not (written := " ".join(cells).strip()):
             return
-        cells = (cells + [""] * self.width)[: self.width]
         if cells == self._header:
             self.reading.leave_out(place, "it repeats the header")
-        elif all(map(_MARKDOWN_RULE.fullmatch, cells)):
+        elif _MARKDOWN_RULE.fullmatch(written):
             self.reading.leave_out(place, "it is only a line of dashes")
         else:
             self._columns.add(self.reading, place, {role: cells[at] for role, at in self.positions.items()})
 
 
 def read_table(path: Path, content: str, columns: Columns) -> Reading:
-    lines = list(io.StringIO(content))
+    lines = lines_of(content, path)
     header = _find_header(lines, columns)
     table, delimiter = Table(header.names, columns, Place(path, header.start + 1)), header.delimiter
+    VALUES.check(content.count(delimiter), path)
+    has_guards = _ANY_GUARD.search(content)
     for place, cells in _records(path, lines, header):
-        if any(cell.strip() for cell in cells[table.width :]):
+        if "".join(cells[table.width :]).strip():
             raise BadInput(
                 f"{place} has more cells than the header's {table.width}; "
                 f"put a text that holds {delimiter!r} in double quotes"
             )
-        table.add(place, list(map(_from_cell, cells)))
+        table.add(place, list(map(_from_cell, cells)) if has_guards else cells)
     return table.reading
 
 
@@ -82,7 +86,7 @@ def _find_header(lines: list[str], columns: Columns) -> _Header:
 
 
 def _header_at(lines: list[str], start: int, delimiter: str) -> _Header:
-    some = [line[:10_000] for line in lines[start : start + _LINES_OF_A_HEADER]]
+    some = [f"{line[:10_000]}\n" for line in lines[start : start + _LINES_OF_A_HEADER]]
     reader = csv.reader(some, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return _Header(next(reader), delimiter, start, start + reader.line_num)
@@ -97,9 +101,11 @@ def _records(path: Path, lines: list[str], header: _Header) -> Iterator[tuple[Pl
     if delimiter == "\t" and {line.count("\t") for line in lines[start:] if line.strip()} == {len(header.names) - 1}:
         # Each line is a whole row, so a quote that does not enclose its cell is just text.
         for number, line in enumerate(lines[start:], start + 1):
-            yield Place(path, number), [_unquoted(cell) for cell in line.rstrip("\n").split("\t")]
+            yield Place(path, number), [_unquoted(cell) for cell in line.split("\t")]
         return
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        (f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     while True:
         place = Place(path, start + reader.line_num + 1)
         try:
@@ -107,6 +113,8 @@ def _records(path: Path, lines: list[str], header: _Header) -> Iterator[tuple[Pl
         except StopIteration:
             return
         except csv.Error as error:
+            if "field limit" in str(error):
+                raise CELL.refusal(place) from error
             raise BadInput(
                 f"{place} is not valid CSV ({error}); close each quoted text, and double the quotes inside it"
             ) from error

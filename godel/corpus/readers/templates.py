@@ -2,23 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from godel.corpus.readers.columns import add_record
 from godel.corpus.readers.grammar import Grammar, UnknownRule
+from godel.corpus.readers.limits import EXPANSION, TEMPLATES
 from godel.corpus.readers.rows import Place, Reading, read_text
 from godel.corpus.readers.values import Fields, Item, fields, has, items, place_of, string
 from godel.corpus.readers.yaml_file import load_yaml
-from godel.errors import BadInput
 
-MAX_TEMPLATES = 20_000
+
+class _Template(NamedTuple):
+    place: Place
+    text: str
+    intent: str
+    grammar: Grammar
+    domains: list[str]
+    size: int
 
 
 def read_templates(documents: Sequence[Item]) -> Reading:
     given = [Item(place, fields(value, place, "the document")) for place, value in documents]
     blocks = [list(_blocks(document)) for document in given]
     count = sum(len(list(items(block.get("sentences"), at, ""))) for of_file in blocks for _, (at, block) in of_file)
-    if count > MAX_TEMPLATES:
-        raise BadInput(f"there are {count:,} templates and the limit is {MAX_TEMPLATES:,}; give one language's folder")
+    TEMPLATES.check(count, "what was given")
     known = _neighbours(given) + given
     descriptions = {
         name: string(intent.get("description"), place, "the description")
@@ -26,17 +33,23 @@ def read_templates(documents: Sequence[Item]) -> Reading:
         for name, intent in document.items()
         if has(intent, "slot_combinations")
     }
-    everything = Reading()
-    shared: dict[str, Grammar] = {}
-    for (place, document), of_file in zip(given, blocks, strict=True):
-        if (language := _language(Item(place, document))) not in shared:
-            shared[language] = _shared_grammar(known, language)
-        reading, grammar = Reading(), shared[language].plus(document, place)
+    shared = {language: _shared_grammar(known, language) for language in dict.fromkeys(map(_language, given))}
+    files, size = [(Reading(), list[_Template]()) for _ in given], 0
+    # All are measured before any is drawn, so that a refusal is quick.
+    for document, of_file, (reading, templates) in zip(given, blocks, files, strict=True):
+        grammar = shared[_language(document)].plus(document.value, document.place)
         for intent, block in of_file:
-            _read_block(reading, block, grammar, {"label": intent, "description": descriptions.get(intent)})
-        everything.extend(
-            reading.of_file(place.file, "Home Assistant templates" if of_file else "Home Assistant definitions")
-        )
+            for template in _templates(reading, intent, block, grammar):
+                templates.append(template)
+                EXPANSION.check(size := size + template.size, "what was given")
+    everything = Reading()
+    for document, of_file, (reading, templates) in zip(given, blocks, files, strict=True):
+        for place, text, intent, grammar, domains, _ in templates:
+            about = {"label": intent, "family": text, "description": descriptions.get(intent)}
+            for sentence in grammar.sentences(text, domains) or [""]:
+                add_record(reading, place, {"text": sentence, **about})
+        format = "Home Assistant templates" if of_file else "Home Assistant definitions"
+        everything.extend(reading.of_file(document.place.file, format))
     return everything
 
 
@@ -52,19 +65,19 @@ def _blocks(document: Item) -> Iterator[tuple[str, Item]]:
             yield name, Item(block_at, fields(block, block_at, "an entry of `data`"))
 
 
-def _read_block(reading: Reading, block: Item, grammar: Grammar, about: dict[str, str | None]) -> None:
+def _templates(reading: Reading, intent: str, block: Item, grammar: Grammar) -> Iterator[_Template]:
+    """Those that cannot be drawn are noted in `reading` as left out."""
     grammar, domains = grammar.plus(block.value, block.place), _domains(block.value, block.place)
     if not block.value.get("sentences"):
         reading.leave_out(block.place, "it has no sentences")
     for place, value in items(block.value.get("sentences"), block.place, "sentence"):
-        template = string(value, place, "the template")
+        if not (text := string(value, place, "the template")).strip():
+            reading.leave_out(place, "it has no text")
+            continue
         try:
-            sentences = grammar.sentences(template, domains, place) if template.strip() else []
+            yield _Template(place, text, intent, grammar, domains, grammar.size(text, place))
         except UnknownRule as rule:
             reading.leave_out(place, f"no file defines the rule <{rule}>; give the file that does too")
-            continue
-        for sentence in sentences or [""]:
-            add_record(reading, place, {"text": sentence, "family": template, **about})
 
 
 def _domains(block: Fields, place: Place) -> list[str]:

@@ -22,6 +22,8 @@ def read_tools(path: Path, definitions: list[dict[str, Any]], *, trust_hints: bo
 def is_tools(value: Any) -> bool:
     if has(value := _unwrapped(value), "tools", "functions"):
         return isinstance(value.get("tools", value.get("functions")), list)
+    if has(value, "type") and value["type"] in ("function", "custom"):
+        return True
     return has(value, "function") or (has(value, "name") and has(value, *_SCHEMAS))
 
 
@@ -38,10 +40,12 @@ def read_tool_lists(lists: Sequence[Item], *, trust_hints: bool) -> Reading:
 
 
 def definitions_in(item: Item) -> Iterator[Item]:
-    """Those of a list, of a JSON-RPC reply that holds one, or the one that `item` is."""
+    """Those of a list or a namespace, of a JSON-RPC reply that holds a list, or the one that `item` is."""
     value = _unwrapped(item.value)
     if has(value, "tools", "functions"):
-        yield from items(value.get("tools", value.get("functions")), item.place, "tool")
+        for member in items(value.get("tools", value.get("functions")), item.place, "tool"):
+            is_namespace = has(member.value, "type") and member.value["type"] == "namespace"
+            yield from definitions_in(member) if is_namespace else [member]
     else:
         yield item
 
@@ -67,7 +71,8 @@ def read_definitions(definitions: Sequence[Item], *, trust_hints: bool = False) 
     # What several tools say of themselves tells none of them apart.
     uses = Counter(text_key(row.text) for of_tool in rows.values() for row in of_tool)
     for first, *others in rows.values():
-        reading.rows += [first, *(row for row in others if uses[text_key(row.text)] == 1)]
+        for row in [first, *(row for row in others if uses[text_key(row.text)] == 1)]:
+            reading.add(row, len(row.text))
     return reading
 
 
@@ -81,11 +86,12 @@ def _rows(place: Place, name: str, tool: Fields, trust_hints: bool) -> list[Row]
     for text in texts:
         check_text(text, f"{place}: a text")
     read_only = _says_read_only(tool) if trust_hints else None
-    return [Row(place, text, name, None, tidy(description) or None, read_only, Origin.DEFINITION) for text in texts]
+    row = Row(place, "", name, None, tidy(description) or None, read_only, Origin.DEFINITION)
+    return [row._replace(text=text) for text in texts]
 
 
 def _says_read_only(tool: Fields) -> bool:
-    return has(tool.get("annotations"), "readOnlyHint") and tool["annotations"]["readOnlyHint"] in (True, "true")
+    return has(tool.get("annotations"), "readOnlyHint") and str(tool["annotations"]["readOnlyHint"]).lower() == "true"
 
 
 def _unwrapped(value: Any) -> Any:

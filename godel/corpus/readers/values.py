@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from godel.corpus.readers.limits import ROWS
 from godel.corpus.readers.rows import Place
 from godel.errors import BadInput
 
@@ -12,6 +13,7 @@ Fields = dict[str, Any]
 class Written(str):
     """A string that knows the line on which it starts."""
 
+    __slots__ = ("line",)
     line: int
 
 
@@ -26,15 +28,18 @@ def place_of(value: object, otherwise: Place) -> Place:
 
 
 def items(value: object, place: Place, noun: str) -> Iterator[Item]:
-    """The members of a list. Null is an empty list, and any other value a list of one."""
-    members = value if isinstance(value, list) else [] if value is None else [value]
+    """The members of a list. Null or a blank is an empty list, and any other value a list of one."""
+    members = value if isinstance(value, list) else [] if value in (None, "") else [value]
+    ROWS.check(len(members), place)
     for number, member in enumerate(members, 1):
         yield Item(place_of(member, place.within(f"{noun} {number}")), member)
 
 
 def fields(value: object, place: Place, what: str) -> Fields:
-    if value is None or isinstance(value, dict):
-        return value or {}
+    if isinstance(value, dict):
+        return value
+    if value in (None, ""):
+        return {}
     raise BadInput(f"{place_of(value, place)}: {what} is {_kind(value)}; give names with their values")
 
 

@@ -6,23 +6,22 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from godel.corpus.readers.columns import Columns
+from godel.corpus.readers.limits import BYTES, CHARACTERS, ROWS, VALUES
 from godel.corpus.readers.rows import NotExamples, Place, Reading, read_bytes
 from godel.corpus.readers.table import LINES_ABOVE_HEADER, Table
 from godel.errors import BadInput
 
-MAX_UNZIPPED_BYTES = 200 * 10**6
-MAX_ROWS = 2**20
-"""Excel's own limit."""
 MAX_COLUMNS = 500
 _MERGED_RANGE = re.compile(rb"""[<:]mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 
@@ -35,6 +34,25 @@ class _SheetRow(NamedTuple):
     number: int
     merged: dict[int, int]
     """For a column whose cell is merged with those above it, the row that has their value."""
+
+
+@dataclass
+class _Extent:
+    """What the sheets come to. A cell may refer to a long text, and a row or a column may lie far from the last."""
+
+    path: Path
+    rows: int = 0
+    cells: int = 0
+    characters: int = 0
+
+    def add_row(self, cells: list[str]) -> None:
+        self.rows += 1
+        ROWS.check(self.rows, self.path)
+        if cells:
+            self.cells += len(cells)
+            self.characters += sum(map(len, cells))
+            VALUES.check(self.cells, self.path)
+            CHARACTERS.check(self.characters, self.path)
 
 
 def read_workbook(path: Path, columns: Columns) -> Reading:
@@ -73,17 +91,16 @@ def _read_sheet(rows: list[_SheetRow], columns: Columns) -> Reading:
 
 def _sheets(path: Path) -> list[tuple[Place, list[_SheetRow] | None]]:
     """The rows that hold anything. None for a hidden sheet."""
-    data = read_bytes(path)
+    data, extent = read_bytes(path), _Extent(path)
     try:
-        if sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNZIPPED_BYTES:
-            raise BadInput(f"{path} unzips past the limit of {MAX_UNZIPPED_BYTES // 10**6} MB; split it")
+        _check_unzipped(path, ZipFile(io.BytesIO(data)))
         with (
             warnings.catch_warnings(action="ignore"),  # They are about styles and extensions.
             closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as values,
             closing(load_workbook(io.BytesIO(data), read_only=True)) as formulas,
         ):
             return [
-                (place, list(_rows(place, sheet, typed)) if sheet.sheet_state == "visible" else None)
+                (place, list(_rows(place, sheet, typed, extent)) if sheet.sheet_state == "visible" else None)
                 for sheet, typed in zip(values.worksheets, formulas.worksheets, strict=True)
                 for place in [Place(path, part=f"sheet {sheet.title!r}")]
             ]
@@ -95,17 +112,31 @@ def _sheets(path: Path) -> list[tuple[Place, list[_SheetRow] | None]]:
         ) from error
 
 
-def _rows(sheet: Place, values: Any, formulas: Any) -> Iterator[_SheetRow]:
+def _check_unzipped(path: Path, archive: ZipFile) -> None:
+    BYTES.check(sum(member.file_size for member in archive.infolist()), f"{path}, unzipped,")
+    elements = 0
+    for member in archive.infolist():
+        # The format allows no others, and zipfile would expand them whole, whatever size they state.
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise BadZipFile
+        with archive.open(member) as part:
+            while chunk := part.read(2**20):
+                elements += chunk.count(b"<") - chunk.count(b"</")
+                VALUES.check(elements, path)
+
+
+def _rows(sheet: Place, values: Any, formulas: Any, extent: _Extent) -> Iterator[_SheetRow]:
     values.reset_dimensions()  # Some programs state a size that would cut rows off.
     formulas.reset_dimensions()
     merges_from, merges = _merges(values), {}
     for number, (row, typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
-        if number > MAX_ROWS:
-            raise BadInput(f"{sheet} is over the limit of {MAX_ROWS:,} rows; split it")
-        merges.update(merges_from.get(number, {}))
+        if number in merges_from:
+            merges.update(merges_from[number])
+        extent.add_row(cells := [_text(cell.value) for cell in row[:MAX_COLUMNS]] if row else [])
+        if not cells:
+            continue
         pairs = enumerate(zip(row[:MAX_COLUMNS], typed, strict=False))
         faults = {at: fault for at, (cell, as_typed) in pairs if (fault := _fault(cell, as_typed))}
-        cells = [_text(cell.value) for cell in row[:MAX_COLUMNS]]
         if faults or any(map(str.strip, cells)):
             merges = {at: rows for at, rows in merges.items() if number in rows}
             merged = {at: rows.start for at, rows in merges.items()}
@@ -133,6 +164,9 @@ def _fault(cell: Any, as_typed: Any) -> str | None:
 
 
 def _text(value: object) -> str:
+    """As a spreadsheet shows it and saves it in CSV: 1, not 1.0, and TRUE."""
     if isinstance(value, float):
-        return f"{value:.15g}"  # What a spreadsheet shows: 1, not 1.0.
+        return f"{value:.15g}"
+    if isinstance(value, bool):
+        return str(value).upper()
     return "" if value is None else unescape(str(value))

@@ -1,7 +1,7 @@
 """YAML, built from the parser's events.
 
 A loader would turn `yes` into true, keep only the last of two equal names, forget the lines, and follow
-aliases without bound. Tags are ignored, so nothing that a file names is ever imported or built.
+aliases without bound. No tag is followed, so nothing that a file names is ever imported or built.
 """
 
 from collections.abc import Iterator
@@ -10,20 +10,25 @@ from typing import Any
 
 import yaml
 
+from godel.corpus.readers.limits import ALIASES, NESTING, ROWS, VALUES
 from godel.corpus.readers.rows import Place
 from godel.corpus.readers.values import Fields, Item, Written, fields, items
 from godel.errors import BadInput
 
-MAX_DEPTH = 100
-MAX_ALIASED_CHARACTERS = 10**6
-_NULLS = ("", "~", "null", "Null", "NULL")
+# A blank stays a blank, so that a label that was left out is not taken for *none*.
+_NULLS = ("~", "null", "Null", "NULL")
+_SEPARATORS = (",", "[", "{", "- ", ": ", "? ")
 
 
 def load_yaml(path: Path, content: str) -> list[Item]:
+    ROWS.check(content.count("\n"), path)
+    VALUES.check(sum(map(content.count, _SEPARATORS)), path)
     try:
         return _Builder(path, yaml.parse(content, getattr(yaml, "CBaseLoader", yaml.BaseLoader))).documents()
     except yaml.MarkedYAMLError as error:
         place = Place(path, error.problem_mark.line + 1 if error.problem_mark else None)
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and may meet its own limit first.
+            raise NESTING.refusal(place) from error
         raise BadInput(f"{place} is not YAML ({error.problem}); check its indentation and quotes") from error
     except yaml.YAMLError as error:
         raise BadInput(f"{path} is not YAML ({str(error).splitlines()[0]}); remove that character") from error
@@ -37,19 +42,18 @@ class _Builder:
 
     def documents(self) -> list[Item]:
         values = [self._value(event, 1) for event in self._events if isinstance(event, yaml.NodeEvent)]
-        return [Item(Place(self._path), value) for value in values if value is not None]
+        return [Item(Place(self._path), value) for value in values if value not in (None, "")]
 
     def _value(self, event: Any, depth: int) -> Any:
         place, size_before = Place(self._path, event.start_mark.line + 1), self._size
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event.anchor or "", place)
-        if depth > MAX_DEPTH:
-            raise BadInput(f"{place} is nested past the limit of {MAX_DEPTH} levels; flatten it")
         value: Any
         if isinstance(event, yaml.ScalarEvent):
             value = _scalar(event)
             self._size += len(event.value)
         else:
+            NESTING.check(depth, place)
             value = []
             while not isinstance(inner := next(self._events), yaml.CollectionEndEvent):
                 value.append(self._value(inner, depth + 1))
@@ -66,15 +70,12 @@ class _Builder:
         value, size = self._anchors[name]
         self._size += size
         self._aliased += size
-        if self._aliased > MAX_ALIASED_CHARACTERS:
-            raise BadInput(
-                f"{place}: aliases expand past the limit of {MAX_ALIASED_CHARACTERS:,} characters; use fewer"
-            )
+        ALIASES.check(self._aliased, place)
         return value
 
 
 def _scalar(event: Any) -> Written | None:
-    if not event.style and event.value in _NULLS:
+    if not event.style and event.value in _NULLS and event.tag != "tag:yaml.org,2002:str":
         return None
     text = Written(event.value)
     text.line = event.start_mark.line + (2 if event.style in ("|", ">") else 1)  # A block starts below its mark.
@@ -85,7 +86,7 @@ def _mapping(names: list[Any], values: list[Any], place: Place) -> Fields:
     found: Fields = {}
     for name, value in zip(names, values, strict=True):
         # Only a text can be a name. Home Assistant's unquoted `{{ templates }}` parse as objects with other names.
-        name = name if isinstance(name, str) else f"({len(found)})"
+        name = name if isinstance(name, str) and name else f"({len(found)})"
         if name in found:
             where = place._replace(line=getattr(name, "line", place.line))
             raise BadInput(f"{where} repeats {name[:80]!r}, and one would be lost; merge them")
