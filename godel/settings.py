@@ -15,6 +15,8 @@ from godel.messages import Message, RuleName
 
 SETTINGS_FILE = "godel.toml"
 TEMPLATE = Path(__file__).with_name("default_settings.toml")
+MAX_SETTINGS_BYTES = 100_000
+MAX_DOTS_IN_A_LINE = 1_000  # The memory that tomllib takes for a dotted key grows with their square.
 
 Profile = Literal["fast", "accurate"]
 
@@ -103,12 +105,18 @@ def load_settings(home: Path) -> Settings:
     path = home / SETTINGS_FILE
     if not path.is_file():
         return Settings()
+    if path.stat().st_size > MAX_SETTINGS_BYTES:
+        raise BadInput(f"{path} is over the limit of {MAX_SETTINGS_BYTES:,} bytes; shorten it")
+    if any(line.count(b".") > MAX_DOTS_IN_A_LINE for line in path.read_bytes().splitlines()):
+        raise BadInput(f"{path} is over the limit of {MAX_DOTS_IN_A_LINE:,} dots in a line; break that line")
     try:
         return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise BadInput(f"{path} is not valid TOML in UTF-8: {error}") from error
     except ValidationError as error:
         raise BadInput(f"{path}: {first_problem(error)}") from error
+    except ValueError as error:
+        raise BadInput(f"{path} is not valid TOML in UTF-8: {error}") from error
+    except RecursionError:
+        raise BadInput(f"{path} is nested past Python's recursion limit; flatten it") from None
 
 
 @contextmanager

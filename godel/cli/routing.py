@@ -9,7 +9,7 @@ import typer
 from godel.cli.options import Home, Json
 from godel.cli.output import say, say_json
 from godel.cli.views import decision_in_words
-from godel.corpus.readers.rows import decode, read_text
+from godel.corpus.readers.rows import decode, lines_of, read_stream, read_text
 from godel.errors import BadInput
 
 
@@ -36,5 +36,7 @@ def route(
 
 def _lines(file: Path) -> list[str]:
     """Blank lines count, so that answer N is for line N."""
-    content = decode(sys.stdin.buffer.read(), "standard input") if str(file) == "-" else read_text(file)
-    return content.removesuffix("\n").split("\n") if content else []
+    if str(file) != "-":
+        return lines_of(read_text(file), file)
+    name = "standard input"
+    return lines_of(decode(read_stream(sys.stdin.buffer, name), name), name)
