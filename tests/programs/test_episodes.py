@@ -32,7 +32,7 @@ def test_a_file_is_recorded_once(empty, tmp_path, content):
         ('{"request": "x", "calls": []}', "calls"),
         (LINE.replace("arguments", "args"), "has 'args' but no 'arguments'"),
         (LINE.replace("result", "output"), "has 'output' but no 'result'"),
-        (LINE.replace("2.5", json.dumps(DEEP)), "fewer than 100 levels"),
+        (LINE.replace("2.5", json.dumps(DEEP)), "limit of 100 levels"),
         (LINE.replace("2.5", "9" * 5000), "digits"),
         (LINE.replace("2.5", '"\\ud800"'), "plain JSON"),
         (LINE[:-9], "not JSON"),
