@@ -19,6 +19,15 @@ def _damaged(digest: str, problem: str) -> BadInput:
     )
 
 
+def make_durable(folder: Path) -> None:
+    """The names in it, which syncing a file does not cover."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 class Artefacts:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -27,21 +36,16 @@ class Artefacts:
         """Returns only once the bytes would survive a power cut."""
         digest = digest_of(data)
         path = self._folder / digest
-        if path.exists() and path.read_bytes() == data:
-            return digest
-        with tempfile.NamedTemporaryFile(dir=self._folder, prefix=".partial-", delete=False) as file:
-            try:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-                Path(file.name).replace(path)
-            finally:
-                Path(file.name).unlink(missing_ok=True)
-        folder = os.open(self._folder, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        if not (path.exists() and path.read_bytes() == data):
+            with tempfile.NamedTemporaryFile(dir=self._folder, prefix=".partial-", delete=False) as file:
+                try:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                    Path(file.name).replace(path)
+                finally:
+                    Path(file.name).unlink(missing_ok=True)
+        make_durable(self._folder)  # Even for a file that was there: its writer may have died before this.
         return digest
 
     def get(self, digest: str) -> bytes:
@@ -49,6 +53,8 @@ class Artefacts:
             data = (self._folder / digest).read_bytes()
         except FileNotFoundError:
             raise _damaged(digest, "missing") from None
+        except OSError as error:
+            raise _damaged(digest, f"unreadable ({error.strerror})") from error
         if digest_of(data) != digest:
             raise _damaged(digest, "damaged")
         return data

@@ -1,18 +1,72 @@
 """SQLite connections and transactions."""
 
+import logging
+import os
 import sqlite3
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from weakref import WeakSet
+
+from godel.errors import BadInput
 
 _WAIT_FOR_WRITERS_SECONDS = 60
+_OLDEST_SQLITE = (3, 35)  # For RETURNING.
+_PRAGMAS = (
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "temp_store = MEMORY",  # Or large sorts, and VACUUM, write texts outside the workspace.
+    "synchronous = EXTRA",  # Without a write-ahead log, FULL can lose the last commit to a power cut.
+    "fullfsync = ON",  # On macOS, fsync stops at the drive's cache.
+)
+
+
+class _Connection(sqlite3.Connection):
+    """Unlike its base, it can be referred to weakly."""
+
+
+class _Connections:
+    """Those of one process.
+
+    A fork inherits SQLite's record of the locks on a file, but not the locks. While an inherited connection is open,
+    a new one takes none, and the parent may then delete the write-ahead log under it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._own, self._inherited = threading.Lock(), WeakSet[_Connection](), list[_Connection]()
+        os.register_at_fork(after_in_child=self._forked)
+
+    def open(self, path: Path) -> sqlite3.Connection:
+        with self._lock:
+            while self._inherited:
+                self._inherited.pop().close()
+            db = sqlite3.connect(
+                path, _WAIT_FOR_WRITERS_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
+            )
+            self._own.add(db)
+            return db
+
+    def _forked(self) -> None:
+        self._lock = threading.Lock()
+        for db in self._own:
+            with suppress(sqlite3.ProgrammingError):  # It is closed already.
+                if not db.in_transaction:  # Closing that would roll back in memory that the parent shares.
+                    self._inherited.append(db)
+        self._own.clear()
+
+
+_connections = _Connections()
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise BadInput(f"this Python has SQLite {sqlite3.sqlite_version} and godel needs 3.35; use a newer Python")
     if not path.exists():
         path.touch(mode=0o600)  # SQLite gives its side files the mode of the database.
-    db = sqlite3.connect(path, _WAIT_FOR_WRITERS_SECONDS, isolation_level=None, check_same_thread=False)
-    db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL;")
+    db = _connections.open(path)
+    db.executescript("".join(f"PRAGMA {pragma};" for pragma in _PRAGMAS))
     return db
 
 
@@ -45,4 +99,23 @@ def transaction(db: sqlite3.Connection, *, write: bool = True) -> Iterator[None]
 
 def scrub(db: sqlite3.Connection) -> None:
     """Empty the write-ahead log, in which deleted rows would otherwise linger."""
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    give_up = time.monotonic() + _WAIT_FOR_WRITERS_SECONDS
+    # It reports being busy in a row, not as an error, and does not wait for another checkpoint.
+    while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        if time.monotonic() > give_up:
+            _warn_of_traces("another program keeps reading the database")
+            return
+        time.sleep(0.05)
+
+
+def rewrite(db: sqlite3.Connection) -> None:
+    """`secure_delete` zeroes a row where it lies, but not the copies that it left when pages were rebalanced."""
+    try:
+        db.execute("VACUUM")
+    except sqlite3.DatabaseError as error:  # It needs room for a second copy.
+        _warn_of_traces(str(error))
+    scrub(db)
+
+
+def _warn_of_traces(cause: str) -> None:
+    logging.getLogger("godel").warning("deleted texts may stay on disk until the next `godel forget`: %s", cause)

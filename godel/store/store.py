@@ -1,7 +1,7 @@
 """One open workspace."""
 
 import sqlite3
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,7 @@ from godel.errors import BadInput
 from godel.messages import Variant
 from godel.store.artefacts import Artefacts
 from godel.store.cache import Cache
-from godel.store.database import connect, file_stamp, scrub, snapshot, transaction
+from godel.store.database import connect, file_stamp, rewrite, scrub, snapshot, transaction
 from godel.store.ledger import Ledger
 
 FORMAT_VERSION = 1
@@ -84,9 +84,16 @@ class Store:
         return transaction(self.db, write=False)
 
     def erase_traces(self) -> None:
-        """Leave nothing on disk of texts that were deleted, even while they were being encoded."""
+        """Drop deleted texts from the write-ahead log, and their vectors, even if those were just being encoded."""
         self.cache.keep_texts([text for (text,) in self.db.execute("SELECT id FROM texts")])
         scrub(self.db)
+
+    def erase_every_trace(self) -> None:
+        """Also rewrites both databases, which leaves no stale copy of a deleted row in any page."""
+        self.erase_traces()
+        rewrite(self.db)
+        with closing(connect(self.home / CACHE)) as cache:
+            rewrite(cache)
 
     def close(self) -> None:
         if "cache" in vars(self):

@@ -65,7 +65,7 @@ def pin(store: Store, text: str, label: str | None) -> Lesson:
 def forget(store: Store, text: str) -> None:
     with store.writing():
         lessons.forget(store.db, text)
-    store.erase_traces()
+    store.erase_every_trace()
 
 
 def list_routes(store: Store) -> list[RouteInfo]:
@@ -85,7 +85,7 @@ def rename_route(store: Store, old: str, new: str) -> None:
 def remove_route(store: Store, name: str) -> int:
     with store.writing():
         removed = routes.remove_route(store.db, name)
-    store.erase_traces()
+    store.erase_every_trace()
     return removed
 
 
