@@ -9,8 +9,12 @@ from godel.errors import BadInput
 from godel.messages import LedgerLine, digest_of
 
 
-def _link(previous: str, line: str) -> str:
-    return digest_of((previous + line).encode())
+def _link(previous: str, line: bytes) -> str:
+    return digest_of(previous.encode() + line)
+
+
+def _missing(first: int, last: int) -> str:
+    return f"line {first} is missing" if first == last else f"lines {first} to {last} are missing"
 
 
 class Ledger:
@@ -25,8 +29,8 @@ class Ledger:
         """For the Adopter alone, inside its transaction."""
         head, lines, tip = self._db.execute("SELECT variant, lines, tip FROM head").fetchone()
         line = line.but(number=lines + 1)
-        text = line.encoded().decode()
-        tip = _link(tip, text)
+        encoded = line.encoded()
+        text, tip = encoded.decode(), _link(tip, encoded)
         self._db.execute("INSERT INTO ledger (number, line, hash) VALUES (?, ?, ?)", (line.number, text, tip))
         head = line.variant if line.moves_head else head
         self._db.execute("UPDATE head SET variant = ?, lines = ?, tip = ?", (head, line.number, tip))
@@ -76,15 +80,17 @@ class Ledger:
     def breaks(self) -> Iterator[str]:
         """Each place where the chain, or the head, is not as it was written."""
         expected, previous = 1, ""
-        for number, line, stored in self._db.execute("SELECT number, line, hash FROM ledger ORDER BY number"):
-            if number != expected:
-                yield f"line {expected} is missing"
+        # As bytes, because a damaged line need not be UTF-8.
+        rows = self._db.execute("SELECT number, CAST(line AS BLOB), hash FROM ledger ORDER BY number")
+        for number, line, stored in rows:
+            if number > expected:
+                yield _missing(expected, number - 1)
             elif _link(previous, line) != stored:
                 yield f"line {number} was edited"
             expected, previous = number + 1, stored
         lines, tip = self._db.execute("SELECT lines, tip FROM head").fetchone()
         if lines >= expected:
-            yield f"line {expected} is missing"
+            yield _missing(expected, lines)
         elif tip != previous:
             yield f"line {expected - 1} is not the last line that was written"
 

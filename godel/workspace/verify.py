@@ -1,5 +1,6 @@
 """`godel verify`: check the chain and the artefacts, and re-derive every verdict from stored evidence."""
 
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from godel.judges import judge
 from godel.judges.evidence import Evidence
 from godel.messages import LedgerLine, Message, short
 from godel.night.budget import level_for, pending_level
+from godel.night.pending import find_pending
 from godel.store import Store
 
 
@@ -21,25 +23,48 @@ class Verification(Message):
 
 def verify(store: Store) -> Verification:
     with store.reading():
-        problems = [found for (found,) in store.db.execute("PRAGMA quick_check") if found != "ok"]
-        problems += store.ledger.breaks()
+        problems = list(_database_problems(store))
         # Past a break, a line may not even parse.
         lines = [] if problems else store.ledger.lines()
-        head = store.ledger.head()
-    if lines:
-        problems += _history_problems(lines, head)
+        head, pending = (store.ledger.head(), find_pending(store)) if lines else (None, None)
+    problems += _history_problems(lines, head)
     checked: set[str] = set()
     for line in lines:
         try:
             problems += _verdict_problems(store, line)
-            if line.moves_head:
-                for digest in sorted(store.artefacts.variant(line.variant).artefacts() - checked):
-                    checked.add(digest)
-                    store.artefacts.get(digest)
         except BadInput as damage:
             problems.append(f"line {line.number}: {damage}")
+        if line.moves_head:
+            problems += _artefact_problems(store, line, line.variant, checked)
+    if pending and (damaged := list(_artefact_problems(store, pending.line, pending.variant, checked))):
+        latest = find_pending(store)  # A night may have dropped it meanwhile, and its files with it.
+        problems += damaged if latest and latest.variant == pending.variant else []
     verdicts = sum(len(line.verdicts) for line in lines)
     return Verification(ok=not problems, lines=len(lines), verdicts=verdicts, problems=problems)
+
+
+def _database_problems(store: Store) -> Iterator[str]:
+    try:
+        # `quick_check` would not compare the indexes, through which the rotation and the budget read the ledger.
+        yield from (found for (found,) in store.db.execute("PRAGMA integrity_check") if found != "ok")
+        yield from store.ledger.breaks()
+    except sqlite3.DatabaseError as error:
+        store.db.rollback()  # A commit would fail in the same way.
+        yield f"the database is damaged ({error}); restore it from a backup"
+
+
+def _artefact_problems(store: Store, line: LedgerLine, variant: str, checked: set[str]) -> Iterator[str]:
+    """Each artefact is read, and named, once."""
+    unread = [variant]
+    while unread:
+        if (digest := unread.pop()) in checked:
+            continue
+        checked.add(digest)
+        try:
+            store.artefacts.get(digest)
+            unread += sorted(store.artefacts.variant(digest).artefacts()) if digest == variant else []
+        except BadInput as damage:
+            yield f"line {line.number}: {damage}"
 
 
 def _history_problems(lines: list[LedgerLine], head: str | None) -> Iterator[str]:
