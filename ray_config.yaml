@@ -1,7 +1,7 @@
 # How `godel night` runs Ray. It is read from the workspace, else from the current folder.
 # Where there is no such file, these values serve.
 
-# "local" is a private single node on loopback. Or give an existing cluster's HOST:PORT.
+# "local" is a private single node on loopback. In the workspace's own copy, you may give a cluster's HOST:PORT.
 address: local
 
 # Fits, and judges, that may run at once. null means every core.

@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import site
 import socket
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 _QUIET = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # Or it uploads the current folder.
-    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
 }
 _LONGEST_TEMP_ROOT = 8  # Ray's socket paths leave 35 bytes for its folder.
 
@@ -33,7 +33,7 @@ _LONGEST_TEMP_ROOT = 8  # Ray's socket paths leave 35 bytes for its folder.
 def ray_crew(
     home: Path, settings: Settings, config: RayConfig, *, use_gate: bool, deadline: float | None
 ) -> Iterator["RayCrew"]:
-    real_home = os.environ.get("HOME")
+    user_folders = {name: os.environ[name] for name in ("HOME", "TMPDIR") if name in os.environ}
     with _scratch() as scratch, _environment(_QUIET | (_private_node(scratch) if config.is_local else {})):
         import ray
 
@@ -47,7 +47,7 @@ def ray_crew(
             stack.callback(ray.shutdown)
             url = _start_node(config, scratch) if config.is_local else _join_cluster(config)
             cpus = config.num_cpus or int(ray.cluster_resources().get("CPU", 1))
-            crew = RayCrew(Orders(home, settings, cpus, real_home, not config.is_local), use_gate, deadline)
+            crew = RayCrew(Orders(home, settings, cpus, user_folders, not config.is_local), use_gate, deadline)
             stack.callback(crew.dismiss)
             if config.dashboard and url:
                 crew.dashboard = f"http://{url}", os.environ.get("RAY_AUTH_TOKEN")
@@ -62,6 +62,7 @@ def _private_node(scratch: Path) -> dict[str, str]:
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": _token(),
+        "PYTHONUSERBASE": site.getuserbase(),  # Or that HOME hides what `pip install --user` installed.
     }
 
 
@@ -75,9 +76,12 @@ def _start_node(config: RayConfig, scratch: Path) -> str | None:
     import ray
     from ray._private import ray_constants
 
+    from godel.actors.job import Job
+
     if ray_constants.ENABLE_RAY_CLUSTER:
         raise BadInput("Ray was imported before godel could keep it on loopback; run the night in a new process")
-    with _environment({"HOME": str(scratch)}):
+    # The dashboard leaves a folder in TMPDIR.
+    with _environment({"HOME": str(scratch), "TMPDIR": str(scratch)}):
         context = ray.init(
             address="local",
             num_cpus=config.num_cpus or available_cpus(),
@@ -87,6 +91,7 @@ def _start_node(config: RayConfig, scratch: Path) -> str | None:
             dashboard_port=config.dashboard_port,
             logging_level=logging.ERROR,
             log_to_driver=False,
+            job_config=Job(),
             _temp_dir=str(scratch / "r"),
         )
     url: str | None = context.dashboard_url
@@ -98,14 +103,17 @@ def _start_node(config: RayConfig, scratch: Path) -> str | None:
 def _join_cluster(config: RayConfig) -> str | None:
     import ray
 
+    from godel.actors.job import Job
+
     host, _, port = config.address.rpartition(":")
     try:
         # Ray itself would go on trying for minutes.
         socket.create_connection((host.strip("[]"), int(port)), timeout=5).close()
-        url: str | None = ray.init(config.address, logging_level=logging.ERROR, log_to_driver=False).dashboard_url
+        context = ray.init(config.address, logging_level=logging.ERROR, log_to_driver=False, job_config=Job())
     except (OSError, OverflowError, ray.exceptions.RayError) as error:
         cause = " ".join(str(error).split())[:200]
         raise BadInput(f"no Ray cluster could be joined at {config.address} ({cause}); mend ray_config.yaml") from error
+    url: str | None = context.dashboard_url
     return url
 
 

@@ -20,7 +20,8 @@ class Orders(NamedTuple):
     home: Path
     settings: Settings
     cpus: int
-    user_home: str | None
+    user_folders: dict[str, str]
+    """By environment variable. Ray's own processes are given private ones."""
     on_cluster: bool
 
 
@@ -29,8 +30,7 @@ class _BesideTheDriver:
 
     def __init__(self, name: str, orders: Orders) -> None:
         self._name, self._orders = name, orders
-        if orders.user_home:
-            os.environ["HOME"] = orders.user_home  # Ray's own processes were given a private one.
+        os.environ.update(orders.user_folders)
 
     def __repr__(self) -> str:
         return self._name

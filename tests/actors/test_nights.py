@@ -7,19 +7,30 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 import urllib.error
 import urllib.request
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
 
+from godel import BadInput
+from godel.actors.config import load_ray_config
 from godel.store import Store
 from godel.workspace.verify import verify
 from tests.helpers import WITHOUT_DEEP, all_turns, command, godel, godel_json
 
 ALWAYS_OPEN = '[gate]\nstart = "00:00"\nend = "00:00"\nidle_minutes = 0\n'
+SERVE_A_REQUEST = f"""
+import pathlib, sys
+sys.path.append({str(Path(__file__).parents[2])!r})
+from tests.serve.serving import serving
+with serving(pathlib.Path(sys.argv[1])) as client:
+    client.post("/route", json={{"text": "hello"}}, headers=client.key).raise_for_status()
+"""
 
 
 def eventually(condition):
@@ -61,17 +72,27 @@ def test_a_night_on_ray_takes_the_turns_that_next_names_and_matches_plain_calls(
 
 
 @pytest.mark.skipif(not can_isolate(), reason="needs strace, iproute2 and network namespaces")
-def test_init_and_a_night_use_no_address_but_loopback(tmp_path, _small):
+def test_init_route_serve_and_a_night_keep_to_loopback_and_to_their_own_folders(tmp_path, _small):
     home, trace = tmp_path / "new", tmp_path / "trace"
     (tmp_path / "ray_config.yaml").write_text("dashboard: true\n")
+    (tmp_path / "threadpoolctl.py").write_text("raise SystemExit('imported from the current folder')")
     watched = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "-", "strace", "-f", "--seccomp-bpf"]
-    watched += ["-e", "trace=connect,bind,sendto", "-s", "0", "-A", "-o", str(trace)]
-    for arguments in (["init", _small.parent / "small.csv"], ["night", "--now", "--axis", "rule"]):
-        subprocess.run(watched + command(home, *arguments), check=True, timeout=300)
-    addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', trace.read_text()))
+    watched += ["-e", "trace=connect,bind,sendto,sendmmsg,?mkdir,mkdirat", "-s", "0", "-A", "-o", str(trace)]
+    commands = [["init", _small.parent / "small.csv"], ["route", "hello"], ["night", "--now", "--axis", "rule"]]
+    for arguments in (*(command(home, *words)[1:] for words in commands), ["-c", SERVE_A_REQUEST, home]):
+        # With -P, the current folder is off the path, as it is for the `godel` script.
+        subprocess.run([*watched, sys.executable, "-P", *arguments], check=True, timeout=300)
+    calls = trace.read_text()
+    addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', calls))
     assert addresses
     assert addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+    assert "htons(53)" not in calls  # A resolver on loopback would pass the question on.
     assert len(godel_json(home, "ledger")) == 4
+
+    (scratch,) = re.findall(r'mkdir.*"(/[^"]*/godel-\w+)", 0700', calls)
+    assert not Path(scratch).exists()
+    made = re.findall(r'mkdir[^"]*"(/[^"]*)"', calls)
+    assert [path for path in made if not path.startswith((scratch, str(home))) and "__pycache__" not in path] == []
 
 
 def test_the_dashboard_names_each_actor_and_its_work_behind_a_token(home):
@@ -154,3 +175,12 @@ def test_a_cluster_that_does_not_answer_is_named(home):
         done = godel(home, "night", "--now")
     assert done.returncode == 2
     assert "no Ray cluster could be joined" in done.stderr
+
+
+def test_only_the_workspaces_own_file_can_name_a_cluster(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    (tmp_path / "ray_config.yaml").write_text("address: 127.0.0.1:1\n")
+    with pytest.raises(BadInput, match="copy the file to"):
+        load_ray_config(home)
+    shutil.copy(tmp_path / "ray_config.yaml", home)
+    assert load_ray_config(home).address == "127.0.0.1:1"
