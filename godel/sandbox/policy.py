@@ -48,6 +48,9 @@ class _Policy(RestrictingNodeTransformer):
         # RestrictedPython would evaluate the value once for each target.
         if isinstance(node, ast.Assign) and node.targets[1:] and any(isinstance(t, ast.Tuple) for t in node.targets):
             self.error(node, "Unpack in an assignment of its own.")
+        # A generator that is dropped runs its handlers whenever it is collected, which may be during a later call.
+        if isinstance(node, ast.Try) and any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node)):
+            self.error(node, "A `try` cannot hold a `yield`; move that out of it.")
         restricted = super().visit(node)
         match node:
             case ast.stmt() if restricted is not None:

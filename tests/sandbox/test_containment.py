@@ -69,6 +69,7 @@ ESCAPES = {
     "guard in a comprehension": (["return [1 for _getiter_ in [1]]"], "invalid variable name"),
     "state on a helper": (["words.kept = 1"], "cannot change a function"),
     "state on the set type": (["set.backwards = True"], "cannot change a type"),
+    "code that outlasts its call": (["try: yield", "finally: print(1)"], "line 2: A `try` cannot hold a `yield`"),
     "async": (["async def f(): pass"], "AsyncFunctionDef"),
     "with": (["with path: pass"], "With"),
     "exit": (["raise SystemExit"], "NameError"),
