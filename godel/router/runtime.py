@@ -9,6 +9,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np
 import onnxruntime
 
+onnxruntime.disable_telemetry_events()  # For a program that had imported it already.
+
 
 def open_session(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()

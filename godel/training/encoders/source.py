@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +20,7 @@ _PINNED_REVISIONS = {
 }
 _WEIGHT_FILES = ("model.safetensors", "onnx/model.onnx", "model.onnx")
 _SMALL_FILES = ["config.json", "tokenizer.json", "1_Pooling/config.json"]
+_OTHER_POOLINGS = {"max", "max_tokens", "lasttoken", "weightedmean", "weightedmean_tokens"}
 _NEEDED = f"tokenizer.json and one of {', '.join(_WEIGHT_FILES)}"
 
 
@@ -42,8 +44,13 @@ class Source:
 
     def pooling(self) -> Literal["mean", "first"]:
         declared = self.json("1_Pooling/config.json")
-        first = declared.get("pooling_mode_cls_token") or declared.get("pooling_mode") == "cls"
-        return "first" if first else "mean"
+        flagged = [key.removeprefix("pooling_mode_") for key, value in declared.items() if value is True]
+        modes = {str(declared.get("pooling_mode")), *flagged}
+        if modes & {"cls", "cls_token"}:
+            return "first"
+        if "mean_tokens" not in modes and (other := modes & _OTHER_POOLINGS):
+            raise ValueError(f"it pools by {min(other)}, and godel only by the mean or the first token")
+        return "mean"
 
     def files(self) -> dict[str, bytes]:
         """All of the model that godel reads, by path within its folder."""
@@ -91,18 +98,39 @@ def _snapshot(name: str, revision: str | None) -> Path:
     import huggingface_hub as hub
 
     try:
-        for file in _WEIGHT_FILES:
-            cached = hub.try_to_load_from_cache(name, file, revision=revision)
-            if isinstance(cached, str) and _weights_in(folder := Path(cached.removesuffix(file))):
-                return folder
+        if folder := _wholly_cached(name, revision):
+            return folder
         listing = hub.model_info(name, revision=revision, timeout=30)
         files = [sibling.rfilename for sibling in listing.siblings or []]
-        # The weights come last, so that finding them in the cache means that the rest is there.
         wanted = [f for f in _SMALL_FILES if f in files] + [f for f in _WEIGHT_FILES if f in files][:1]
         paths = [str(hub.hf_hub_download(name, file, revision=revision)) for file in wanted]
-        return Path(paths[-1].removesuffix(wanted[-1]))
+        folder = Path(paths[-1].removesuffix(wanted[-1]))
+        _note_absent(folder, [file for file in (*_SMALL_FILES, *_WEIGHT_FILES) if file not in files])
+        return folder
     except Exception as error:  # The hub client raises its own, its HTTP library's and the system's.
         raise BadInput(
             f"the encoder {name} could not be downloaded from huggingface.co ({type(error).__name__}); "
             "check the name and connect once, or give a folder with --encoder"
         ) from error
+
+
+def _wholly_cached(name: str, revision: str | None) -> Path | None:
+    """Another program may have cached only a part: without the pooling, say, or with an export for the weights."""
+    from huggingface_hub import try_to_load_from_cache
+
+    for file in (*_SMALL_FILES, *_WEIGHT_FILES):
+        cached = try_to_load_from_cache(name, file, revision=revision)
+        if cached is None:  # Neither there nor known to be absent.
+            break
+        if file in _WEIGHT_FILES and isinstance(cached, str):
+            return Path(cached.removesuffix(file))
+    return None
+
+
+def _note_absent(snapshot: Path, files: list[str]) -> None:
+    """In the hub cache's own way, so that the hub is not asked again."""
+    with suppress(OSError):  # A shared cache may be read-only.
+        for file in files:
+            marker = snapshot.parents[1] / ".no_exist" / snapshot.name / file
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            marker.touch()
