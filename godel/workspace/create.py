@@ -16,6 +16,7 @@ from godel.errors import BadInput
 from godel.messages import LedgerLine, Proposal, Recipe, Turn
 from godel.night.day_crew import DayCrew
 from godel.settings import SETTINGS_FILE, Profile, Settings, editing_settings, load_settings
+from godel.store.artefacts import make_durable
 from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
 from godel.training.encoders.source import DEFAULT_ENCODER, full_name
 from godel.training.runner import Progress
@@ -140,8 +141,11 @@ def _staging(home: Path) -> Iterator[Path]:
             _refuse_a_workspace(home)  # Another `init` may have finished first.
             (home / ARTEFACTS).mkdir(mode=0o700, exist_ok=True)
             # The database makes the folder a workspace, so it goes last.
-            for path in (*(staging / ARTEFACTS).iterdir(), staging / CACHE, staging / DATABASE):
+            for path in (*(staging / ARTEFACTS).iterdir(), staging / CACHE):
                 path.replace(home / path.relative_to(staging))
+            make_durable(home / ARTEFACTS)
+            (staging / DATABASE).replace(home / DATABASE)
+            make_durable(home)
         for abandoned in home.glob(".init-*"):  # A killed `init` left texts there, out of the reach of `forget`.
             shutil.rmtree(abandoned, ignore_errors=True)
     except BaseException:
