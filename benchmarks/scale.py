@@ -27,13 +27,13 @@ def _corpus(data: Path, routes: int) -> Rows:
     ]
 
 
-def _measure(data: Path, routes: int, *limit: str) -> None:
+def _measure(data: Path, routes: int) -> None:
     rows, test = _corpus(data, routes), [text for text, _ in read(data / "clinc150/test.csv")]
     with workspace(WITHOUT_DEEP) as home:
         init = godel(home, "init", write(home.parent / "rows.csv", rows), watch_memory=True)
         size = {"routes": routes, "examples": len(rows)}
         report("init", **size, seconds=round(init.seconds), gigabytes=round(init.peak_gigabytes, 2))
-        night = godel(home, "night", "--now", *limit, watch_memory=True)
+        night = godel(home, "night", "--now", watch_memory=True)
         ending = night.output[-1]["night"]
         report("night", **size, seconds=round(night.seconds), gigabytes=round(night.peak_gigabytes, 2), **ending)
         report("python", **size, **python_api(home, test, rows[0][1]), status_s=round(godel(home, "status").seconds, 2))
@@ -44,7 +44,7 @@ def tenth(data: Path) -> None:
 
 
 def whole(data: Path) -> None:
-    _measure(data, 1000, "--for", "7m")
+    _measure(data, 1000)
 
 
 if __name__ == "__main__":

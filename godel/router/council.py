@@ -47,8 +47,10 @@ class Council:
         self._slopes, self._bias = probe[:-1], probe[-1]
         self._counters = Counter("word", weights), Counter("trigram", weights)
         prototypes = weights["prototypes"].astype(np.float32)
-        self._all_prototypes, self._counts = prototypes, weights["prototype_counts"]
-        self._prototypes = np.split(prototypes, np.cumsum(self._counts)[:-1])
+        counts = weights["prototype_counts"]
+        starts = np.cumsum(counts) - counts
+        self._all_prototypes, self._prototypes = prototypes, np.split(prototypes, starts[1:])
+        self._has_prototypes, self._starts = counts > 0, starts[counts > 0]
         self.size: int = probe.nbytes + prototypes.nbytes + sum(counter.size for counter in self._counters)
 
     def opinions(self, texts: Sequence[str], vectors: Array) -> Opinions:
@@ -78,7 +80,7 @@ class Council:
 
     def _nearness(self, vectors: Array) -> Array:
         """To every route."""
-        known, nearness = self._counts > 0, np.zeros((len(vectors), len(self.routes)), dtype=np.float32)
-        starts = (np.cumsum(self._counts) - self._counts)[known]
-        nearness[:, known] = [np.maximum.reduceat(self._all_prototypes @ vector, starts) for vector in vectors]
+        nearness = np.zeros((len(vectors), len(self.routes)), dtype=np.float32)
+        nearest = [np.maximum.reduceat(self._all_prototypes @ vector, self._starts) for vector in vectors]
+        nearness[:, self._has_prototypes] = nearest
         return nearness

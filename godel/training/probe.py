@@ -14,6 +14,8 @@ _MAX_STEPS = 80
 _LOGITS_AT_ONCE = 2_500_000  # They then stay in the processor's cache.
 # Roughly p(1 - p) near the solution. It affects only how many steps the solver takes.
 _DOUBT = 0.02
+# A solution's size goes roughly as this power of its penalty. That too affects only the number of steps.
+_GROWTH = -0.15
 
 
 class Regression:
@@ -39,7 +41,9 @@ class Regression:
         fitted = {"probe": self._with_plain_bias(base)}
         if adapter is None:
             return fitted
-        target = base if adapter.regularisation == regularisation else self._solve(adapter.regularisation)
+        target = (
+            base if adapter.regularisation == regularisation else self._solve(adapter.regularisation, regularisation)
+        )
         return fitted | self._adapter(base, target, adapter.rank)
 
     def _adapter(self, base: Array, target: Array, rank: int) -> Arrays:
@@ -52,13 +56,15 @@ class Regression:
         down = self._with_plain_bias((target - base * scales) @ up.T)
         return {"adapter.scales": scales, "adapter.down": down, "adapter.up": up}
 
-    def _solve(self, regularisation: float) -> Array:
-        key = f"{self._problem.hexdigest()} {self._routes} {regularisation}"
+    def _solve(self, regularisation: float, near: float | None = None) -> Array:
+        """Starting from the solution for the penalty `near` halves the steps."""
+        key = f"{self._problem.hexdigest()} {self._routes} {regularisation} {near}"
         if key not in self._solved:
-            self._solved[key] = self._minimise(regularisation)
+            guess = None if near is None else self._solve(near) * (regularisation / near) ** _GROWTH
+            self._solved[key] = self._minimise(regularisation, guess)
         return self._solved[key]
 
-    def _minimise(self, regularisation: float) -> Array:
+    def _minimise(self, regularisation: float, guess: Array | None) -> Array:
         basis = self._axes / np.sqrt(self._spread * np.float32(_DOUBT / self._routes) + np.float32(regularisation))
         penalty = (regularisation * (basis * basis).sum(axis=0))[:, None]
         parts = max(1, -(-len(self._features) * self._routes // _LOGITS_AT_ONCE))
@@ -80,9 +86,9 @@ class Regression:
                 gradient += features.T @ errors
             return float(loss), gradient.ravel().astype(np.float64)
 
-        start = np.zeros(len(basis) * self._routes)
+        start = np.zeros(len(basis) * self._routes) if guess is None else np.linalg.solve(basis, guess).ravel()
         options = {"maxiter": _MAX_STEPS, "ftol": 1e-4, "maxcor": 5}
-        found = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x
+        found = minimize(loss_and_gradient, start.astype(np.float64), jac=True, method="L-BFGS-B", options=options).x
         solution: Array = basis @ found.reshape(-1, self._routes).astype(np.float32)
         return solution
 
