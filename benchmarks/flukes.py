@@ -4,19 +4,21 @@ A simulated router gets a sixth of the families right by the toss of a coin, and
 disagree on 8%. The router in force keeps its tosses all year: that is one body of evidence.
 """
 
-import random
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
-from common import godel, main, percent, report, workspace
+from common import Rows, godel, main, percent, read, report, workspace, write
 
 from godel.axes import SLOTS
 from godel.corpus.examples import training_examples
+from godel.corpus.routes import all_routes
+from godel.cpus import available_cpus
 from godel.judges import judge, paired
 from godel.judges.betting import betting
 from godel.judges.evidence import Evidence, Pairs
@@ -25,12 +27,16 @@ from godel.night.budget import level_for, pending_level
 from godel.night.measure import pair
 from godel.night.pending import Pending, promise
 from godel.night.workbench import Workbench
+from godel.router.council import Council
+from godel.router.model import Model
 from godel.store import Store
 from godel.training.crossfit import FITS, cross_fit
 from godel.training.dataset import Dataset
+from godel.training.decisions import Decisions
 from godel.training.runner import ThreadRunner
 
 YEARS, NIGHTS, EXAMPLES, TOSSED_SHARE, LABELS_A_DAY = 1000, 365, 1000, 0.16, 20
+REAL_CORPORA, SEEDS = 15, 31
 AXES = [axis for axis in SLOTS if axis.claims_improvement]
 GATES = ("godel", "higher accuracy wins", "χ² alone")
 paired.sign_test = cache(paired.sign_test)  # The same few tallies come up a million times.
@@ -43,38 +49,43 @@ def _pairs(size: int, *columns: np.ndarray) -> Pairs:
     return Pairs.model_construct(text=rows[0], taken_by_new_routes=0, **dict(zip(names, rows, strict=True)))
 
 
-def _year(candidates: Iterator[Pairs], labels: Callable[[], list[int]]) -> set[str]:
-    """The gates that adopted something. Judges that could only add a refusal are taken to agree."""
-    adopted, trials, pending, pendings = set(), Counter[str](), None, 0
+def _year(candidates: Iterator[Pairs], labels: Callable[[int], list[int]]) -> dict[str, set[int]]:
+    """For each gate, the nights whose candidates it adopted. Judges that could only add a refusal are taken to agree.
+
+    `labels` gives a day's bets on the candidate of a night.
+    """
+    adopted: dict[str, set[int]] = {gate: set() for gate in (*GATES, "by betting")}
+    trials, pending, pendings = Counter[str](), None, 0
     for night, pairs in enumerate(candidates):
         axis, tally = AXES[night % len(AXES)], Tally.of(pairs)
-        adopted |= {GATES[1]} if tally.net > 0 else set()
-        adopted |= {GATES[2]} if tally.net > 0 and tally.chi_squared >= CHI_SQUARED_NEEDED else set()
+        adopted[GATES[1]] |= {night} if tally.net > 0 else set()
+        adopted[GATES[2]] |= {night} if tally.net > 0 and tally.chi_squared >= CHI_SQUARED_NEEDED else set()
         if pending:
-            pending = replace(pending, bets=pending.bets + labels())
+            pending = replace(pending, bets=pending.bets + labels(pending.line.number))
             if pending.is_over:
-                adopted |= {"godel", "by betting"} if betting(pending.bets, pending.level).passed else set()
+                adopted["by betting"] |= {pending.line.number} if betting(pending.bets, pending.level).passed else set()
                 pending = None
         evidence = Evidence.model_construct(pairs=pairs, level=level_for(axis, trials))
         trials[axis.name] += 1
         if all(judge(name, evidence).passed for name in axis.panel if name in ("paired", "no_harm", "calibration")):
-            adopted.add("godel")
+            adopted["godel"].add(night)
         elif "paired" in axis.panel and (promised := promise(SimpleNamespace(evidence=evidence))):
-            level = pending_level(pendings)
-            if pending is None or pending.gives_way_to(promised, level):
-                pending, pendings = Pending(SimpleNamespace(level=level), "", "", promised, []), pendings + 1
+            line = SimpleNamespace(number=night, level=pending_level(pendings))
+            if pending is None or pending.gives_way_to(promised, line.level):
+                pending, pendings = Pending(line, "", "", promised, []), pendings + 1
+    adopted["godel"] |= adopted["by betting"]
     return adopted
 
 
-def _report(check: str, years: list[set[str]], **about: object) -> None:
-    shares = {gate: percent(gate in adopted for adopted in years) for gate in (*GATES, "by betting")}
+def _report(check: str, years: list[dict[str, set[int]]], **about: object) -> None:
+    shares = {gate: percent(bool(adopted[gate]) for adopted in years) for gate in years[0]}
     report(check, **about, years=len(years), **shares)
 
 
 def simulated(_: Path) -> None:
     chance = np.random.default_rng(0)
 
-    def labels() -> list[int]:
+    def labels(_: int) -> list[int]:
         # Each night's refit changes the candidate: it is as good as the router in force, or at times a little worse.
         wins = chance.choice([0.4, 0.4, 0.4, 0.38])
         return chance.choice([1, -1, 0], LABELS_A_DAY, p=[wins, 0.8 - wins, 0.2]).tolist()
@@ -89,23 +100,58 @@ def simulated(_: Path) -> None:
         _report("simulated", [_year(candidates(), labels) for _ in range(YEARS)], family_size=size)
 
 
+class _Seeded(NamedTuple):
+    decisions: Decisions
+    best: np.ndarray
+    """The answers of its fit on all folds to the rows that the corpus left out."""
+    right: np.ndarray
+
+
+def _seeded_models(home: Path, unseen: Rows, vectors: np.ndarray, chance: np.random.Generator) -> Iterator[_Seeded]:
+    """Cross-fits of the day-0 recipe that differ in the seed of their examples' weights."""
+    with Store(home) as store:
+        examples, variant, runner = training_examples(store.db), store.in_force(), ThreadRunner(available_cpus())
+        rows, ids = Dataset.of(examples, []), {route.name: id for id, route in all_routes(store.db).items()}
+        seen = [Workbench(store, runner).dataset_vectors(variant.encoders, examples, rows)] * len(FITS)
+        for _ in range(SEEDS):
+            seeded = replace(rows, weights=chance.exponential(size=len(examples)))
+            fit = cross_fit(variant.recipe, examples, seeded, seen, runner, store.cache)
+            best = Council(fit.weights, variant.recipe).signals([text for text, _ in unseen], vectors).best
+            yield _Seeded(fit.decisions, best, best == [ids[label] for _, label in unseen])
+
+
 def real_models(data: Path) -> None:
-    """Forty cross-fits of one recipe that differ in the seed of their examples' weights. Each is in force once."""
-    with workspace() as home:
-        godel(home, "init", data / "banking77/train_10.csv")
-        with Store(home) as store:
-            examples, variant, runner = training_examples(store.db), store.in_force(), ThreadRunner(2)
-            rows, fits = Dataset.of(examples, []), []
-            vectors = [Workbench(store, runner).dataset_vectors(variant.encoders, examples, rows)] * len(FITS)
-            for seed in range(40):
-                seeded = replace(rows, weights=np.random.default_rng(seed).exponential(size=len(examples)))
-                fits.append(cross_fit(variant.recipe, examples, seeded, vectors, runner, store.cache).decisions)
-    chance = random.Random(0)
-    years = [
-        _year((pair(first, other) for other in fits if other is not first), lambda: chance.choices([1, -1], k=20))
-        for first in fits
-    ]
-    _report("real models", years, nights=len(fits) - 1)
+    """Each of the models of a corpus is in force for one year, in which the others are its candidates.
+
+    Another seed gives a model that is truly a little better or worse. The rows that the corpus left out say which,
+    and are the traffic from which a pending trial draws its labels.
+    """
+    rows, chance, years, flukes, gains = read(data / "banking77/train.csv"), np.random.default_rng(0), [], [], []
+    labels, vectors = np.array([label for _, label in rows]), None
+    for _ in range(REAL_CORPORA):
+        drawn = np.concatenate([chance.choice(np.flatnonzero(labels == one), 10, False) for one in np.unique(labels)])
+        rest = np.setdiff1d(np.arange(len(rows)), drawn)
+        with workspace() as home:
+            godel(home, "init", write(home.parent / "drawn.csv", (rows[at] for at in drawn)))
+            if vectors is None:
+                with Store(home) as store:
+                    model = Model(store.in_force(), store.artefacts.get)
+                vectors = model.encode([text for text, _ in rows], available_cpus())
+            models = list(_seeded_models(home, [rows[at] for at in rest], vectors[rest], chance))
+        for first in models:
+            others = [other for other in models if other is not first]
+            bets = [(other.right.astype(int) - first.right)[other.best != first.best] for other in others]
+            year = _year(
+                (pair(first.decisions, other.decisions) for other in others),
+                lambda night, bets=bets: chance.choice(bets[night], LABELS_A_DAY).tolist(),
+            )
+            years.append(year)
+            flukes.append(
+                {gate: {night for night in nights if bets[night].sum() <= 0} for gate, nights in year.items()}
+            )
+            gains += [100 * bets[night].sum() / len(rest) for night in year["godel"]]
+    _report("real models, any adoption", years, nights=SEEDS - 1, mean_gain_of_godels=round(np.mean(gains), 2))
+    _report("real models, an adoption that is no better", flukes, nights=SEEDS - 1)
 
 
 def power(_: Path) -> None:
