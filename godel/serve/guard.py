@@ -18,6 +18,7 @@ from godel.serve.token import TOKEN_FILE
 MAX_BODY_BYTES = 4 * 10**6
 
 _LOOPBACK_NAME = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
+_PROXY_HEADERS = frozenset({"forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip"})
 
 
 def refusal(error: HTTPException) -> JSONResponse:
@@ -55,7 +56,7 @@ class Guard:
         foreign = origin is not None and origin not in (f"http://{host}", f"https://{host}")
         if foreign or headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
             raise HTTPException(403, "a web page from another origin may not use this server; type its address in")
-        need = self._why_a_token_is_needed(path, host)
+        need = self._why_a_token_is_needed(path, host, proxied=not _PROXY_HEADERS.isdisjoint(headers))
         if need is None or self._carries_token(request):
             return await _body(request)
         if path == rasa.PATH:
@@ -70,12 +71,14 @@ class Guard:
             {"WWW-Authenticate": "Bearer"},
         )
 
-    def _why_a_token_is_needed(self, path: str, host: str) -> str | None:
+    def _why_a_token_is_needed(self, path: str, host: str, *, proxied: bool) -> str | None:
         if not self.on_loopback:
             return None if path == "/health" else "this server is not on loopback"
         if not _LOOPBACK_NAME.fullmatch(host):
             # A page whose own name was pointed at loopback (DNS rebinding) counts as the same origin.
             return "the Host header does not name loopback"
+        if proxied:
+            return "the request came through a proxy"
         if path in self.routing_paths:
             return "routed requests are stored (log_requests in godel.toml)" if self.logs_requests else None
         return None if path in ("/health", "/openapi.json") else "only routing is open without it"

@@ -161,6 +161,12 @@ def test_a_host_name_that_is_not_loopback_needs_the_token(client, name):
     assert client.get("/health", headers={"Host": name} | client.key).json()["status"] == "ok"
 
 
+@pytest.mark.parametrize("header", ["Forwarded", "X-Forwarded-For", "Via"])
+def test_a_request_through_a_proxy_needs_the_token(client, header):
+    assert open_paths(client, headers={header: "elsewhere"}) == set()
+    assert client.post("/route", json={"text": RAIN}, headers={header: "elsewhere"} | client.key).is_success
+
+
 def test_a_body_past_the_limit_is_refused_chunked_or_not(client):
     at_limit = json.dumps({"text": RAIN}).encode().ljust(MAX_BODY_BYTES)
     assert client.post("/route", content=iter([at_limit])).json()["route"] == "weather"
