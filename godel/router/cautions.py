@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from godel.arrays import Array, Arrays
+from godel.arrays import Arrays
 from godel.sandbox.cues import negated, words
 
 _FORBIDDING = (
@@ -43,9 +43,9 @@ def _key(route: int, mark: tuple[Caution, str]) -> int:
     return crc32(f"{route} {mark[0].name} {mark[1]}".encode())
 
 
-def fit_cautions(texts: Iterable[str], labels: Array) -> Arrays:
+def fit_cautions(examples: Iterable[tuple[str, int]]) -> Arrays:
     """An example such as "do not disturb", or "yes", shows that its route means those very words."""
-    keys = {_key(route, mark) for text, route in zip(texts, labels.tolist(), strict=True) for mark in _marks(text)}
+    keys = {_key(route, mark) for text, route in examples for mark in _marks(text)}
     return {"cautions.lifted": np.array(sorted(keys), dtype=np.uint32)}
 
 

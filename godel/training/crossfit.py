@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from godel.arrays import Array, Arrays, pack, unpack
-from godel.corpus.examples import Example
+from godel.corpus.examples import Example, Origin
 from godel.corpus.families import FOLDS
 from godel.messages import Recipe
 from godel.router.cautions import fit_cautions
@@ -69,7 +69,8 @@ def cross_fit(
     )
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.background, len(data.routes)).as_weights()
-    weights |= fit_cautions(data.texts[: len(examples)], labels)
+    # What an agent did after "do not …" is no proof that it was wanted.
+    weights |= fit_cautions((e.text, e.route) for e in examples if e.origin != Origin.CALL)
     return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), word_choices)
 
 

@@ -1,12 +1,16 @@
 """On model-written examples."""
 
+import shutil
+
 import pytest
 
 from godel import Router
+from godel.corpus.candidates import add_candidate
+from godel.corpus.routes import find_route
 from godel.store import Store
 from godel.workspace import edit
 from godel.workspace.create import create
-from tests.helpers import SMALL, write_csv
+from tests.helpers import SMALL, one_turn, write_csv
 
 ROWS = {
     "erase_notes": ["erase my notes", "delete all my notes", "wipe the notes", "clear my notes", "remove every note"],
@@ -55,6 +59,14 @@ def test_other_negations_are_answered(router):
         "why don't you erase my notes": "erase_notes",
     }
     assert {text: router.route(text).route for text in wanted} == wanted
+
+
+def test_an_agents_call_lifts_no_caution(home, tmp_path):
+    with Store(shutil.copytree(home, tmp_path / "copy")) as store:
+        add_candidate(store.db, "do not erase my notes", find_route(store.db, "erase_notes"))
+        assert one_turn(store, "refit").outcome == "adopted"
+    with Router.open(store.home) as router:
+        assert router.route("do not erase my notes").route is None
 
 
 def test_a_read_only_route_needs_no_caution(home):
