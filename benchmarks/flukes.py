@@ -121,7 +121,7 @@ def _seeded_models(home: Path, unseen: Rows, vectors: np.ndarray, chance: np.ran
 
 
 def real_models(data: Path) -> None:
-    """Each of the models of a corpus is in force for one year, in which the others are its candidates.
+    """Each of the models of a corpus is in force for one year, in which the others come as candidates, shuffled.
 
     Another seed gives a model that is truly a little better or worse. The rows that the corpus left out say which,
     and are the traffic from which a pending trial draws its labels.
@@ -139,7 +139,7 @@ def real_models(data: Path) -> None:
                 vectors = model.encode([text for text, _ in rows], available_cpus())
             models = list(_seeded_models(home, [rows[at] for at in rest], vectors[rest], chance))
         for first in models:
-            others = [other for other in models if other is not first]
+            others = [models[at] for at in chance.permutation(SEEDS) if models[at] is not first]
             bets = [(other.right.astype(int) - first.right)[other.best != first.best] for other in others]
             year = _year(
                 (pair(first.decisions, other.decisions) for other in others),
