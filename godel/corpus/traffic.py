@@ -38,8 +38,13 @@ def last_request(db: sqlite3.Connection) -> int:
 
 
 def unlabelled(db: sqlite3.Connection, until: int | None = None) -> list[Request]:
-    """Oldest first, one for each family."""
-    query = f"SELECT min(r.id), t.id, t.text, t.shape {_UNLABELLED} AND r.id <= ? GROUP BY t.shape ORDER BY 1"
+    """Oldest first, one for each family.
+
+    For each request that has aged out, one past `until` is let in. Otherwise a recipe that learns from traffic
+    would lose it, and every refit would be refused for drift.
+    """
+    within = "r.id < ? + (SELECT min(id) FROM traffic)"
+    query = f"SELECT min(r.id), t.id, t.text, t.shape {_UNLABELLED} AND {within} GROUP BY t.shape ORDER BY 1"
     return list(map(Request._make, db.execute(query, (last_request(db) if until is None else until,))))
 
 

@@ -86,3 +86,27 @@ def test_it_learns_from_traffic_of_which_half_fits_no_route(assistant):
         crew.conclude(trial, passed)
     with Router.open(assistant) as router:
         assert sum(decision.route is not None for decision in router.route_many(UNRELATED[30:])) <= 5
+
+
+def test_a_refit_learns_from_the_requests_that_took_the_place_of_those_that_aged_out(assistant):
+    first = [request.text for request in requests(slice(12, 26), fillings=2)]
+    with Store(assistant) as store:
+        observe(store, first)
+        crew = crew_for(store)
+        trial = crew.propose(crew.plan("traffic").turn)
+        crew.conclude(trial, [verdict.but(passed=True) for verdict in crew.judge(trial)])
+        observe(store, [f"so {text}" for text in first], most=len(first))
+        edit.teach(store, "a lesson that calls for a refit", None)
+        day_zero, refit = store.ledger.line(1).summary.accuracy, one_turn(store, "refit")
+    assert refit.outcome == "adopted"
+    assert refit.summary.accuracy - day_zero > (trial.summary.accuracy - day_zero) / 2
+
+
+def test_a_recipes_requests_are_topped_up_only_as_they_age_out(store):
+    def until_second():
+        return [request.text for request in traffic.unlabelled(store.db, until=2)]
+
+    observe(store, ["first", "second", "third", "fourth"], most=4)
+    assert until_second() == ["first", "second"]
+    observe(store, ["fifth"], most=4)
+    assert until_second() == ["second", "third"]
