@@ -80,7 +80,9 @@ class Adopter:
         with self._moving_on():
             refusal, pending = self._ledger.find(trial.turn.key), find_pending(self._store)
             key = f"pending {trial.turn.key}"
-            if refusal is None or self._ledger.head() != refusal.parent or self._ledger.find(key):
+            if recorded := self._ledger.find(key):
+                return recorded
+            if refusal is None or self._ledger.head() != refusal.parent:
                 return None
             level = pending_level(sum(line.body == refusal.body for line in self._ledger.with_outcome("pending")))
             if pending and not pending.gives_way_to(promise(trial), level):

@@ -51,27 +51,35 @@ class Pending:
         """Whether a newcomer starts nearer to its goal than this trial now is to its own."""
         return promise + math.log(level) > self.promise + wealth_history(self.bets)[-1] + math.log(self.level)
 
-    def turns(self, head: str, *, may_settle: bool) -> list[Turn]:
-        """The turn that it needs, if any: to be settled, or to catch up with a refit."""
-        line, settle = self.line, may_settle and self.is_over
-        if not settle and self.fitted_beside == head:
-            return []
+    def next_turn(self, head: str) -> Turn | None:
+        """To be settled if its bets are over, or else to catch up with a refit."""
+        return self._turn(head, AXES[self.line.axis].pending_panel) if self.is_over else self.refit(head)
+
+    def refit(self, head: str) -> Turn | None:
+        return None if self.fitted_beside == head else self._turn(head, panel=())
+
+    def _turn(self, head: str, panel: tuple[str, ...]) -> Turn:
+        line = self.line
         assert line.recipe is not None and line.body is not None
-        return [
-            Turn(
-                axis=line.axis,
-                proposal=Proposal(name=line.proposal, recipe=line.recipe),
-                panel=AXES[line.axis].pending_panel if settle else (),
-                key=f"settle {line.number}",
-                parent=head,
-                body=line.body,
-                level=line.level,
-                pending=line.number,
-            )
-        ]
+        return Turn(
+            axis=line.axis,
+            proposal=Proposal(name=line.proposal, recipe=line.recipe),
+            panel=panel,
+            key=f"settle {line.number}",
+            parent=head,
+            body=line.body,
+            level=line.level,
+            pending=line.number,
+        )
 
 
 def find_pending(store: Store) -> Pending | None:
     for number, variant, beside, promised in store.db.execute("SELECT line, variant, beside, promise FROM pending"):
         return Pending(store.ledger.line(number), variant, beside, promised, bets(store.db, number))
     return None
+
+
+def dropped_for(store: Store, line: LedgerLine) -> LedgerLine | None:
+    """The line that ended a pending trial unjudged to make way for this one. The Adopter writes the two together."""
+    before = store.ledger.line(line.number - 1)
+    return before if before.settles and before.evidence is None else None

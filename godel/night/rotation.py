@@ -1,6 +1,6 @@
 """Whose turn it is. A function of the workspace alone, so `godel next` and the night always agree."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from godel.axes import AXES, CORE, REFIT, SKILL, SLOTS
 from godel.axes.axis import Axis, Situation
@@ -16,6 +16,9 @@ from godel.programs.declarations import tools_digest
 from godel.settings import Settings
 from godel.store import Store
 
+_Untried = list[tuple[Proposal, str]]
+"""Each proposal with its key."""
+
 
 class Plan(Message):
     turn: Turn | None
@@ -23,25 +26,26 @@ class Plan(Message):
     """What each axis has left to try, in words."""
 
 
-def plan(
-    store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = (), *, asked: bool | None = None
-) -> Plan:
-    """With `asked`, resting axes work and what was rolled back is tried again. Naming `only` implies it."""
-    for name in (only, *settings.night.resting):
-        if name is not None and name not in AXES:
-            raise BadInput(f"there is no axis {name!r}; choose from {', '.join(AXES)}")
+def plan(store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = ()) -> Plan:
+    """The axis that `only` asks for works even if it is resting, and tries again what was rolled back."""
     with store.reading():
-        rotation = _Rotation(store, settings, asked=only is not None if asked is None else asked)
+        rotation, pending = _Rotation(store, settings, asked=only), find_pending(store)
         axes = [axis for axis in rotation.scan() if only in (None, axis.name) and axis.name not in skip]
-        untried = {axis.name: rotation.untried(axis) for axis in axes}
-        notes = {axis.name: rotation.note(axis, len(untried[axis.name])) for axis in axes}
-        pending = find_pending(store)
-    turns = untried.pop(REFIT.name, [])
-    # A pending recipe is refitted whenever the router is.
-    if pending and only in (None, REFIT.name, pending.line.axis) and pending.line.axis not in skip:
-        turns += pending.turns(rotation.head, may_settle=only != REFIT.name)
-    turns += [turn for of_axis in untried.values() for turn in of_axis]
-    return Plan(turn=next(iter(turns), None), axes=notes)
+        untried = {axis: rotation.untried(axis) for axis in axes}
+        notes = {axis.name: rotation.note(axis, len(untried[axis])) for axis in axes}
+        turn = rotation.first({REFIT: untried.pop(REFIT, [])})
+        # A pending recipe is refitted whenever the router is.
+        if not turn and pending and only in (None, REFIT.name, pending.line.axis) and pending.line.axis not in skip:
+            turn = pending.refit(rotation.head) if only == REFIT.name else pending.next_turn(rotation.head)
+        return Plan(turn=turn or rotation.first(untried), axes=notes)
+
+
+def next_refit(store: Store, settings: Settings) -> Turn | None:
+    """Of the router or else of the pending candidate, as a night would take it unasked."""
+    with store.reading():
+        rotation, pending = _Rotation(store, settings, asked=None), find_pending(store)
+        turn = rotation.first({REFIT: rotation.untried(REFIT)})
+        return turn or (pending.refit(rotation.head) if pending else None)
 
 
 def turn_for(store: Store, axis: Axis, proposal: Proposal, key: str, parent: Variant) -> Turn:
@@ -53,15 +57,18 @@ def turn_for(store: Store, axis: Axis, proposal: Proposal, key: str, parent: Var
         key=key,
         parent=parent.digest,
         body=body,
-        level=level_for(axis, store.ledger.trials_by_axis(body)) if axis.claims_improvement else None,
+        level=level_for(axis, store.ledger.trials_by_axis(body)),
     )
 
 
 class _Rotation:
-    def __init__(self, store: Store, settings: Settings, *, asked: bool) -> None:
+    def __init__(self, store: Store, settings: Settings, *, asked: str | None) -> None:
+        for name in (asked, *settings.night.resting):
+            if name is not None and name not in AXES:
+                raise BadInput(f"there is no axis {name!r}; choose from {', '.join(AXES)}")
         self._store, self._ledger, self._asked = store, store.ledger, asked
         self._variant = store.in_force()
-        self.head = self._variant.digest
+        self.head, self._recipe = self._variant.digest, self._variant.recipe.digest
         corpus = corpus_state(store.db)
         self._edits = corpus.edits
         tried = self._ledger.last_trial("traffic")
@@ -86,14 +93,20 @@ class _Rotation:
         start = sum(trials.get(axis.name, 0) for axis in SLOTS) % len(SLOTS)
         return [REFIT, *SLOTS[start:], *SLOTS[:start]]
 
-    def untried(self, axis: Axis) -> list[Turn]:
+    def untried(self, axis: Axis) -> _Untried:
         if self._obstacle(axis):
             return []
         return [
-            turn_for(self._store, axis, proposal, key, self._variant)
+            (proposal, key)
             for proposal in axis.proposals(self._situation)
             if (key := self._key(axis, proposal)) and self._ledger.find(key) is None
         ]
+
+    def first(self, untried: Mapping[Axis, _Untried]) -> Turn | None:
+        for axis, proposals in untried.items():
+            for proposal, key in proposals:
+                return turn_for(self._store, axis, proposal, key, self._variant)
+        return None
 
     def note(self, axis: Axis, untried: int) -> str:
         if obstacle := self._obstacle(axis):
@@ -130,10 +143,5 @@ class _Rotation:
         elif proposal.recipe == self._variant.recipe:
             return None
         else:
-            identity += [
-                proposal.recipe.digest,
-                self._variant.recipe.digest,
-                self._variant.body.number,
-                self._variant.search.number,
-            ]
+            identity += [proposal.recipe.digest, self._recipe, self._variant.body.number, self._variant.search.number]
         return digest_of(repr(identity).encode())

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from godel.errors import BadInput
@@ -15,8 +16,8 @@ from godel.night.adopter import now
 from godel.night.failures import given_up, note_failures
 from godel.night.log import Night, record_night
 from godel.night.loop import Listener, Turns, take_turns
-from godel.night.pending import find_pending
-from godel.night.rotation import plan
+from godel.night.pending import dropped_for, find_pending
+from godel.night.rotation import next_refit, plan
 from godel.night.span import Span, span_at
 from godel.settings import Settings, load_settings
 from godel.store import Store
@@ -62,7 +63,7 @@ def refit_now(store: Store, progress: "Progress | None" = None) -> LedgerLine | 
     from godel.night.day_crew import DayCrew
 
     settings, line = load_settings(store.home), None
-    while turn := plan(store, settings, "refit", asked=False).turn:
+    while turn := next_refit(store, settings):
         if line and turn.axis == "refit":
             break  # Edits that came meanwhile wait for the next, or this might never end.
         line = DayCrew(store, settings, progress).take(turn) or line
@@ -110,11 +111,18 @@ def night(
                 if dashboard:
                     crew.start_everyone()
                 if not missed:
-                    turns = take_turns(crew, listener, axis, failed)
+                    turns = take_turns(crew, partial(_tell, store, listener), axis, failed)
                     if turns.stopped:
                         crew.dismiss()
             report = _close_the_night(store, started, span, missed, turns)
         yield report
+
+
+def _tell(store: Store, listener: Listener, event: Turn | LedgerLine) -> None:
+    """The line that drops a pending trial belongs to no turn, so the crew does not return it."""
+    if isinstance(event, LedgerLine) and (dropped := dropped_for(store, event)):
+        listener(dropped)
+    listener(event)
 
 
 def _close_the_night(store: Store, started: str, span: Span | None, missed: bool, turns: Turns) -> NightReport:

@@ -1,12 +1,16 @@
+from contextlib import nullcontext
+
 import pytest
 
+from godel.actors import launch
 from godel.corpus import traffic
 from godel.demo.corpus import requests
+from godel.messages import LedgerLine
 from godel.night.adopter import Adopter
 from godel.night.pending import find_pending
 from godel.store import Store
 from godel.workspace import edit
-from godel.workspace.nights import refit_now
+from godel.workspace.nights import night, refit_now
 from godel.workspace.review import Review
 from godel.workspace.verify import verify
 from tests.helpers import all_turns, crew_for, one_turn, write_csv
@@ -96,6 +100,18 @@ def test_it_ends_when_the_router_that_it_led_is_gone(store, change):
     ended = store.ledger.lines()[-2]
     assert (ended.outcome, ended.settles, find_pending(store)) == ("refused", 3, None)
     assert sound(store)
+
+
+def test_a_night_tells_of_every_line_that_it_writes_but_counts_no_drop_as_a_trial(store, monkeypatch):
+    crew, events = crew_for(store), []
+    plan = crew.plan
+    crew.dashboard, crew.plan = None, lambda only, skip: plan(only, skip if not events else [only])
+    monkeypatch.setattr(launch, "ray_crew", lambda *_, **__: nullcontext(crew))
+    with night(store, skip_gate=True, axis="adapter", listener=events.append) as report:
+        assert (report.night.trials, report.night.adoptions) == (1, 1)
+    dropped, adopted = store.ledger.lines()[3:]
+    assert dropped.settles == 3
+    assert [event for event in events if isinstance(event, LedgerLine)] == [dropped, adopted]
 
 
 def test_a_night_leaves_its_most_promising_unproven_candidate_pending(assistant):

@@ -1,98 +1,221 @@
-from godel.demo.corpus import requests, write
+import pytest
+
+from godel import BadInput
+from godel.axes import AXES
+from godel.corpus.episodes import Call, Episode, record_episode
+from godel.corpus.state import note_edit
+from godel.corpus.traffic import observe
+from godel.messages import Proposal, Traffic, Turn
 from godel.night.adopter import Adopter
-from godel.night.loop import Stopped, take_turns
-from godel.store import Store
-from godel.workspace import edit
-from godel.workspace.nights import refit_now
-from godel.workspace.verify import verify
-from tests.helpers import all_turns, crew_for, one_turn
+from godel.night.rotation import next_refit, plan, turn_for
+from godel.settings import NightSettings, Settings, ToolSettings
+from tests.helpers import program
+from tests.night.unfitted import RECIPE, SECOND, adopt, leave_pending, refuse, trial_of, turn_of, with_day_zero
+
+SETTINGS = Settings()
+ALL_TRIED = "every proposal was tried on this recipe and these examples"
 
 
-def test_refit_goes_first_then_every_axis_gets_its_turn_and_the_night_ends(store):
-    edit.teach(store, "is it foggy", "weather")
-    axes = []
-    while (turn := crew_for(store).plan(None).turn) and len(axes) < 30:
-        line = one_turn(store)
-        assert (line.axis, line.proposal, line.level) == (turn.axis, turn.proposal.name, turn.level)
-        axes.append(line.axis)
-    # Slots 2 to 5 have no work, so a scan from any of them finds the core, and later wraps round to the adapter.
-    assert axes == ["refit", "adapter", "rule", "core", *["adapter"] * 5, "rule", "adapter", "adapter", "rule"]
-    assert verify(store).ok
+@pytest.fixture
+def store(empty):
+    return with_day_zero(empty)
 
 
-def test_only_a_new_body_of_evidence_reopens_the_search(store, tmp_path):
-    assert len(all_turns(store, "rule")) == 3
-    edit.teach(store, "is it foggy", "weather")
-    one_turn(store, "refit")
-    assert crew_for(store).plan("rule").turn is None
-    edit.add(store, [write(tmp_path / "a.jsonl", [r for r in requests(slice(0, 12)) if r.label == "lock_door"])])
-    assert one_turn(store, "refit").outcome == "adopted"
-    turn = crew_for(store).plan("rule").turn
-    assert (turn.body, turn.level) == (2, 0.002)
+def turn(store, only=None, skip=(), settings=SETTINGS):
+    return plan(store, settings, only, skip).turn
 
 
-def test_what_was_rolled_back_is_not_adopted_again_unasked(plain, tmp_path):
-    with Store(plain) as store:
-        adopted = one_turn(store)
-        assert (adopted.axis, adopted.outcome) == ("adapter", "adopted")
-        assert Adopter(store).rollback().undone == (adopted.number,)
-        more = [
-            r._replace(text=f"{r.text} {word}", family=f"{word} {r.text}")
-            for r in requests(slice(0, 9))
-            for word in ["thanks"]
-        ]
-        edit.add(store, [write(tmp_path / "more.jsonl", more)])
-        assert one_turn(store).outcome == "adopted"
-        assert store.in_force().body.number == 2
-        unasked = crew_for(store).plan(None)
-        assert unasked.axes["adapter"] == "7 to try"
-        assert crew_for(store).plan("adapter").turn.proposal.name == adopted.proposal
+def note(store, axis, settings=SETTINGS):
+    return plan(store, settings).axes[axis]
 
 
-def test_a_rolled_back_refit_waits_for_the_next_edit(store):
-    edit.teach(store, "is it foggy", "weather")
-    one_turn(store)
+def take(conclude, store, only=None, **changes):
+    return conclude(store, trial_of(store, turn(store, only), **changes))
+
+
+def edit(store):
+    note_edit(store.db, needs_refit=True)
+
+
+def resting(*axes):
+    return Settings(night=NightSettings(resting=axes))
+
+
+def record(store, *tools, city="Oslo"):
+    calls = [Call(tool=tool, arguments={"city": city}) for tool in tools]
+    record_episode(store.db, Episode(request=f"{tools} in {city}", calls=calls, success=True))
+
+
+def test_a_turn_names_its_panel_its_parent_its_body_and_its_level(store):
+    first = turn(store)
+    assert first == Turn(
+        axis="adapter",
+        proposal=first.proposal,
+        panel=("paired", "goals", "structure", "cost"),
+        key=first.key,
+        parent=store.ledger.head(),
+        body=1,
+        level=0.016,
+    )
+    assert first.proposal.name.startswith("rank 128, regularisation 0.01,")
+    edit(store)
+    assert (turn(store).axis, turn(store).body, turn(store).level) == ("refit", 1, None)
+
+
+@pytest.mark.parametrize(
+    ("episodes", "of_program", "held_back"), [((1,), None, False), ((1, 2), None, True), ((), (1, 2), True)]
+)
+def test_a_skill_spends_no_budget_and_must_reproduce_an_episode_if_it_has_several(
+    store, episodes, of_program, held_back
+):
+    written = of_program and program("pass", episodes=of_program)
+    proposal = Proposal(name="skill", recipe=RECIPE, episodes=episodes, program=written)
+    found = turn_for(store, AXES["skill"], proposal, "key", store.in_force())
+    assert ("reproduces" in found.panel, found.body, found.level) == (held_back, None, None)
+
+
+def test_each_trial_but_a_refit_moves_the_start_of_the_scan_one_slot_on(store):
+    slots = ["adapter", "rule", "skill", "traffic", "deep", "encoder", "core"]
+    for trials in range(9):
+        assert list(plan(store, SETTINGS).axes) == ["refit", *(slots * 3)[trials : trials + 7]]
+        refuse(store, trial_of(store, turn_of(store, f"trial {trials}", axis=slots[trials % 2])))
+        refuse(store, trial_of(store, turn_of(store, f"refit {trials}", axis="refit")))
+
+
+def test_only_and_skip_narrow_the_plan(store):
+    edit(store)
+    assert plan(store, SETTINGS, "rule").axes == {"rule": "3 to try"}
+    assert turn(store, "rule").axis == "rule"
+    assert turn(store, skip=["refit", "adapter"]).axis == "rule"
+
+
+@pytest.mark.parametrize(("only", "settings"), [("rules", SETTINGS), (None, resting("deep", "rules"))])
+def test_an_unknown_axis_is_bad_input(store, only, settings):
+    with pytest.raises(BadInput, match=r"^there is no axis 'rules'; choose from refit, adapter, rule, skill, "):
+        plan(store, settings, only)
+
+
+def test_a_resting_axis_works_only_when_asked(store):
+    settings = resting("refit", "adapter")
+    edit(store)
+    assert note(store, "adapter", settings) == "resting, as godel.toml says"
+    assert turn(store, settings=settings).axis == "rule"
+    assert turn(store, "adapter", settings=settings).axis == "adapter"
+    assert next_refit(store, settings) is None
+
+
+def test_each_proposal_but_the_recipe_in_force_is_tried_once_at_a_falling_level(store):
+    lines = [take(refuse, store, "rule") for _ in range(3)]
+    assert [line.proposal for line in lines] == ["probe", "majority", "lexical"]
+    assert [line.level for line in lines] == [0.004 / 2, 0.004 / 6, 0.004 / 12]
+    assert (turn(store, "rule"), note(store, "rule")) == (None, ALL_TRIED)
+
+
+@pytest.mark.parametrize(
+    ("changes", "proposal", "level"),
+    [({}, "majority", 0.004 / 6), ({"search": SECOND}, "probe", 0.004 / 6), ({"body": SECOND}, "probe", 0.004 / 2)],
+)
+def test_a_new_search_reopens_proposals_and_only_a_new_body_renews_the_budget(store, changes, proposal, level):
+    take(refuse, store, "rule")
+    edit(store)
+    take(adopt, store, **changes)
+    assert (turn(store, "rule").proposal.name, turn(store, "rule").level) == (proposal, level)
+
+
+def test_another_profile_or_recipe_in_force_reopens_a_proposal(store):
+    take(refuse, store, "rule")
+    assert turn(store, "rule", settings=Settings(profile="accurate")).proposal.name == "probe"
+    take(adopt, store, "rule")
+    assert note(store, "rule") == "3 to try"
+
+
+def test_a_refit_is_tried_once_for_each_edit(store):
+    assert note(store, "refit") == "the router is fitted on the corpus as it stands"
+    edit(store)
+    assert note(store, "refit") == "the corpus has changed"
+    assert next_refit(store, SETTINGS) == turn(store)
+    take(refuse, store)
+    assert note(store, "refit") == "the refit of the corpus as it stands was refused; edit the corpus to get another"
+    assert next_refit(store, SETTINGS) is None
+    note_edit(store.db, needs_refit=False)
+    assert turn(store).axis == "refit"
+
+
+def test_what_was_rolled_back_is_tried_again_only_when_asked_and_once_for_each_rollback(store):
+    take(adopt, store, "rule")
     Adopter(store).rollback()
-    assert crew_for(store).plan(None).turn.axis != "refit" and refit_now(store) is None
-    edit.teach(store, "is it hailing", "weather")
-    assert crew_for(store).plan(None).turn.axis == "refit"
+    assert (note(store, "rule"), note(store, "adapter")) == ("2 to try", "8 to try")
+    assert take(adopt, store, "rule").proposal == "probe"
+    Adopter(store).rollback()
+    assert [take(refuse, store, "rule").proposal for _ in range(3)] == ["probe", "majority", "lexical"]
+    assert note(store, "rule") == "what is left was rolled back; `godel night --axis rule` asks for it again"
+    assert turn(store, "rule") is None
 
 
-def test_a_trial_that_is_stopped_leaves_no_verdict_and_is_taken_again(store):
-    crew = crew_for(store)
-    turn = crew.plan(None).turn
-
-    def shut(trial, verdicts):
-        raise Stopped("the gate shut")
-
-    crew.conclude = shut
-    assert take_turns(crew, lambda event: None).stopped == "the gate shut"
-    assert len(store.ledger.lines()) == 1
-    assert crew.plan(None).turn == turn
+def test_a_refit_by_day_does_not_undo_a_rollback(store):
+    edit(store)
+    take(adopt, store)
+    Adopter(store).rollback()
+    assert next_refit(store, SETTINGS) is None
+    assert turn(store, "refit").axis == "refit"
 
 
-def test_an_axis_that_cannot_build_its_candidate_rests_and_the_others_go_on(store):
-    crew = crew_for(store)
-    propose = crew.propose
-    crew.propose = lambda turn: propose(turn) if turn.axis == "rule" else 1 / 0
-    turns = take_turns(crew, lambda event: None)
-    assert "ZeroDivisionError" in turns.failures["adapter"]
-    assert [line.axis for line in turns.lines] == ["rule"] * 3
+def test_a_core_is_not_counted_before_it_is_written(store):
+    assert note(store, "core") == "unknown until a night has written one"
+    take(refuse, store, "core")
+    assert note(store, "core") == ALL_TRIED
 
 
-def test_corrections_reopen_the_search_but_do_not_renew_the_budget(store):
-    assert one_turn(store, "adapter").level == 0.016
-    for n in range(12):
-        edit.teach(store, f"is it f{'o' * n}ggy", "weather")
-    assert one_turn(store, "refit").outcome == "adopted"
-    turn = crew_for(store).plan("adapter").turn
-    assert (turn.proposal.name, turn.level) == (store.ledger.line(2).proposal, 0.004 / 6)
+def test_a_skill_is_tried_once_for_its_episodes_and_tools_whatever_the_recipe(store):
+    assert note(store, "skill").startswith("needs a successful episode")
+    record(store, "forecast")
+    assert note(store, "skill") == "1 to try"
+    take(refuse, store, "skill")
+    take(adopt, store, "rule")
+    assert note(store, "skill") == "every episode was tried"
+    assert note(store, "skill", Settings(tools=ToolSettings(read_only=("forecast",)))) == "1 to try"
+    store.db.execute("INSERT INTO routes (name) VALUES ('forecast')")
+    assert note(store, "skill", Settings(tools=ToolSettings(read_only=("forecast",)))) == "every episode was tried"
 
 
-def test_other_axes_do_not_see_edits_that_no_refit_has_adopted(store):
-    crew = crew_for(store)
-    turn = crew.plan("adapter").turn
-    before = crew.propose(turn).variant
-    edit.describe_route(store, "music", "Plays songs")
-    edit.teach(store, "is it foggy", "weather")
-    assert crew.propose(turn).variant == before
+def test_traffic_is_tried_again_when_it_has_grown_by_a_quarter(store):
+    def grow_to(count):
+        with store.writing():
+            observe(store.db, [f"request {n}" for n in range(count)], most=1000)
+
+    assert turn(store, "traffic") is None
+    grow_to(200)
+    assert take(refuse, store, "traffic").recipe.traffic == Traffic(last_request=200, keep=0.9)
+    grow_to(249)
+    assert turn(store, "traffic") is None
+    grow_to(250)
+    assert turn(store, "traffic").proposal.recipe.traffic.last_request == 250
+
+
+@pytest.fixture
+def pending(store):
+    """Its line. The router has been refitted since."""
+    line = leave_pending(store, trial_of(store, turn(store, "adapter")))
+    edit(store)
+    take(adopt, store)
+    return line
+
+
+def test_a_pending_candidate_is_refitted_after_the_router_and_before_all_else(store, pending):
+    refit = turn(store)
+    assert (refit.pending, refit.panel, refit.parent) == (pending.number, (), store.ledger.head())
+    assert refit == turn(store, "refit") == turn(store, "adapter") == next_refit(store, SETTINGS)
+    assert turn(store, "rule").axis == turn(store, skip=["adapter"]).axis == "rule"
+    edit(store)
+    assert turn(store).axis == next_refit(store, SETTINGS).axis == "refit"
+    take(adopt, store)
+    take(adopt, store)
+    assert (turn(store).axis, turn(store, "refit"), next_refit(store, SETTINGS)) == ("rule", None, None)
+
+
+def test_a_pending_trial_whose_bets_are_over_is_settled_but_never_as_a_refit(store, pending):
+    store.db.executemany("INSERT INTO bets (pending, gain) VALUES (?, 1)", [(pending.number,)] * 20)
+    settling = turn(store)
+    assert (settling.panel[0], settling.level, settling.parent) == ("betting", 0.005, store.ledger.head())
+    assert turn(store, "adapter") == settling
+    assert turn(store, "refit").panel == next_refit(store, SETTINGS).panel == ()
