@@ -23,8 +23,10 @@ def betting(bets: list[int], level: float) -> Finding:
     if wealth >= 1 / level:
         return Finding(True, reason)
     decisive = len(bets) - bets.count(0)
-    on_a_run = log_wealths(bets + [1] * (2 * bets.count(-1) + 100), _STAKES)[decisive:]
+    on_a_run = wealth_history(bets + [1] * MOST_LABELS)[decisive:]
     more = bisect_left(on_a_run, -math.log(level))
+    if more == len(on_a_run):
+        return Finding(False, f"{reason}. No run of labels could reach that within the {MOST_LABELS} that count")
     return Finding(False, f"{reason}. It would take {more} more labels in a row for the candidate")
 
 
@@ -36,10 +38,10 @@ def wealth_history(bets: list[int]) -> list[float]:
 def is_over(bets: list[int], level: float) -> bool:
     """Won, out of labels, or unable to win even if the labels to come go rather better than those so far."""
     history, needed = wealth_history(bets), -math.log(level)
-    if max(history) >= needed or len(bets) >= MOST_LABELS:
+    if max(history) >= needed:
         return True
     wins, losses = bets.count(1) + 1, bets.count(-1) + 1
     hopeful_rate = min(0.99, wins / (wins + losses) + 1 / math.sqrt(wins + losses))  # Two standard errors up.
-    to_come = (MOST_LABELS - len(bets)) * (wins + losses) / (len(bets) + 2)
+    to_come = max(0, MOST_LABELS - len(bets)) * (wins + losses) / (len(bets) + 2)
     growth = max(hopeful_rate * math.log1p(s) + (1 - hopeful_rate) * math.log1p(-s) for s in _STAKES)
     return history[-1] + to_come * growth < needed

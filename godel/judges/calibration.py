@@ -8,14 +8,17 @@ from godel.judges.statistics import betting_test, by_family
 
 _CONFIDENT_MISTAKE, _UNCONFIDENT = 5, 1
 _SHARE_TO_KEEP = 0.8
+_Answers = list[tuple[bool, bool]]
+"""Whether each was right, and whether it was confident."""
 
 
 def calibration(pairs: Pairs, level: float) -> Finding:
-    before, after = (pairs.right_before, pairs.confident_before), (pairs.right_after, pairs.confident_after)
-    gap_before, gap_after = _gap(*before), _gap(*after)
+    before = list(zip(pairs.right_before, pairs.confident_before, strict=True))
+    after = list(zip(pairs.right_after, pairs.confident_after, strict=True))
+    gap_before, gap_after = _gap(before), _gap(after)
     size_before, size_after = sum(pairs.confident_before), sum(pairs.confident_after)
     # The loss is needed because a worse rule can widen the gap by spoiling the unconfident answers.
-    loss_before, loss_after = _losses(*before), _losses(*after)
+    loss_before, loss_after = _losses(before), _losses(after)
     savings = [old - new for old, new in zip(loss_before, loss_after, strict=True)]
     p = betting_test(sum(f) / len(f) / _CONFIDENT_MISTAKE for f in by_family(pairs.family, savings))
     reason = (
@@ -31,16 +34,15 @@ def calibration(pairs: Pairs, level: float) -> Finding:
     return Finding(True, reason)
 
 
-def _gap(right: list[bool], confident: list[bool]) -> float:
+def _gap(answers: _Answers) -> float:
     """Accuracy when confident, less accuracy when not."""
-    sure = [is_right for is_right, is_sure in zip(right, confident, strict=True) if is_sure]
-    unsure = len(right) - len(sure)
-    return sum(sure) / len(sure) - (sum(right) - sum(sure)) / unsure if sure and unsure else 0.0
+    sure = [is_right for is_right, is_sure in answers if is_sure]
+    unsure = [is_right for is_right, is_sure in answers if not is_sure]
+    return sum(sure) / len(sure) - sum(unsure) / len(unsure) if sure and unsure else 0.0
 
 
-def _losses(right: list[bool], confident: list[bool]) -> list[int]:
-    pairs = zip(right, confident, strict=True)
-    return [(0 if is_right else _CONFIDENT_MISTAKE) if is_sure else _UNCONFIDENT for is_right, is_sure in pairs]
+def _losses(answers: _Answers) -> list[int]:
+    return [(0 if is_right else _CONFIDENT_MISTAKE) if is_sure else _UNCONFIDENT for is_right, is_sure in answers]
 
 
 def _what_would_do(p: float, level: float, examples: int) -> str:

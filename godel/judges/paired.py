@@ -40,10 +40,8 @@ def _what_would_do(tally: Tally, level: float, examples: int) -> str:
 
     more_fixed = bisect_left(range(3 * tally.broken + 200), True, key=with_more_fixed)
     advice = f"It would have taken {more_fixed} more fixed, in as many families"
-    # Only a small tally can lead and still fail, which also keeps the exact sums small.
-    if tally.net > 0 and tally.families_better > tally.families_worse and tally.fixed < 2000:
-        growths = range(10 * _LARGEST_GROWTH_NAMED)
-        tenths = bisect_left(growths, True, key=grown_by)
-        if tenths in growths:
-            advice += f", or about {math.ceil(examples * tenths / 10):,} more examples at this rate"
+    growths = range(10 * _LARGEST_GROWTH_NAMED)
+    tenths = bisect_left(growths, True, key=grown_by)
+    if tenths in growths:
+        advice += f", or about {math.ceil(examples * tenths / 10):,} more examples at this rate"
     return advice

@@ -38,8 +38,7 @@ def body_for(families: Collection[int], earlier: Body | None) -> Body:
     """Family ids only grow, so a family is new if its id is past the last one that the body began with."""
     if earlier is None:
         return Body(number=1, last_family=max(families, default=0))
-    if families and sum(family > earlier.last_family for family in families) >= _NEW_SHARE_FOR_A_NEW_BODY * len(
-        families
-    ):
-        return Body(number=earlier.number + 1, last_family=max(families, default=0))
+    new = [family for family in families if family > earlier.last_family]
+    if new and len(new) >= _NEW_SHARE_FOR_A_NEW_BODY * len(families):
+        return Body(number=earlier.number + 1, last_family=max(new))
     return earlier

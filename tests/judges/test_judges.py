@@ -12,6 +12,7 @@ from godel.judges.no_drift import no_drift
 from godel.judges.no_harm import no_harm
 from godel.judges.paired import paired
 from godel.judges.structure import structure
+from godel.messages import Verdict
 from godel.settings import Cost
 from tests.helpers import changes, pairs_of
 
@@ -61,7 +62,27 @@ def test_a_judge_without_evidence_has_not_passed(name):
 
 def test_a_judge_that_crashes_has_not_passed():
     verdict = judge("paired", GOOD.but(pairs=changes(9, 0).but(family=[1])))
-    assert (verdict.passed, verdict.finished) == (False, False)
+    assert verdict == Verdict(
+        judge="paired", passed=False, reason="did not finish: crashed with ValueError", finished=False
+    )
+
+
+def test_a_verdict_names_all_the_evidence_that_is_lacking():
+    assert judge("paired", Evidence()) == Verdict(judge="paired", passed=False, reason="lacks evidence: pairs, level")
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("paired", ["right_before"]),
+        ("calibration", ["confident_before"]),
+        ("calibration", ["confident_after"]),
+        ("calibration", ["right_before", "confident_before"]),
+    ],
+)
+def test_columns_of_unequal_length_never_pass(name, columns):
+    longer = {column: [*getattr(GOOD.pairs, column), True] for column in columns}
+    assert not judge(name, GOOD.but(pairs=GOOD.pairs.but(**longer))).finished
 
 
 def test_evidence_survives_storage():

@@ -1,4 +1,5 @@
 import itertools
+import math
 import random
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from godel.judges.statistics import Tally, betting_test, sign_flip_test, sign_test
+from godel.judges.statistics import Tally, betting_test, log_wealths, sign_flip_test, sign_test
 from tests.helpers import changes
 
 
@@ -42,3 +43,14 @@ def test_the_betting_test_holds_its_level_on_lopsided_gains_with_mean_zero():
 
 def test_the_betting_test_finds_a_real_gain():
     assert betting_test([0.2] * 150 + [-0.8] * 5) < 1e-4
+
+
+def test_the_betting_p_is_one_over_the_mean_wealth_of_six_gamblers_and_at_most_one():
+    wealths = [(1 + stake) ** 3 * (1 - stake / 2) for stake in (0.05, 0.1, 0.2, 0.4, 0.6, 0.9)]
+    assert betting_test([1, -0.5, 1, 0, 1]) == pytest.approx(6 / sum(wealths))
+    assert betting_test([-1]) == 1
+
+
+def test_wealth_starts_at_one_and_moves_with_each_bet_that_is_not_a_tie():
+    history = log_wealths([0.5, 0, -1], stakes=[0.2, 0.6])
+    assert list(map(math.exp, history)) == pytest.approx([1, (1.1 + 1.3) / 2, (1.1 * 0.8 + 1.3 * 0.4) / 2])

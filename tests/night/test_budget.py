@@ -1,9 +1,9 @@
 import pytest
 
-from godel.axes import AXES
+from godel.axes import AXES, SLOTS
 from godel.axes.axis import Axis
 from godel.messages import Body
-from godel.night.budget import body_for, level_for
+from godel.night.budget import WHOLE_BUDGET, body_for, level_for, pending_level
 
 
 def test_levels_follow_the_ledger():
@@ -17,6 +17,22 @@ def test_levels_follow_the_ledger():
 
 def test_an_axis_never_spends_more_than_its_share():
     assert 0.0039 < sum(level_for(AXES["rule"], {"rule": k}) for k in range(10_000)) < 0.004
+
+
+def test_pending_tests_have_a_share_of_their_own():
+    assert [pending_level(earlier) for earlier in range(3)] == [0.01 / 2, 0.01 / 6, 0.01 / 12]
+
+
+def test_all_levels_sum_to_no_more_than_the_whole_budget():
+    tested = [axis for axis in SLOTS if axis.claims_improvement]
+    later = sum(level_for(axis, {"adapter": 0, axis.name: k}) for axis in tested for k in range(200))
+    total = level_for(AXES["adapter"], {}) + later + sum(map(pending_level, range(200)))
+    assert 0.0498 < total <= WHOLE_BUDGET == 0.05
+
+
+def test_a_body_may_begin_with_no_families_and_none_renew_no_body():
+    assert body_for([], None) == Body(number=1, last_family=0)
+    assert body_for([], Body(number=3, last_family=9)) == Body(number=3, last_family=9)
 
 
 def test_a_new_body_begins_when_a_quarter_of_the_families_are_new():
