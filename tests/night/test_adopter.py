@@ -196,6 +196,14 @@ def test_files_that_the_next_pending_candidate_shares_are_kept(store, pending):
     assert is_on_disk(store, pending)
 
 
+def test_leftovers_are_looked_for_only_when_the_pending_candidate_changes(store, pending):
+    stray = store.home / "artefacts" / store.artefacts.put(b"left by a kill")
+    refuse(store, candidate(store, "refused"))
+    assert stray.exists()
+    adopt(store, candidate(store, "other", OTHER))
+    assert not stray.exists()
+
+
 def test_no_files_are_deleted_while_an_adopted_variant_is_damaged(store, pending):
     adopt(store, candidate(store, "refit"))
     (store.home / "artefacts" / store.ledger.line(1).variant).unlink()
