@@ -1,31 +1,19 @@
-"""How often a year of candidates that are no better sees an adoption, and how large a true gain is adopted.
+"""How often a year of candidates that are no better sees an adoption, and how large a true gain is adopted."""
 
-A simulated router gets a sixth of the families right by the toss of a coin, and the rest always, so two of them
-disagree on 8%. The router in force keeps its tosses all year: that is one body of evidence.
-"""
-
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
 from common import Rows, godel, main, percent, read, report, workspace, write
 
-from godel.axes import SLOTS
 from godel.corpus.examples import training_examples
 from godel.corpus.routes import all_routes
 from godel.cpus import available_cpus
-from godel.judges import judge, paired
-from godel.judges.betting import betting
-from godel.judges.evidence import Evidence, Pairs
-from godel.judges.statistics import CHI_SQUARED_NEEDED, Tally
-from godel.night.budget import level_for, pending_level
+from godel.judges import paired
 from godel.night.measure import pair
-from godel.night.pending import Pending, promise
 from godel.night.workbench import Workbench
 from godel.router.council import Council
 from godel.router.model import Model
@@ -34,47 +22,10 @@ from godel.training.crossfit import FITS, cross_fit
 from godel.training.dataset import Dataset
 from godel.training.decisions import Decisions
 from godel.training.runner import ThreadRunner
+from tests.promises.years import LABELS_A_DAY, pairs_of, simulated_year, year
 
-YEARS, NIGHTS, EXAMPLES, TOSSED_SHARE, LABELS_A_DAY = 1000, 365, 1000, 0.16, 20
-REAL_CORPORA, SEEDS = 15, 31
-AXES = [axis for axis in SLOTS if axis.claims_improvement]
-GATES = ("godel", "higher accuracy wins", "χ² alone")
+YEARS, NIGHTS, REAL_CORPORA, SEEDS = 1000, 365, 15, 31
 paired.sign_test = cache(paired.sign_test)  # The same few tallies come up a million times.
-
-
-def _pairs(size: int, *columns: np.ndarray) -> Pairs:
-    """`columns` give right before and after, then confident before and after, for each family."""
-    rows = [np.repeat(column, size).tolist() for column in (np.arange(len(columns[0])), *columns)]
-    names = ("family", "right_before", "right_after", "confident_before", "confident_after")
-    return Pairs.model_construct(text=rows[0], taken_by_new_routes=0, **dict(zip(names, rows, strict=True)))
-
-
-def _year(candidates: Iterator[Pairs], labels: Callable[[int], list[int]]) -> dict[str, set[int]]:
-    """For each gate, the nights whose candidates it adopted. Judges that could only add a refusal are taken to agree.
-
-    `labels` gives a day's bets on the candidate of a night.
-    """
-    adopted: dict[str, set[int]] = {gate: set() for gate in (*GATES, "by betting")}
-    trials, pending, pendings = Counter[str](), None, 0
-    for night, pairs in enumerate(candidates):
-        axis, tally = AXES[night % len(AXES)], Tally.of(pairs)
-        adopted[GATES[1]] |= {night} if tally.net > 0 else set()
-        adopted[GATES[2]] |= {night} if tally.net > 0 and tally.chi_squared >= CHI_SQUARED_NEEDED else set()
-        if pending:
-            pending = replace(pending, bets=pending.bets + labels(pending.line.number))
-            if pending.is_over:
-                adopted["by betting"] |= {pending.line.number} if betting(pending.bets, pending.level).passed else set()
-                pending = None
-        evidence = Evidence.model_construct(pairs=pairs, level=level_for(axis, trials))
-        trials[axis.name] += 1
-        if all(judge(name, evidence).passed for name in axis.panel if name in ("paired", "no_harm", "calibration")):
-            adopted["godel"].add(night)
-        elif "paired" in axis.panel and (promised := promise(SimpleNamespace(evidence=evidence))):
-            line = SimpleNamespace(number=night, level=pending_level(pendings))
-            if pending is None or pending.gives_way_to(promised, line.level):
-                pending, pendings = Pending(line, "", "", promised, []), pendings + 1
-    adopted["godel"] |= adopted["by betting"]
-    return adopted
 
 
 def _report(check: str, years: list[dict[str, set[int]]], **about: object) -> None:
@@ -84,20 +35,8 @@ def _report(check: str, years: list[dict[str, set[int]]], **about: object) -> No
 
 def simulated(_: Path) -> None:
     chance = np.random.default_rng(0)
-
-    def labels(_: int) -> list[int]:
-        # Each night's refit changes the candidate: it is as good as the router in force, or at times a little worse.
-        wins = chance.choice([0.4, 0.4, 0.4, 0.38])
-        return chance.choice([1, -1, 0], LABELS_A_DAY, p=[wins, 0.8 - wins, 0.2]).tolist()
-
     for size in (1, 10):
-        families = round(TOSSED_SHARE * EXAMPLES / size)
-
-        def candidates(size: int = size, families: int = families) -> Iterator[Pairs]:
-            right, confident = chance.random((2, NIGHTS + 1, families)) < 0.5
-            return (_pairs(size, right[0], right[n], confident[0], confident[n]) for n in range(1, NIGHTS + 1))
-
-        _report("simulated", [_year(candidates(), labels) for _ in range(YEARS)], family_size=size)
+        _report("simulated", [simulated_year(chance, NIGHTS, size) for _ in range(YEARS)], family_size=size)
 
 
 class _Seeded(NamedTuple):
@@ -141,15 +80,15 @@ def real_models(data: Path) -> None:
         for first in models:
             others = [models[at] for at in chance.permutation(SEEDS) if models[at] is not first]
             bets = [(other.right.astype(int) - first.right)[other.best != first.best] for other in others]
-            year = _year(
+            adopted = year(
                 (pair(first.decisions, other.decisions) for other in others),
                 lambda night, bets=bets: chance.choice(bets[night], LABELS_A_DAY).tolist(),
             )
-            years.append(year)
+            years.append(adopted)
             flukes.append(
-                {gate: {night for night in nights if bets[night].sum() <= 0} for gate, nights in year.items()}
+                {gate: {night for night in nights if bets[night].sum() <= 0} for gate, nights in adopted.items()}
             )
-            gains += [100 * bets[night].sum() / len(rest) for night in year["godel"]]
+            gains += [100 * bets[night].sum() / len(rest) for night in adopted["godel"]]
     _report("real models, any adoption", years, nights=SEEDS - 1, mean_gain_of_godels=round(np.mean(gains), 2))
     _report("real models, an adoption that is no better", flukes, nights=SEEDS - 1)
 
@@ -166,7 +105,7 @@ def power(_: Path) -> None:
             for gain in gains / 100:
                 counts = chance.multinomial(examples, [(0.08 + gain) / 2, (0.08 - gain) / 2, 0.92], 200)
                 changes = (np.repeat([True, False], count[:2]) for count in counts)
-                adopted.append(percent(paired.paired(_pairs(1, ~a, a, a, a), level).passed for a in changes))
+                adopted.append(percent(paired.paired(pairs_of(1, ~a, a, a, a), level).passed for a in changes))
             plot.plot(gains, adopted, style, color=colour, label=f"{examples:,} examples, level {level}")
             report("power", examples=examples, level=level, points_for_80=round(np.interp(80, adopted, gains), 1))
     plot.set(xlabel="true gain in accuracy, points", ylabel="adopted, %")
