@@ -244,6 +244,8 @@ class Variant(Message):
     corpus_revision: int
     held: tuple[int, ...] = ()
     """Examples of that revision that were left out, for the user to review."""
+    last_request: int | None = None
+    """The newest unlabelled request that it learned from."""
     body: Body
     """Of the families that are scored. Only new evidence may renew the error budget."""
     search: Body

@@ -89,6 +89,7 @@ class _Proposer:
             first_decisions=parent.first_decisions if parent and self._is_refit else decisions,
             corpus_revision=revision,
             held=held,
+            last_request=pool[-1].id if pool else None,
             body=body_for({e.family for e in examples if e.scored}, parent.body if parent else None),
             search=body_for({e.family for e in examples}, parent.search if parent else None),
         )

@@ -110,7 +110,7 @@ class Review:
         )
         yield from ((row, drawn[request.text_id]) for row, request in shuffled if request.text_id in drawn)
         variant = self._store.artefacts.variant(pending.variant)
-        seen = max(v.recipe.traffic.last_request if v.recipe.traffic else 0 for v in (variant, self._model.variant))
+        seen = max(variant.last_request or 0, self._model.variant.last_request or 0)
         fresh = [row for row, request in shuffled if request.id > seen and request.text_id not in drawn]
         if not fresh or pending.fitted_beside != self._model.variant.digest:
             return

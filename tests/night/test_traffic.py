@@ -98,6 +98,8 @@ def test_a_refit_learns_from_the_requests_that_took_the_place_of_those_that_aged
         observe(store, [f"so {text}" for text in first], most=len(first))
         edit.teach(store, "a lesson that calls for a refit", None)
         day_zero, refit = store.ledger.line(1).summary.accuracy, one_turn(store, "refit")
+        # `review` must draw a pending trial's questions from requests that are newer still.
+        assert store.in_force().last_request == traffic.unlabelled(store.db)[-1].id > len(first)
     assert refit.outcome == "adopted"
     assert refit.summary.accuracy - day_zero > (trial.summary.accuracy - day_zero) / 2
 
