@@ -34,7 +34,7 @@ def _godel_rate(rows: Rows) -> float:
 
     texts, frozen = [text for text, _ in rows], np.random.default_rng(0).normal(size=(len(rows), 384))
     start = time.perf_counter()
-    train_lora(find_source(DEFAULT_ENCODER), DEEP, texts, _columns(rows), np.ones(len(rows)), frozen)
+    train_lora(find_source(DEFAULT_ENCODER), DEEP, texts, _columns(rows), frozen)
     return epochs_for(DEEP, len(rows)) * len(rows) / (time.perf_counter() - start)
 
 

@@ -7,15 +7,13 @@ from typing import Self
 import numpy as np
 
 from godel.arrays import Array
-from godel.corpus.examples import Example, Origin
+from godel.corpus.examples import Example
 from godel.corpus.routes import Route
 from godel.errors import BadInput
 from godel.messages import NO_ROUTE
 
 Hint = tuple[str, int]
 NEVER_HELD_OUT = -1
-# A correction marks a place where the router was wrong, and becomes a goal that later fits must keep.
-_CORRECTION_WEIGHT = 3.0
 
 
 @dataclass(frozen=True)
@@ -39,12 +37,11 @@ class Dataset:
         if taught <= {NO_ROUTE}:
             raise BadInput("no route has an example; add at least one")
         hints = [(text, route) for text, route in hints if route in taught]
-        weights = [_CORRECTION_WEIGHT if e.origin == Origin.CORRECTION else 1.0 for e in examples]
         return cls(
             texts=[example.text for example in examples] + [text for text, _ in hints],
             labels=np.array([example.route for example in examples] + [route for _, route in hints]),
             folds=np.array([example.fold for example in examples] + [NEVER_HELD_OUT] * len(hints)),
-            weights=np.array(weights + [1.0] * len(hints)),
+            weights=np.ones(len(examples) + len(hints)),
             routes=np.array(sorted(taught)),
             pool=pool,
         )

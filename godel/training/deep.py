@@ -11,4 +11,4 @@ def train_deep(source: Source, deep: Deep, data: Dataset, frozen: Array, fold: i
     from godel.training.lora import train_lora
 
     rows = data.rows_outside(fold)
-    return pack(train_lora(source, deep, data.texts_at(rows), data.columns[rows], data.weights[rows], frozen[rows]))
+    return pack(train_lora(source, deep, data.texts_at(rows), data.columns[rows], frozen[rows]))

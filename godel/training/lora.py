@@ -35,9 +35,7 @@ _LABEL_SMOOTHING = 0.1
 _SEEDED = threading.Lock()  # torch has one generator for all threads.
 
 
-def train_lora(
-    source: Source, deep: Deep, texts: Sequence[str], columns: Array, weights: Array, frozen: Array
-) -> Arrays:
+def train_lora(source: Source, deep: Deep, texts: Sequence[str], columns: Array, frozen: Array) -> Arrays:
     """`NAME.down` and `NAME.up` for each adapted matrix, which becomes W + up @ down.
 
     `frozen` holds the texts' vectors under the encoder as it was. The cosine head starts at their means by route.
@@ -69,10 +67,10 @@ def train_lora(
             states = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
         pooled = states[:, 0] if first_only else (states * mask[..., None]).sum(dim=1)
         logits = _HEAD_SCALE * torch.nn.functional.normalize(pooled) @ torch.nn.functional.normalize(head).T
-        losses = torch.nn.functional.cross_entropy(
-            logits, torch.tensor(columns[rows], device=device), label_smoothing=_LABEL_SMOOTHING, reduction="none"
+        loss = torch.nn.functional.cross_entropy(
+            logits, torch.tensor(columns[rows], device=device), label_smoothing=_LABEL_SMOOTHING, reduction="sum"
         )
-        torch.autograd.backward(losses @ torch.tensor(weights[rows], dtype=torch.float32, device=device) / _BATCH)
+        torch.autograd.backward(loss / _BATCH)
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
