@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 import threading
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -15,7 +16,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from godel.corpus.episodes import Episode
 from godel.errors import BadInput
@@ -44,6 +45,8 @@ from godel.workspace.skills import Skills
 
 # Only so that the OpenAPI document names the scheme. The Guard does the checking.
 _NEEDS_TOKEN = [Security(HTTPBearer(auto_error=False))]
+_ROUTING_PATHS = ("/route", rasa.PATH)
+_EXPECTED_ERRORS = (HTTPException, BadInput, sqlite3.Error, OSError)
 
 
 @contextmanager
@@ -52,7 +55,7 @@ def open_app(home: Path, token: str, *, on_loopback: bool) -> Iterator[ASGIApp]:
         title="godel",
         version=version("godel"),
         responses={"4XX": {"model": Problem, "description": "One line that names the cause."}},
-        exception_handlers=dict.fromkeys((HTTPException, BadInput, sqlite3.Error, OSError, Exception), _failure),
+        exception_handlers=dict.fromkeys((*_EXPECTED_ERRORS, Exception), _failure),
         # The docs pages load scripts from the internet, and a trace would hold ?token=.
         docs_url=None,
         redoc_url=None,
@@ -70,7 +73,27 @@ def open_app(home: Path, token: str, *, on_loopback: bool) -> Iterator[ASGIApp]:
         # FastAPI hides this warning of its own making, but not for messages whose building is deferred.
         with warnings.catch_warnings(action="ignore", category=UnsupportedFieldAttributeWarning):
             app.openapi()
-        yield Guard(app, token, on_loopback, router.logs_requests, routing_paths=("/route", rasa.PATH))
+        yield Guard(_with_direct_routing(app), token, on_loopback, router.logs_requests, _ROUTING_PATHS)
+
+
+def _with_direct_routing(app: FastAPI) -> ASGIApp:
+    """Routing skips FastAPI's middleware and its search of the paths, which take time from the encoder."""
+    routes = (route for route in app.routes if isinstance(route, JsonRoute) and route.path in _ROUTING_PATHS)
+    handlers = {("POST", route.path): route.get_route_handler() for route in routes}
+
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        if not (handle := handlers.get((scope["method"], scope["path"]))):
+            return await app(scope, receive, send)
+        request = Request(scope, receive)
+        try:
+            response = await handle(request)
+        except Exception as error:
+            if not isinstance(error, _EXPECTED_ERRORS):
+                traceback.print_exc()
+            response = await _failure(request, error)
+        await response(scope, receive, send)
+
+    return dispatch
 
 
 def _add_routing(app: FastAPI, router: Router, batcher: Batcher, follower: Follower) -> None:

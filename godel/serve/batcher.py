@@ -26,7 +26,7 @@ class Batcher:
     """
 
     def __init__(self, router: Router) -> None:
-        self._router, self._closed = router, False
+        self._router, self._closed, self._being_routed = router, False, 0
         self._waiting: deque[_Waiting] = deque()
         self._arrival = threading.Condition()
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(available_cpus())]
@@ -49,7 +49,8 @@ class Batcher:
             worker.join()
 
     def _work(self) -> None:
-        while batch := self._next_batch():
+        batch: list[_Waiting] = []
+        while batch := self._next_batch(finished=len(batch)):
             for read_only in {one.read_only for one in batch}:
                 alike, answers = [one for one in batch if one.read_only == read_only], list[Decision | Exception]()
                 try:
@@ -59,10 +60,14 @@ class Batcher:
                 with suppress(RuntimeError):  # The loop has ended, and nobody waits.
                     alike[0].answer.get_loop().call_soon_threadsafe(_deliver, alike, answers)
 
-    def _next_batch(self) -> list[_Waiting]:
+    def _next_batch(self, finished: int) -> list[_Waiting]:
+        """A worker's share counts what the others hold, or batches would shrink while they are all busy."""
         with self._arrival:
+            self._being_routed -= finished
             self._arrival.wait_for(lambda: self._waiting or self._closed)
-            size = min(SMALL_BATCH, math.ceil(len(self._waiting) / len(self._workers)))
+            share = math.ceil((len(self._waiting) + self._being_routed) / len(self._workers))
+            size = min(len(self._waiting), SMALL_BATCH, share)
+            self._being_routed += size
             return [self._waiting.popleft() for _ in range(size)]
 
 

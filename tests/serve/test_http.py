@@ -223,6 +223,15 @@ def test_no_body_gets_a_server_error(home):
         assert all(find_episode(store.db, id) for id in range(1, count_episodes(store.db) + 1))
 
 
+def test_a_fault_while_routing_is_a_500_with_details_on_standard_error_alone(client, monkeypatch, capsys):
+    with monkeypatch.context() as patch:
+        patch.setattr(Router, "route_many", lambda *_, **__: 1 / 0)
+        answer = client.post("/route", json={"text": RAIN})
+    assert answer.status_code == 500 and "ZeroDivisionError" not in answer.text
+    assert "ZeroDivisionError" in capsys.readouterr().err
+    assert client.post("/route", json={"text": RAIN}).json()["best"] == "weather"
+
+
 def test_the_token_is_the_owners_alone_and_servers_that_start_together_agree_on_it(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(workspace_token, [tmp_path] * 8))) == 1
