@@ -98,7 +98,7 @@ def _night(store: Store) -> Iterator[Event]:
     with nights.night(store, skip_gate=True) as report:
         lines = report.lines
     first_of_its_kind = {(line.axis, line.outcome): line for line in reversed(lines)}
-    yield from (line for line in lines if line in first_of_its_kind.values())
+    yield from (line for line in lines if line.outcome == "adopted" or line in first_of_its_kind.values())
     yield f"{report.night.adoptions} of {report.night.trials} adopted: {report.night.reason}."
 
 
