@@ -129,6 +129,7 @@ def _close_the_night(store: Store, started: str, span: Span | None, missed: bool
     test = test_slice.read_test_slice(store) if not turns.stopped and test_slice.is_due(store, span) else None
     if not missed:
         _tidy_cache(store, finished=not turns.stopped)
+    if turns.lines:  # It reads the whole ledger, which a night with no work must not wait for.
         delete_leftovers(store)
     night = Night(
         started=started,

@@ -1,7 +1,9 @@
 import os
 import stat
+from contextlib import nullcontext
 
 from godel import Router, Skills
+from godel.actors import launch
 from godel.axes import AXES
 from godel.night.adopter import Adopter
 from godel.store.leftovers import delete_leftovers
@@ -69,15 +71,26 @@ def test_many_nights_leave_bounded_caches_and_logs_and_all_that_rollback_and_ver
         assert router.route_many(probes) == earlier
 
 
-def test_a_night_deletes_what_kills_and_refused_candidates_left_and_gives_the_room_back(store):
-    close_a_night(store)
-    before = files(store)
-    store.artefacts.put(b"written by an adopter that was killed before its commit")
+def test_a_night_with_a_trial_deletes_what_a_kill_left(store, monkeypatch):
+    before = set(files(store))
+    left = {store.artefacts.put(b"written by an adopter that was killed before its commit"), ".partial-k1ll3d"}
     for name in (".partial-k1ll3d", "notes of the owner"):
         (store.home / "artefacts" / name).touch()
+    assert left < set(files(store))
+    crew = crew_for(store)
+    crew.dashboard = None
+    monkeypatch.setattr(launch, "ray_crew", lambda *_, **__: nullcontext(crew))
+    with night(store, skip_gate=True, axis="rule") as report:
+        assert report.lines
+    assert not left & set(files(store))
+    assert set(files(store)) > {*before, "notes of the owner"}
+
+
+def test_a_night_gives_back_the_room_of_a_refused_encoder(store):
+    close_a_night(store)
+    before = files(store)
     store.cache.put("a refused encoder", [(text, bytes(100_000)) for text in range(1, 20)])
     close_a_night(store)
-    assert set(files(store)) == {*before, "notes of the owner"}
     assert files(store)["cache.db"] == before["cache.db"]
 
 
