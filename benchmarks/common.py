@@ -71,7 +71,7 @@ def peer_command(*arguments: object) -> list[str]:
 
 
 def peer(*arguments: object) -> dict[str, Any]:
-    return json.loads(subprocess.check_output(peer_command(*arguments), stderr=subprocess.DEVNULL).splitlines()[-1])
+    return json.loads(subprocess.check_output(peer_command(*arguments)).splitlines()[-1])
 
 
 def _memory(process: psutil.Process) -> int:

@@ -83,7 +83,8 @@ def _with_direct_routing(app: FastAPI) -> ASGIApp:
 
     async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
         if not (handle := handlers.get((scope["method"], scope["path"]))):
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         request = Request(scope, receive)
         try:
             response = await handle(request)
