@@ -17,6 +17,7 @@ import psutil
 from common import CORPORA, accuracy, godel, main, peer, peer_command, read, report, workspace, write
 
 from godel import Router
+from godel.axes import AXES
 from godel.judges import judge
 from godel.judges.evidence import Evidence
 from godel.store import Store
@@ -140,16 +141,19 @@ def long_ledger(data: Path) -> None:
                     axis, outcome = ("adapter", "refused") if number % 10 else ("refit", "adopted")
                     store.ledger.append(first.but(axis=axis, outcome=outcome, key=str(number), body=1))
             seconds = {name: _command(home, name, repeats=9)["seconds"] for name in ("status", "next")}
+            (home / "godel.toml").write_text(f"night.resting = {list(AXES)}\n")
+            seconds["night_with_no_work"] = _command(home, "night", "--now")["seconds"]
+            (home / "godel.toml").unlink()
             report("long ledger", lines=lines, **seconds)
 
 
 def cores(data: Path) -> None:
-    """A night of the adapter axis on 15,000 examples, confined to one core and to two."""
+    """A night of the adapter axis on 15,000 examples, confined to one core and to two, three times each."""
     cpus = sorted(os.sched_getaffinity(0))
     with workspace() as home:
         godel(home, "init", data / "clinc150/train.csv", "--test", data / "clinc150/test.csv")
-        for count in (1, 2):
-            copy = shutil.copytree(home, home.parent / str(count))
+        for number, count in enumerate((1, 2) * 3):
+            copy = shutil.copytree(home, home.parent / str(number))
             os.sched_setaffinity(0, cpus[:count])
             night = godel(copy, "night", "--now", "--axis", "adapter")
             report("cores", cores=count, trials=len(night.output) - 1, seconds=round(night.seconds, 1))
