@@ -14,12 +14,15 @@ from godel.errors import BadInput
 
 _WAIT_FOR_WRITERS_SECONDS = 60
 _OLDEST_SQLITE = (3, 35)  # For RETURNING.
+_MOST_LOG_BYTES = 4 * 2**20
 _PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
     "temp_store = MEMORY",  # Or large sorts, and VACUUM, write texts outside the workspace.
     "synchronous = EXTRA",  # Without a write-ahead log, FULL can lose the last commit to a power cut.
     "fullfsync = ON",  # On macOS, fsync stops at the drive's cache.
+    "wal_autocheckpoint = 0",  # `_keep_the_log_short` takes its place.
+    f"journal_size_limit = {_MOST_LOG_BYTES}",
 )
 
 
@@ -95,12 +98,28 @@ def transaction(db: sqlite3.Connection, *, write: bool = True) -> Iterator[None]
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     with db:
         yield
+    if write:
+        _keep_the_log_short(db)
+
+
+def _keep_the_log_short(db: sqlite3.Connection) -> None:
+    """A checkpoint, with other writers locked out.
+
+    SQLite's automatic one takes no such lock, and before 3.51.3 a write that races it can be lost.
+    """
+    # The commit stands whatever happens here, and the next one tries again.
+    with suppress(OSError, sqlite3.OperationalError):
+        path = Path(db.execute("PRAGMA database_list").fetchone()[2])
+        if file_stamp(path)[1] > _MOST_LOG_BYTES:
+            db.execute("BEGIN IMMEDIATE")
+            with db, closing(connect(path)) as other:  # None can checkpoint inside its own transaction.
+                other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def scrub(db: sqlite3.Connection) -> None:
     """Empty the write-ahead log, in which deleted rows would otherwise linger."""
     give_up = time.monotonic() + _WAIT_FOR_WRITERS_SECONDS
-    # It reports being busy in a row, not as an error, and does not wait for another checkpoint.
+    # It locks writers out itself. It reports being busy in a row, and does not wait for another checkpoint.
     while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         if time.monotonic() > give_up:
             _warn_of_traces("another program keeps reading the database")

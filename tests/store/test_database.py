@@ -68,3 +68,30 @@ def test_an_sqlite_that_is_too_old_is_named(home, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     with pytest.raises(BadInput, match=r"needs 3\.35"):
         Store(home)
+
+
+def test_the_log_stays_short_and_no_writer_can_race_a_checkpoint(tmp_path, monkeypatch):
+    path, real_connect, rivals = tmp_path / "a.db", database.connect, []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            try:
+                rivals.append(rival.execute("DELETE FROM a"))
+            except sqlite3.OperationalError as error:
+                rivals.append(str(error))
+
+    def watched(path):
+        db = real_connect(path)
+        db.set_trace_callback(try_to_write)
+        return db
+
+    monkeypatch.setattr(database, "connect", watched)
+    with closing(watched(path)) as db, closing(sqlite3.connect(path, 0, isolation_level=None)) as rival:
+        db.executescript("PRAGMA journal_mode = WAL; CREATE TABLE a (b)")
+        for _ in range(15):
+            with database.transaction(db):
+                db.execute("INSERT INTO a VALUES (zeroblob(1000000))")
+            assert database.file_stamp(path)[1] < 5_500_000
+        assert db.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
+        assert db.execute("SELECT count(*) FROM a").fetchone() == (15,)
+    assert rivals == ["database is locked"] * 3
