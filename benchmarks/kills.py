@@ -82,11 +82,12 @@ def kills(data: Path) -> None:
     lessons = [row for row in read(data / "clinc150/train.csv") if row[1] in routes]
     with workspace(WITHOUT_DEEP) as home:
         godel(home, "init", write(home.parent / "start.csv", start))
-        user = User(home, chance.sample(lessons, len(lessons)) * 10)
+        user, errors = User(home, chance.sample(lessons, len(lessons)) * 10), home.parent / "errors.txt"
         while done.total() < KILLS:
             user.give_work("driver")
             command, seen = [sys.executable, "-m", "godel", "--home", home, "night", "--now"], set()
-            night = psutil.Popen(command, stdout=subprocess.DEVNULL)
+            with errors.open("w") as file:
+                night = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=file)
             # A third of the nights are killed while they start.
             for victim in chance.choices(list(_VICTIMS), k=chance.choice((0, 6, 6))):
                 done[victim] += _kill(night, victim, user, chance, seen)
@@ -101,6 +102,7 @@ def kills(data: Path) -> None:
             done["driver"] += night.returncode == -9
             left = [p for p in psutil.wait_procs(seen, timeout=10)[1] if p.status() != psutil.STATUS_ZOMBIE]
             assert not left, [process.cmdline() for process in left]
+            assert "Traceback" not in errors.read_text(), errors.read_text()
             user.check()
             report("kills so far", **done)
         user.give_work("driver")

@@ -1,12 +1,13 @@
 """The driver's side of the actors: starting them when needed, and waiting with an eye on the gate."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import ray
-from ray.exceptions import RayActorError, RayError, RayTaskError
+from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from godel.actors.shells import AdopterActor, GateActor, JudgeActor, Orders, ProposerActor, RotationActor
@@ -52,7 +53,9 @@ class RayCrew:
 
     def plan(self, only: str | None, skip: Collection[str]) -> Plan:
         self._check_gate()
-        plan: Plan = self._ask("rotation", "plan", "choosing the next turn", only, skip)
+        plan: Plan = _with_a_second_try(
+            "rotation", lambda name: self._ask(name, "plan", "choosing the next turn", only, skip)
+        )
         return plan
 
     def propose(self, turn: Turn) -> Trial:
@@ -89,11 +92,10 @@ class RayCrew:
 
     def _write(self, method: str, trial: Trial, *more: Any) -> LedgerLine | None:
         doing = f"recording {trial.turn.axis}: {trial.turn.proposal.name}"
-        try:
-            line: LedgerLine | None = self._result("adopter", self._send("adopter", method, doing, trial, *more))
-        except RayActorError:
-            # It may have died after writing. The trial's key makes a second call safe, and tells which.
-            line = self._result("adopter", self._send("adopter", method, doing, trial, *more))
+        # It may have died after writing. The trial's key makes a second call safe, and tells which.
+        line: LedgerLine | None = _with_a_second_try(
+            "adopter", lambda name: self._result(name, self._send(name, method, doing, trial, *more))
+        )
         return line
 
     def _verdict(self, judge: str, call: Any) -> Verdict:
@@ -120,7 +122,7 @@ class RayCrew:
             return ray.get(call)
         except RayTaskError as error:
             raise error.cause from None
-        except RayActorError:
+        except RayError:
             self._dismiss(name)  # A new one starts when it is next needed.
             raise
 
@@ -157,3 +159,10 @@ class RayCrew:
 
     def _dismiss(self, name: str) -> None:
         ray.kill(self._actors.pop(name))
+
+
+def _with_a_second_try(name: str, ask: Callable[[str], Any]) -> Any:
+    for _ in range(2):
+        with suppress(RayError):
+            return ask(name)
+    raise Stopped(f"the {name}'s process died twice in a row; the machine may be short of memory")

@@ -13,7 +13,7 @@ from godel.night.trial import Trial
 
 
 class Stopped(Exception):
-    """The gate shut, or time ran out. The trial under way leaves no verdict."""
+    """The gate shut, time ran out, or an actor keeps dying. The trial under way leaves no verdict."""
 
 
 class Crew(Protocol):
@@ -28,7 +28,7 @@ class Crew(Protocol):
     def conclude(self, trial: Trial, verdicts: list[Verdict]) -> LedgerLine | None: ...
 
     def make_pending(self, trial: Trial) -> LedgerLine | None:
-        """Never raises `Stopped`, since it adopts nothing."""
+        """Asks no gate, since it adopts nothing."""
 
 
 Listener = Callable[[Turn | LedgerLine], None]
@@ -66,9 +66,12 @@ def take_turns(
     except KeyboardInterrupt:
         turns.stopped = "interrupted"
         return turns
-    if turns.hopeful and (line := crew.make_pending(turns.hopeful)):
-        turns.lines.append(line)
-        listener(line)
+    try:
+        if turns.hopeful and (line := crew.make_pending(turns.hopeful)):
+            turns.lines.append(line)
+            listener(line)
+    except Stopped as stop:
+        turns.stopped = str(stop)
     return turns
 
 

@@ -154,6 +154,30 @@ def test_a_killed_judge_refuses_and_a_killed_driver_leaves_no_process(plain):
     assert godel(plain, "verify").returncode == 0
 
 
+def test_a_night_outlives_one_kill_of_the_rotation_and_stops_cleanly_if_the_adopter_keeps_dying(plain):
+    def titled(*titles):
+        with suppress(psutil.Error):
+            children = alive(night.children(recursive=True))
+            return [child for child in children if any(title in " ".join(child.cmdline()) for title in titles)]
+
+    def kill(*titles):
+        (victim,) = eventually(lambda: titled(*titles))
+        victim.kill()
+        eventually(lambda: not alive([victim]))
+
+    night = start(plain, "--now", "--axis", "adapter")
+    night.stdout.readline()
+    kill("RotationActor", "ray::choosing")
+    assert all("outcome" in json.loads(night.stdout.readline()) for _ in range(2))
+    with Store(plain) as store, store.writing():  # So that no adopter finishes before it is killed.
+        kill("ray::recording")
+        kill("ray::recording")
+    output, errors = night.communicate()
+    assert "the adopter's process died twice" in json.loads(output.splitlines()[-1])["night"]["reason"]
+    assert "Traceback" not in errors
+    assert godel(plain, "verify").returncode == 0
+
+
 def test_a_driver_killed_while_ray_starts_leaves_no_process(home):
     night = start(home, "--now")
 
