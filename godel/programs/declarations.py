@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from godel.corpus.readers.rows import read_bytes
+from godel.errors import BadInput
 from godel.messages import digest_of
 from godel.programs.server_file import server_file
 from godel.settings import ToolSettings
@@ -11,6 +13,6 @@ from godel.store import Store
 def tools_digest(store: Store, settings: ToolSettings) -> str:
     registered, servers = store.db.execute("SELECT * FROM tools ORDER BY name").fetchall(), b""
     if settings.servers:
-        with suppress(OSError, RuntimeError):  # The trial that needs the file will name what is wrong with it.
-            servers = server_file(store.home, settings.servers).read_bytes()
+        with suppress(BadInput, RuntimeError):  # The trial that needs the file will name what is wrong with it.
+            servers = read_bytes(server_file(store.home, settings.servers))
     return digest_of(repr((settings, registered)).encode() + servers)
