@@ -42,6 +42,6 @@ for row, corpus in zip(grid, corpora, strict=True):
                 )
         axes.set(title=title, xlabel="night" if corpus == corpora[-1] else "")
         axes.grid(alpha=0.3)
-grid[0, -1].legend(loc="upper left")
+grid[0, -1].legend(loc="lower left")
 figure.tight_layout()
 figure.savefig(sys.argv[1], dpi=90)

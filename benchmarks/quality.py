@@ -126,15 +126,6 @@ def until_rest(data: Path) -> None:
                 report("until rest", corpus=corpus, profile=profile, accuracy=right, adopted=adopted, **figures)
 
 
-def deep_memory(data: Path) -> None:
-    """The peak of a night on CLINC150, up to and a little past its first deep adoption."""
-    with workspace() as home:
-        godel(home, "init", data / "clinc150/train.csv", "--test", data / "clinc150/test.csv")
-        night = godel(home, "night", "--now", "--for", "7m", watch_memory=True)
-        right = accuracy(home, read(data / "clinc150/test.csv"))
-        report("deep memory", gigabytes=round(night.peak_gigabytes, 2), adopted=adoptions(night), accuracy=right)
-
-
 def true_labels(data: Path) -> None:
     """30 refits of 20 true labels each, from 10-shot: by `add`, and by `teach`, which also makes them goals."""
     for corpus in CORPORA:
@@ -159,4 +150,4 @@ def _refit(home: Path, start: Rows, labels: Rows, way: str) -> str:
 
 
 if __name__ == "__main__":
-    main(day_zero, near_misses, one_night, plain_recipe, until_rest, deep_memory, true_labels)
+    main(day_zero, near_misses, one_night, plain_recipe, until_rest, true_labels)
