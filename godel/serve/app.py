@@ -46,7 +46,6 @@ from godel.workspace.skills import Skills
 # Only so that the OpenAPI document names the scheme. The Guard does the checking.
 _NEEDS_TOKEN = [Security(HTTPBearer(auto_error=False))]
 _ROUTING_PATHS = ("/route", rasa.PATH)
-_EXPECTED_ERRORS = (HTTPException, BadInput, sqlite3.Error, OSError)
 
 
 @contextmanager
@@ -55,7 +54,7 @@ def open_app(home: Path, token: str, *, on_loopback: bool) -> Iterator[ASGIApp]:
         title="godel",
         version=version("godel"),
         responses={"4XX": {"model": Problem, "description": "One line that names the cause."}},
-        exception_handlers=dict.fromkeys((*_EXPECTED_ERRORS, Exception), _failure),
+        exception_handlers=dict.fromkeys((HTTPException, BadInput, sqlite3.Error, OSError, Exception), _failure),
         # The docs pages load scripts from the internet, and a trace would hold ?token=.
         docs_url=None,
         redoc_url=None,
@@ -89,9 +88,9 @@ def _with_direct_routing(app: FastAPI) -> ASGIApp:
         try:
             response = await handle(request)
         except Exception as error:
-            if not isinstance(error, _EXPECTED_ERRORS):
-                traceback.print_exc()
             response = await _failure(request, error)
+            if response.status_code == 500:
+                traceback.print_exc()
         await response(scope, receive, send)
 
     return dispatch
