@@ -4,8 +4,10 @@ import csv
 import json
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from textwrap import dedent
+from unittest.mock import Mock
 
 from godel.judges.evidence import Pairs
 from godel.messages import Program
@@ -45,6 +47,13 @@ def godel_json(home, *arguments):
 
 def crew_for(store):
     return DayCrew(store, load_settings(store.home))
+
+
+def in_place_of_ray(monkeypatch, crew):
+    """Returns the stand-in for Ray's start."""
+    crew.dashboard = None
+    monkeypatch.setattr("godel.actors.launch.ray_crew", start := Mock(return_value=nullcontext(crew)))
+    return start
 
 
 def one_turn(store, axis=None):

@@ -45,6 +45,13 @@ def alive(processes):
     return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
 
 
+def titled(night, *titles):
+    """Its living processes whose title holds one of these. None if one ended while they were read."""
+    with suppress(psutil.Error):
+        children = alive(night.children(recursive=True))
+        return [child for child in children if any(title in " ".join(child.cmdline()) for title in titles)]
+
+
 def start(home, *arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return psutil.Popen(command(home, "night", *arguments, "--json"), **pipes, **options)
@@ -140,7 +147,7 @@ def test_a_killed_judge_refuses_and_a_killed_driver_leaves_no_process(plain):
     night = start(plain, "--now", "--axis", "adapter")
     assert json.loads(night.stdout.readline())["outcome"] == "adopted"
     children = night.children(recursive=True)
-    judges = [child for child in alive(children) if "JudgeActor" in " ".join(child.cmdline())]
+    judges = eventually(lambda: titled(night, "JudgeActor"))
     assert len(judges) == 4
     for judge in judges:
         judge.kill()
@@ -155,13 +162,8 @@ def test_a_killed_judge_refuses_and_a_killed_driver_leaves_no_process(plain):
 
 
 def test_a_night_outlives_one_kill_of_the_rotation_and_stops_cleanly_if_the_adopter_keeps_dying(plain):
-    def titled(*titles):
-        with suppress(psutil.Error):
-            children = alive(night.children(recursive=True))
-            return [child for child in children if any(title in " ".join(child.cmdline()) for title in titles)]
-
     def kill(*titles):
-        (victim,) = eventually(lambda: titled(*titles))
+        (victim,) = eventually(lambda: titled(night, *titles))
         victim.kill()
         eventually(lambda: not alive([victim]))
 
@@ -180,13 +182,7 @@ def test_a_night_outlives_one_kill_of_the_rotation_and_stops_cleanly_if_the_adop
 
 def test_a_driver_killed_while_ray_starts_leaves_no_process(home):
     night = start(home, "--now")
-
-    def with_agents():
-        with suppress(psutil.Error):
-            children = alive(night.children(recursive=True))
-            return any("agent.py" in " ".join(child.cmdline()) for child in children) and children
-
-    children = eventually(with_agents)
+    children = eventually(lambda: titled(night, "agent.py") and night.children(recursive=True))
     night.kill()
     night.wait()
     eventually(lambda: not alive(children))

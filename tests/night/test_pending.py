@@ -1,8 +1,5 @@
-from contextlib import nullcontext
-
 import pytest
 
-from godel.actors import launch
 from godel.corpus import traffic
 from godel.demo.corpus import requests
 from godel.messages import LedgerLine
@@ -13,7 +10,7 @@ from godel.workspace import edit
 from godel.workspace.nights import night, refit_now
 from godel.workspace.review import Review
 from godel.workspace.verify import verify
-from tests.helpers import all_turns, crew_for, one_turn, write_csv
+from tests.helpers import all_turns, crew_for, in_place_of_ray, one_turn, write_csv
 
 TRUTH = {request.text: request.label for request in requests(slice(0, 26), fillings=3) if request.label}
 
@@ -105,8 +102,8 @@ def test_it_ends_when_the_router_that_it_led_is_gone(store, change):
 def test_a_night_tells_of_every_line_that_it_writes_but_counts_no_drop_as_a_trial(store, monkeypatch):
     crew, events = crew_for(store), []
     plan = crew.plan
-    crew.dashboard, crew.plan = None, lambda only, skip: plan(only, skip if not events else [only])
-    monkeypatch.setattr(launch, "ray_crew", lambda *_, **__: nullcontext(crew))
+    crew.plan = lambda only, skip: plan(only, skip if not events else [only])
+    in_place_of_ray(monkeypatch, crew)
     with night(store, skip_gate=True, axis="adapter", listener=events.append) as report:
         assert (report.night.trials, report.night.adoptions) == (1, 1)
     dropped, adopted = store.ledger.lines()[3:]

@@ -1,9 +1,7 @@
 import os
 import stat
-from contextlib import nullcontext
 
 from godel import Router, Skills
-from godel.actors import launch
 from godel.axes import AXES
 from godel.night.adopter import Adopter
 from godel.store.leftovers import delete_leftovers
@@ -11,7 +9,7 @@ from godel.workspace import edit
 from godel.workspace.create import create
 from godel.workspace.nights import night, refit_now
 from godel.workspace.verify import verify
-from tests.helpers import SMALL, UNRELATED, crew_for, write_csv
+from tests.helpers import SMALL, UNRELATED, crew_for, in_place_of_ray, write_csv
 from tests.tiny import tiny_encoder
 
 
@@ -77,9 +75,7 @@ def test_a_night_with_a_trial_deletes_what_a_kill_left(store, monkeypatch):
     for name in (".partial-k1ll3d", "notes of the owner"):
         (store.home / "artefacts" / name).touch()
     assert left < set(files(store))
-    crew = crew_for(store)
-    crew.dashboard = None
-    monkeypatch.setattr(launch, "ray_crew", lambda *_, **__: nullcontext(crew))
+    in_place_of_ray(monkeypatch, crew_for(store))
     with night(store, skip_gate=True, axis="rule") as report:
         assert report.lines
     assert not left & set(files(store))

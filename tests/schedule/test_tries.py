@@ -3,14 +3,12 @@
 import re
 import shutil
 import subprocess
-from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
-from godel.actors import launch
 from godel.axes import AXES
 from godel.errors import BadInput
 from godel.night.failures import given_up
@@ -21,7 +19,7 @@ from godel.workspace import nights, schedule
 from godel.workspace.schedule.cron import Cron
 from godel.workspace.schedule.job import Job
 from godel.workspace.schedule.tries import LOG_BYTES, is_night
-from tests.helpers import crew_for
+from tests.helpers import crew_for, in_place_of_ray
 
 ODD = "a b%c $HOME `touch x` 'd' \"e\" \\% \\\\f #é=\\"
 # What each cron makes of a command before the shell sees it.
@@ -92,8 +90,8 @@ def test_an_axis_that_fails_twice_waits_for_the_next_window(store, monkeypatch):
     (store.home / "godel.toml").write_text(
         f"[gate]\nstart = '{opened}'\nend = '{opened}'\n[night]\nresting = {resting}"
     )
-    crew = Mock(plan=crew_for(store).plan, propose=Mock(side_effect=BadInput("no room")), dashboard=None)
-    monkeypatch.setattr(launch, "ray_crew", start := Mock(return_value=nullcontext(crew)))
+    crew = Mock(plan=crew_for(store).plan, propose=Mock(side_effect=BadInput("no room")))
+    start = in_place_of_ray(monkeypatch, crew)
     monkeypatch.setattr(nights, "_read_gate", lambda _: Mock(open=True))
 
     def starts_after_a_try(**options):
