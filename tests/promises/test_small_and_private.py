@@ -70,16 +70,15 @@ def test_many_nights_leave_bounded_caches_and_logs_and_all_that_rollback_and_ver
 
 
 def test_a_night_with_a_trial_deletes_what_a_kill_left(store, monkeypatch):
-    before = set(files(store))
-    left = {store.artefacts.put(b"written by an adopter that was killed before its commit"), ".partial-k1ll3d"}
+    close_a_night(store)
+    before = files(store)
+    store.artefacts.put(b"written by an adopter that was killed before its commit")
     for name in (".partial-k1ll3d", "notes of the owner"):
         (store.home / "artefacts" / name).touch()
-    assert left < set(files(store))
     in_place_of_ray(monkeypatch, crew_for(store))
     with night(store, skip_gate=True, axis="rule") as report:
-        assert report.lines
-    assert not left & set(files(store))
-    assert set(files(store)) > {*before, "notes of the owner"}
+        assert {line.outcome for line in report.lines} == {"refused"}
+    assert set(files(store)) == {*before, "notes of the owner", *(line.evidence for line in report.lines)}
 
 
 def test_a_night_gives_back_the_room_of_a_refused_encoder(store):
