@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from godel import Router
 from godel.demo.corpus import requests, write
+from godel.router.encoder import Encoder
 from godel.store import Store
 from godel.workspace.create import create
 from tests.helpers import PLAIN_RECIPE, SMALL, WITHOUT_DEEP, write_csv
@@ -82,3 +83,11 @@ def empty(tmp_path):
     (tmp_path / "empty").mkdir()
     with Store.create(tmp_path / "empty") as opened:
         yield opened
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """Every text that reaches an encoder."""
+    seen, encode = set(), Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda self, texts, *more: seen.update(texts) or encode(self, texts, *more))
+    return seen

@@ -8,7 +8,7 @@ from godel.store import Store
 from godel.workspace import edit, history
 from godel.workspace.create import create
 from godel.workspace.nights import refit_now
-from tests.helpers import crew_for, verdict, write_csv
+from tests.helpers import SMALL, crew_for, verdict, write_csv
 
 LATER = requests(slice(12, 26), fillings=4)
 SWAPS = {"get_weather": "get_news", "get_news": "get_weather", "set_timer": "set_alarm", "set_alarm": "set_timer"}
@@ -92,3 +92,9 @@ def test_a_trial_gives_the_same_variant_with_and_without_cached_probes(store):
     assert len(store.cache.probes(None)) == 2
     store.cache._db.execute("DELETE FROM probes")
     assert crew.propose(turn).variant == cached
+
+
+def test_a_refit_encodes_no_old_row_again(store, encoded, tmp_path):
+    edit.add(store, [write_csv(tmp_path / "new.csv", [("is it muggy outside", "weather")])])
+    assert refit_now(store).outcome == "adopted"
+    assert encoded & {"is it muggy outside", *(text for text, _ in SMALL)} == {"is it muggy outside"}

@@ -4,28 +4,18 @@ import re
 import shutil
 from pathlib import Path
 
-import pytest
 from typer.testing import CliRunner
 
 from godel.axes import AXES
 from godel.cli import app_for
 from godel.corpus.examples import test_examples as examples_of_the_slice
 from godel.night.test_slice import read_test_slice, reads_counted, stored_figure
-from godel.router.encoder import Encoder
 from godel.store import Store
 from tests.helpers import one_turn
 from tests.serve.serving import serving
 
 SHOW_IT = {"status", "status --json", "report", "report --json", "GET /", "GET /report"}
 COMMANDS = ("status", "ledger", "show 2", "report", "next", "verify", "routes", "night --now", "review --clusters")
-
-
-@pytest.fixture
-def encoded(monkeypatch):
-    """Every text that reaches an encoder. No figure can be computed without that, since no vector of theirs is kept."""
-    seen, encode = set(), Encoder.encode
-    monkeypatch.setattr(Encoder, "encode", lambda self, texts, *more: seen.update(texts) or encode(self, texts, *more))
-    return seen
 
 
 def run(home, face):
@@ -52,6 +42,8 @@ def marks(output, accuracy):
 
 
 def test_no_face_scores_the_slice_uncounted_and_each_marks_the_fourth_read_stale(plain, encoded, tmp_path):
+    """No figure can be computed without encoding the slice, since no vector of its texts is kept."""
+
     def check_every_face(reads):
         encoded.clear()
         accuracy = stored_figure(store).accuracy
