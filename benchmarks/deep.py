@@ -15,12 +15,12 @@ import numpy as np
 from common import Rows, godel, main, peer, percent, read, report, workspace
 
 from godel.cpus import available_cpus
-from godel.messages import Deep
 from godel.night.day_crew import DayCrew
-from godel.router.model import Model
+from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
+from godel.runtime.model import Model
+from godel.runtime.recipe import Deep
 from godel.settings import Settings
 from godel.store import Store
-from godel.training.encoders.source import DEFAULT_ENCODER, find_source
 
 DEEP = Deep(rank=16, learning_rate=2e-3, epochs=2, search=1)
 
@@ -30,7 +30,7 @@ def _columns(rows: Rows) -> np.ndarray:
 
 
 def _godel_rate(rows: Rows) -> float:
-    from godel.training.lora import epochs_for, train_lora
+    from godel.parts.lora import epochs_for, train_lora
 
     texts, frozen = [text for text, _ in rows], np.random.default_rng(0).normal(size=(len(rows), 384))
     start = time.perf_counter()

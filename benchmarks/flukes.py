@@ -9,19 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from common import Rows, godel, main, percent, read, report, workspace, write
 
-from godel.corpus.examples import training_examples
-from godel.corpus.routes import all_routes
 from godel.cpus import available_cpus
 from godel.judges import paired
-from godel.night.measure import pair
-from godel.night.workbench import Workbench
-from godel.router.council import Council
-from godel.router.model import Model
+from godel.parts.crossfit import FITS, cross_fit
+from godel.parts.dataset import Dataset
+from godel.parts.decisions import Decisions
+from godel.parts.runner import ThreadRunner
+from godel.parts.workbench import Workbench
+from godel.runtime.council import Council
+from godel.runtime.model import Model
 from godel.store import Store
-from godel.training.crossfit import FITS, cross_fit
-from godel.training.dataset import Dataset
-from godel.training.decisions import Decisions
-from godel.training.runner import ThreadRunner
+from godel.store.tables.examples import training_examples
+from godel.store.tables.routes import all_routes
+from godel.trials.measure import pair
 from tests.promises.years import LABELS_A_DAY, pairs_of, simulated_year, year
 
 YEARS, NIGHTS, REAL_CORPORA, SEEDS = 1000, 365, 15, 31

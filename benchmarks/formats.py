@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 from common import Rows, accuracy, decide, godel, main, percent, read, report, workspace
 
-from godel.corpus.readers import read_examples
-from godel.corpus.readers.columns import Columns
+from godel.formats import read_examples
+from godel.formats.columns import Columns
 
 HERE = Path(__file__).parent
 TOOLS = "formats/mcp/github_tools.json"

@@ -13,9 +13,9 @@ import psutil
 from common import WITHOUT_DEEP, godel, main, read, report, workspace, write
 
 from godel import Router, Skills
-from godel.messages import short
+from godel.message import short
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace.verify import verify
 
 KILLS = 200
 # By what their process titles hold. Ray renames an actor after the work that it is doing.

@@ -14,13 +14,13 @@ import numpy as np
 from common import CORPORA, WITHOUT_DEEP, Rows, decide, godel, percent, read, report, workspace, write
 from sklearn.linear_model import LogisticRegression
 
-from godel.corpus.routes import all_routes
 from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
-from godel.router.model import Model
+from godel.runtime.model import Model
+from godel.service.status import status
 from godel.settings import load_settings
 from godel.store import Store
-from godel.workspace.status import status
+from godel.store.tables.routes import all_routes
 
 DAYS, ARRIVALS, QUESTIONS = 30, 250, 20
 NONSENSE_DAYS, NONSENSE_ROWS = (8, 16, 24), 100

@@ -8,12 +8,12 @@ import numpy as np
 from common import CORPORA, accuracy, godel, main, read, report, workspace
 
 from godel.demo.episodes import install_tools, record_episodes
-from godel.messages import Program
 from godel.night.day_crew import DayCrew
 from godel.programs.composer import compose
 from godel.programs.mistakes import Answered
-from godel.router.model import Model
-from godel.router.voter import Voter
+from godel.runtime.model import Model
+from godel.runtime.voter import Voter
+from godel.sandbox.program import Program
 from godel.settings import load_settings
 from godel.store import Store
 

@@ -21,7 +21,7 @@ from common import (
 )
 
 from godel import Router
-from godel.router.model import Model
+from godel.runtime.model import Model
 from godel.store import Store
 
 PLAIN_RECIPE = '[recipe]\nregularisation = 10\nrule = "majority"\n'

@@ -17,7 +17,7 @@ import uvloop
 from common import godel, main, read, report, workspace, write
 
 from godel import Router
-from godel.messages import short
+from godel.message import short
 from godel.store import Store
 
 CLIENTS, SWAPS, ROUNDS, SECONDS_A_ROUND = 16, 50, 3, 4

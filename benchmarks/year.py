@@ -15,12 +15,12 @@ from unittest.mock import patch
 from common import WITHOUT_DEEP, read, report, workspace, write
 
 from godel import Router
-from godel.night.adopter import Adopter
 from godel.night.day_crew import DayCrew
+from godel.service import nights
+from godel.service.create import create
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace import nights
-from godel.workspace.create import create
-from godel.workspace.verify import verify
+from godel.trials.adopter import Adopter
 from tests.tiny import tiny_encoder
 
 SETTINGS = WITHOUT_DEEP + "[traffic]\nlog_requests = true\nmost_requests = 1000\n"  # Full by the first quarter's end.
@@ -47,8 +47,8 @@ def kilobytes(store: Store) -> dict[str, int]:
 def a_night(store: Store, day: int) -> None:
     moment = (FIRST_NIGHT + timedelta(days=day)).astimezone().isoformat()
     with (
-        patch("godel.night.adopter.now", lambda: moment),
-        patch("godel.workspace.nights.now", lambda: moment),
+        patch("godel.trials.adopter.now", lambda: moment),
+        patch("godel.service.nights.now", lambda: moment),
         patch("godel.actors.launch.ray_crew", lambda _, settings, *__, **___: nullcontext(_Crew(store, settings))),
         nights.night(store, skip_gate=True) as night,
     ):

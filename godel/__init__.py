@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from godel.errors import BadInput, ProgramFailed
-    from godel.messages import Decision
-    from godel.router.router import Router
-    from godel.workspace.compare import compare
-    from godel.workspace.skills import Skills
+    from godel.runtime.decision import Decision
+    from godel.service.compare import compare
+    from godel.service.router import Router
+    from godel.service.skills import Skills
 
 __all__ = ["BadInput", "Decision", "ProgramFailed", "Router", "Skills", "compare"]
 
 _MODULES = {
     "BadInput": "godel.errors",
-    "Decision": "godel.messages",
+    "Decision": "godel.message",
     "ProgramFailed": "godel.errors",
-    "Router": "godel.router.router",
-    "Skills": "godel.workspace.skills",
-    "compare": "godel.workspace.compare",
+    "Router": "godel.service.router",
+    "Skills": "godel.service.skills",
+    "compare": "godel.service.compare",
 }
 
 

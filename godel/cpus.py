@@ -1,4 +1,4 @@
-"""Using every core."""
+"""Using every CPU."""
 
 import os
 from collections.abc import Callable, Sequence

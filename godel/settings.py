@@ -11,13 +11,14 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, ValidationError
 
 from godel.errors import BadInput, first_problem
-from godel.messages import Message, RuleName
+from godel.message import Message
 
 SETTINGS_FILE = "godel.toml"
 TEMPLATE = Path(__file__).with_name("default_settings.toml")
 MAX_SETTINGS_BYTES = 100_000
 MAX_DOTS_IN_A_LINE = 1_000  # The memory that tomllib takes for a dotted key grows with their square.
 
+RuleName = Literal["blend", "probe", "majority", "lexical"]
 Profile = Literal["fast", "accurate"]
 
 

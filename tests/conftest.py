@@ -1,15 +1,18 @@
 """Workspaces are fitted once with the real encoder, then copied for each test."""
 
+import json
 import shutil
 
 import pytest
 from hypothesis import settings
 
-from godel import Router
+from godel import Router, Skills
 from godel.demo.corpus import requests, write
-from godel.router.encoder import Encoder
+from godel.demo.episodes import install_tools
+from godel.runtime.encoder import Encoder
+from godel.service.create import create
+from godel.settings import TEMPLATE
 from godel.store import Store
-from godel.workspace.create import create
 from tests.helpers import PLAIN_RECIPE, SMALL, WITHOUT_DEEP, write_csv
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -91,3 +94,25 @@ def encoded(monkeypatch):
     seen, encode = set(), Encoder.encode
     monkeypatch.setattr(Encoder, "encode", lambda self, texts, *more: seen.update(texts) or encode(self, texts, *more))
     return seen
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Writes bytes, a text, or anything else as JSON."""
+
+    def save(name, content):
+        content = content if isinstance(content, str | bytes) else json.dumps(content)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
+def skills(home):
+    """With the demo's tools: `find_note` and `read_note` are read-only, and `add_to_note` is not."""
+    (home / "godel.toml").write_text(TEMPLATE.read_text())
+    install_tools(home)
+    with Skills.open(home) as opened:
+        yield opened

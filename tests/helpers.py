@@ -10,11 +10,11 @@ from textwrap import dedent
 from unittest.mock import Mock
 
 from godel.judges.evidence import Pairs
-from godel.messages import Program
 from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
+from godel.sandbox.program import Program
+from godel.service import submissions
 from godel.settings import load_settings
-from godel.workspace import programs
 
 # Deep training has tests of its own, and would slow every other night.
 WITHOUT_DEEP = '[night]\nresting = ["deep"]\n'
@@ -91,7 +91,7 @@ def program(source, kind="skill", author="person", **fields):
 def submit(store, source, kind="skill", name="tried", **options):
     file = store.home.parent / f"{name}.py"
     file.write_text(dedent(source))
-    return programs.submit(store, kind, file, **options)
+    return submissions.submit(store, kind, file, **options)
 
 
 def refusers(line):

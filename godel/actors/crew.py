@@ -12,11 +12,13 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from godel.actors.shells import AdopterActor, GateActor, JudgeActor, Orders, ProposerActor, RotationActor
 from godel.axes import AXES
+from godel.axes.turn import Turn
+from godel.gate.state import GateState
 from godel.judges import JUDGES, unfinished
-from godel.messages import GateState, LedgerLine, Turn, Verdict
 from godel.night.loop import Stopped
 from godel.night.rotation import Plan
-from godel.night.trial import Trial
+from godel.store.lines import LedgerLine, Verdict
+from godel.trials.trial import Trial
 
 _GATE_POLL_SECONDS = 0.4
 _GATE_PATIENCE_SECONDS = 30

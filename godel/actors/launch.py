@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from godel.actors.config import RayConfig
 from godel.actors.watchdog import watching
 from godel.cpus import available_cpus
 from godel.errors import BadInput
+from godel.night.ray_config import RayConfig
 from godel.settings import Settings
 
 if TYPE_CHECKING:

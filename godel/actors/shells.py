@@ -5,15 +5,17 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from godel.axes.turn import Turn
 from godel.gate import Gate
+from godel.gate.state import GateState
 from godel.judges import judge
 from godel.judges.evidence import Evidence
-from godel.messages import GateState, LedgerLine, Turn, Verdict
-from godel.night.adopter import Adopter
 from godel.night.rotation import Plan, plan
-from godel.night.trial import Trial
 from godel.settings import Settings
 from godel.store import Store
+from godel.store.lines import LedgerLine, Verdict
+from godel.trials.adopter import Adopter
+from godel.trials.trial import Trial
 
 
 class Orders(NamedTuple):
@@ -54,7 +56,7 @@ class RotationActor(_BesideTheDriver):
 class ProposerActor(_BesideTheDriver):
     def propose(self, turn: Turn) -> Trial:
         from godel.actors.tasks import RayRunner
-        from godel.night.proposer import propose
+        from godel.trials.proposer import propose
 
         runner = RayRunner(self._orders.cpus, f"{turn.axis}, {turn.proposal.name}", on_cluster=self._orders.on_cluster)
         with Store(self._orders.home) as store:

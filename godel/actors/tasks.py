@@ -11,8 +11,8 @@ from ray.exceptions import RayTaskError
 from threadpoolctl import threadpool_limits
 
 from godel.errors import BadInput
-from godel.training.encoders.source import Source
-from godel.training.runner import Result
+from godel.parts.pretrained.source import Source
+from godel.parts.runner import Result
 
 _PATIENCE_FOR_A_WORKER_SECONDS = 60
 
@@ -54,7 +54,7 @@ def _after_one_ends(running: list[Any]) -> list[Any]:
         if not ray.cluster_resources().get("CPU"):
             for task in running:
                 ray.cancel(task)
-            raise BadInput("the cluster has no worker with a core left; start one, or mend ray_config.yaml")
+            raise BadInput("the cluster has no worker with a CPU left; start one, or mend ray_config.yaml")
 
 
 class RayRunner:
@@ -71,7 +71,7 @@ class RayRunner:
         running: list[Any] = []
         for at in range(len(calls)):
             while len(tasks) <= at or tasks[at] in running:
-                # A cluster may have more cores than `num_cpus` allows.
+                # A cluster may have more CPUs than `num_cpus` allows.
                 while len(running) < self.cpus and len(tasks) < len(calls):
                     task = _last_task_of_its_worker if bulky and len(tasks) >= len(calls) - self.cpus else _task
                     named = task.options(name=f"{what} {len(tasks) + 1} of {len(calls)}: {self._subject}")

@@ -10,9 +10,9 @@ from godel.axes.rule import RULE
 from godel.axes.skill import APP, SKILL
 from godel.axes.traffic import TRAFFIC
 
-__all__ = ["APP", "AXES", "CORE", "REFIT", "SKILL", "SLOTS"]
+__all__ = ["APP", "AXES", "CORE", "REFIT", "ROTATION", "SKILL"]
 
-SLOTS = (ADAPTER, RULE, SKILL, TRAFFIC, DEEP, ENCODER, CORE)
+ROTATION = (ADAPTER, RULE, SKILL, TRAFFIC, DEEP, ENCODER, CORE)
 """The rotation, fastest first."""
 
-AXES: dict[str, Axis] = {axis.name: axis for axis in (REFIT, *SLOTS)}
+AXES: dict[str, Axis] = {axis.name: axis for axis in (REFIT, *ROTATION)}

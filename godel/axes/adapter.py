@@ -1,7 +1,8 @@
 """Low-rank adapters on the probe, with the blend's weights."""
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
-from godel.messages import Adapter, Proposal
+from godel.axes.turn import Proposal
+from godel.runtime.recipe import Adapter
 
 # Rank, regularisation, word weight, trigram weight. The likeliest come first, as they get the most budget.
 _POINTS = (

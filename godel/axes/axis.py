@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sized
 from dataclasses import dataclass
 
+from godel.axes.turn import Proposal
 from godel.corpus.episodes import LikeEpisodes
 from godel.judges import JUDGES
-from godel.messages import Proposal, Variant
+from godel.runtime.variant import Variant
 from godel.settings import Settings
 
 IMPROVEMENT_PANEL = ("paired", "goals", "structure", "cost")

@@ -1,7 +1,10 @@
 """A written voter, together with the form of the rule that consults it."""
 
 from godel.axes.axis import Axis, Situation
-from godel.messages import Author, Core, Proposal, Variant
+from godel.axes.turn import Proposal
+from godel.runtime.recipe import Core
+from godel.runtime.variant import Variant
+from godel.sandbox.program import Author
 
 
 def with_core(variant: Variant, name: str, author: Author, submitted: str | None = None) -> Proposal:

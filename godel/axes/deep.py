@@ -3,7 +3,8 @@
 from importlib.util import find_spec
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
-from godel.messages import Deep, Proposal
+from godel.axes.turn import Proposal
+from godel.runtime.recipe import Deep
 
 # Rank, learning rate, epochs.
 _GRID = ((16, 2e-3, 2), (16, 1e-3, 2))

@@ -1,9 +1,9 @@
 """Another encoder, or a second one beside the first, from the profile's list."""
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
-from godel.messages import Proposal
+from godel.axes.turn import Proposal
+from godel.parts.pretrained.source import LARGE_ENCODER, MULTILINGUAL_ENCODER, full_name
 from godel.settings import Profile
-from godel.training.encoders.source import LARGE_ENCODER, MULTILINGUAL_ENCODER, full_name
 
 # None of these fits the cost of `fast`, whose nights therefore download nothing.
 _FOR_ENGLISH: dict[Profile, tuple[str, ...]] = {"fast": (), "accurate": (LARGE_ENCODER,)}

@@ -1,7 +1,7 @@
 """The same recipe, on the corpus as edited."""
 
 from godel.axes.axis import Axis, Situation
-from godel.messages import Proposal
+from godel.axes.turn import Proposal
 
 
 def _proposals(situation: Situation) -> list[Proposal]:

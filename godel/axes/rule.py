@@ -3,7 +3,8 @@
 from typing import get_args
 
 from godel.axes.axis import Axis, Situation
-from godel.messages import Proposal, RuleName
+from godel.axes.turn import Proposal
+from godel.settings import RuleName
 
 
 def _proposals(situation: Situation) -> list[Proposal]:

@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 
 from godel.axes.axis import Axis, Situation
+from godel.axes.turn import Proposal
 from godel.corpus.episodes import LikeEpisodes
-from godel.messages import Proposal
 
 # One makes a replay. Two show what varies, and a third is held back. More are taken as they double.
 _EPISODES_TAKEN = (24, 12, 6, 3, 1)
@@ -46,4 +46,4 @@ def _obstacle(situation: Situation) -> str | None:
 
 SKILL = Axis("skill", ("parses", "runs", "repeats", "cheap"), _proposals, _obstacle)
 APP = Axis("app", (*SKILL.panel, "contract"), lambda _: [])
-"""Has no slot in the rotation: an application is written when the user asks for one."""
+"""Has no place in the rotation: an application is written when the user asks for one."""

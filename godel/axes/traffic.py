@@ -1,7 +1,8 @@
 """Pseudo-labels from unlabelled requests that look in scope."""
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
-from godel.messages import Proposal, Traffic
+from godel.axes.turn import Proposal
+from godel.runtime.recipe import Traffic
 
 _FEWEST_REQUESTS = 200
 _GROWTH_THAT_REOPENS = 0.25

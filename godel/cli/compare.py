@@ -7,7 +7,7 @@ import typer
 
 from godel.cli.options import FamilyColumn, Json, LabelColumn, TextColumn
 from godel.cli.output import count, say, say_json
-from godel.workspace import compare as comparing
+from godel.service import compare as comparing
 
 _ROWS_SHOWN = 15
 _TEXT_SHOWN = 200

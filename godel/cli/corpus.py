@@ -10,12 +10,12 @@ from godel.cli.intake import intake_as_json, say_intake
 from godel.cli.options import FamilyColumn, Files, Home, Json, LabelColumn, TextColumn, TrustHints, open_store
 from godel.cli.output import progress_bars, say, say_json
 from godel.cli.views import say_line, summary_in_words
-from godel.corpus.readers.columns import Columns
 from godel.errors import BadInput
-from godel.messages import short
+from godel.formats.columns import Columns
+from godel.message import short
+from godel.service import edit, history, nights
+from godel.service.export import as_json_lines, as_table, write_file
 from godel.settings import Profile, find_home
-from godel.workspace import edit, history, nights
-from godel.workspace.export import as_json_lines, as_table, write_file
 
 Text = Annotated[str, typer.Argument(metavar="TEXT")]
 RouteName = Annotated[str | None, typer.Argument(metavar="ROUTE")]
@@ -36,7 +36,7 @@ def init(
     json: Json = False,
 ) -> None:
     """Read examples and fit the day-0 router."""
-    from godel.workspace.create import create
+    from godel.service.create import create
 
     with progress_bars() as progress:
         created = create(

@@ -8,7 +8,8 @@ import typer
 
 from godel.cli.output import progress_bars, say
 from godel.cli.views import decision_in_words, say_line
-from godel.messages import Decision, LedgerLine
+from godel.runtime.decision import Decision
+from godel.store.lines import LedgerLine
 
 
 def demo(

@@ -32,13 +32,13 @@ def mcp(
     home: Home = None,
 ) -> None:
     """Be one MCP server, over stdio, that finds and calls the tools of many."""
-    from godel.workspace.gateway import Gateway, remember_servers
+    from godel.gateway.gateway import Gateway, remember_servers
 
     if file:
         remember_servers(find_home(home), file)
     gateway = Gateway(find_home(home), log=log)
 
-    from godel.serve.gateway import serve_stdio
+    from godel.gateway.stdio import serve_stdio
 
     logging.basicConfig(format="%(message)s", handlers=[_Warnings()])
     if sys.stdin.isatty():

@@ -7,12 +7,13 @@ import typer
 from godel.cli.options import Home, Json, open_store
 from godel.cli.output import count, say, say_json, say_table
 from godel.cli.views import program_in_words, say_line, summary_in_words, test_in_words
-from godel.messages import LedgerLine, short
-from godel.night.adopter import Adopter
-from godel.night.test_slice import FRESH_READS
-from godel.workspace import history
-from godel.workspace.status import status as workspace_status
-from godel.workspace.verify import verify as verify_workspace
+from godel.message import short
+from godel.service import history
+from godel.service.status import status as workspace_status
+from godel.service.verify import verify as verify_workspace
+from godel.store.lines import LedgerLine
+from godel.trials.adopter import Adopter
+from godel.trials.slice_reads import FRESH_READS
 
 _TEXTS_SHOWN = 15
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from godel.cli.output import count, say
 from godel.corpus.intake import Intake
-from godel.corpus.readers.rows import FileRead, LeftOut, Place
+from godel.formats.rows import FileRead, LeftOut, Place
 
 _SHOWN = 10
 

@@ -9,11 +9,12 @@ from typing import Annotated
 
 import typer
 
+from godel.axes.turn import Turn
 from godel.cli.options import Home, Json, open_store, seconds_in
 from godel.cli.output import count, say, say_json, say_table
 from godel.cli.views import say_line, test_in_words
-from godel.messages import LedgerLine, Turn
-from godel.workspace import history, nights
+from godel.service import history, nights
+from godel.store.lines import LedgerLine
 
 
 def night(

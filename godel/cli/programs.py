@@ -13,10 +13,11 @@ from godel.cli.options import Home, Json, open_store
 from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.cli.views import say_line
 from godel.errors import BadInput
-from godel.messages import LedgerLine, ProgramKind
+from godel.sandbox.program import ProgramKind
+from godel.service import history, submissions
 from godel.settings import find_home
 from godel.store import Store
-from godel.workspace import history, programs
+from godel.store.lines import LedgerLine
 
 File = Annotated[Path, typer.Argument(metavar="FILE")]
 Name = Annotated[str, typer.Argument(metavar="NAME")]
@@ -33,7 +34,7 @@ def _group(kind: ProgramKind, about: str) -> typer.Typer:
     def list_them(home: Home = None, json: Json = False) -> None:
         """Those in force, then the latest trials of others."""
         with open_store(home) as store:
-            found = programs.list_programs(store, kind)
+            found = submissions.list_programs(store, kind)
         if json:
             for info in found:
                 say_json(info)
@@ -47,7 +48,7 @@ def _group(kind: ProgramKind, about: str) -> typer.Typer:
     def show(id: Id, home: Home = None, json: Json = False) -> None:
         """Its source and its state."""
         with open_store(home) as store:
-            info, program = programs.describe(store, id, kind)
+            info, program = submissions.describe(store, id, kind)
         if json:
             say_json(info.model_dump(mode="json") | {"description": program.description, "source": program.source})
             return
@@ -66,7 +67,7 @@ app = _group("app", "Commands over a store of their own, written to a contract."
 @skill.command()
 def record(file: File, home: Home = None, json: Json = False) -> None:
     """Take episodes from JSON Lines. A night compiles the successful ones into skills."""
-    from godel.workspace.skills import record_file
+    from godel.service.skills import record_file
 
     with open_store(home) as store:
         recorded = record_file(store, file)
@@ -89,7 +90,7 @@ def submit_skill(
 ) -> None:
     """Judge a file that defines run(...), with these arguments, and adopt it if it passes."""
     given = _parsed(arguments)
-    _try(home, json, lambda store: programs.submit(store, "skill", file, name=name, arguments=given, vouched=vouch))
+    _try(home, json, lambda store: submissions.submit(store, "skill", file, name=name, arguments=given, vouched=vouch))
 
 
 @skill.command("run")
@@ -103,7 +104,7 @@ def submit_core(file: File, name: NewName = None, vouch: Vouch = False, home: Ho
     """Judge a file that defines vote(text, allowed), and adopt it if it provably helps."""
     with open_store(home) as store:
         with progress_bars() as progress:
-            line = programs.submit(store, "core", file, name=name, vouched=vouch, progress=progress)
+            line = submissions.submit(store, "core", file, name=name, vouched=vouch, progress=progress)
         _say_trial(store, line, json)
 
 
@@ -116,14 +117,14 @@ def run_core(
 ) -> None:
     """How a core votes on a text."""
     with open_store(home) as store:
-        outcome = programs.vote(store, text, id)
+        outcome = submissions.vote(store, text, id)
     _say_outcome(outcome.model_dump(mode="json"), json)
 
 
 @app.command()
 def draft(contract: Annotated[Path, typer.Argument(metavar="CONTRACT")], home: Home = None, json: Json = False) -> None:
     """Have the configured model write an application. It is judged, and left a draft."""
-    _try(home, json, lambda store: programs.draft_application(store, contract))
+    _try(home, json, lambda store: submissions.draft_application(store, contract))
 
 
 @app.command("submit")
@@ -135,7 +136,7 @@ def submit_app(
     json: Json = False,
 ) -> None:
     """Judge an application against its contract. It is left a draft."""
-    _try(home, json, lambda store: programs.submit(store, "app", file, contract=contract, vouched=vouch))
+    _try(home, json, lambda store: submissions.submit(store, "app", file, contract=contract, vouched=vouch))
 
 
 @app.command("run")
@@ -157,7 +158,7 @@ def approve(
     json: Json = False,
 ) -> None:
     """Run a draft's panel again, with the named tools granted, and adopt it if it passes."""
-    _try(home, json, lambda store: programs.approve(store, id, allow or ()))
+    _try(home, json, lambda store: submissions.approve(store, id, allow or ()))
 
 
 def _parsed(arguments: list[str] | None) -> dict[str, Any]:
@@ -185,7 +186,7 @@ def _try(home: Path | None, json: bool, trial: Callable[[Store], LedgerLine]) ->
 
 
 def _run(home: Path | None, kind: ProgramKind, name: str, command: str, given: list[str] | None, json: bool) -> None:
-    from godel.workspace.skills import Skills
+    from godel.service.skills import Skills
 
     with Skills(find_home(home)) as skills, redirect_stdout(sys.stderr):
         outcome = skills.outcome(kind, name, command, _parsed(given))
@@ -206,7 +207,7 @@ def _say_outcome(outcome: dict[str, Any], json: bool) -> None:
 
 
 def _say_trial(store: Store, line: LedgerLine, json: bool) -> None:
-    info = next((info for info in programs.list_programs(store) if info.id == line.number), None)
+    info = next((info for info in submissions.list_programs(store) if info.id == line.number), None)
     command = info and info.approve
     if json:
         say_json(history.public(line) | {"approve": command})

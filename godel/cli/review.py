@@ -8,13 +8,13 @@ import typer
 
 from godel.cli.options import Home, Json, TextColumn, open_store
 from godel.cli.output import count, say, say_json
-from godel.corpus.routes import existing_route
 from godel.errors import BadInput
+from godel.service import edit
 from godel.store import Store
-from godel.workspace import edit
+from godel.store.tables.routes import existing_route
 
 if TYPE_CHECKING:
-    from godel.workspace.review import PossibleRoute, Question
+    from godel.service.review import PossibleRoute, Question
 
 
 def observe(
@@ -41,7 +41,7 @@ def review(
     json: Json = False,
 ) -> None:
     """Answer the most useful questions, one key each. Away from a terminal, list them."""
-    from godel.workspace.review import Review
+    from godel.service.review import Review
 
     with open_store(home) as store:
         session = Review(store)
@@ -61,7 +61,7 @@ def review(
 
 
 def _ask_all(store: Store, questions: list["Question"]) -> None:
-    from godel.workspace.review import skip
+    from godel.service.review import skip
 
     for number, question in enumerate(questions, 1):
         say()

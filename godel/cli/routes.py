@@ -7,8 +7,8 @@ import typer
 
 from godel.cli.options import Home, Json, open_store
 from godel.cli.output import count, say, say_json, say_table
+from godel.service import edit
 from godel.store import Store
-from godel.workspace import edit
 
 app = typer.Typer(rich_markup_mode=None)
 Name = Annotated[str, typer.Argument(metavar="ROUTE")]

@@ -9,8 +9,8 @@ import typer
 from godel.cli.options import Home, Json
 from godel.cli.output import say, say_json
 from godel.cli.views import decision_in_words
-from godel.corpus.readers.rows import decode, lines_of, read_stream, read_text
 from godel.errors import BadInput
+from godel.formats.rows import decode, lines_of, read_stream, read_text
 
 
 def route(
@@ -24,7 +24,7 @@ def route(
     if (text is None) == (file is None):
         raise BadInput("give either a request or --file")
     texts = [text or ""] if file is None else _lines(file)
-    from godel.router.router import Router
+    from godel.service.router import Router
 
     with Router.open(home) as router:
         for decision in router.route_many(texts, read_only=read_only):

@@ -7,11 +7,11 @@ import typer
 from godel.cli.nights import night
 from godel.cli.options import Home, Json, open_store
 from godel.cli.output import say, say_json, say_table
-from godel.night.adopter import now
 from godel.settings import find_home
+from godel.trials.adopter import now
 
 if TYPE_CHECKING:
-    from godel.workspace.schedule import Schedule
+    from godel.night.schedule import Schedule
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -22,7 +22,7 @@ def show(context: typer.Context, home: Home = None, json: Json = False) -> None:
     context.obj = home
     if context.invoked_subcommand:
         return
-    from godel.workspace import schedule
+    from godel.night import schedule
 
     with open_store(home) as store:
         state = schedule.show(store)
@@ -43,7 +43,7 @@ def install(
     json: Json = False,
 ) -> None:
     """Have the machine try a night every 15 minutes. The gate decides whether it works."""
-    from godel.workspace import schedule
+    from godel.night import schedule
 
     with open_store(home or context.obj) as store:
         if only_print:
@@ -61,7 +61,7 @@ def install(
 @app.command()
 def remove(context: typer.Context, home: Home = None, json: Json = False) -> None:
     """Remove the job, even if its workspace is gone."""
-    from godel.workspace import schedule
+    from godel.night import schedule
 
     folder = find_home(home or context.obj)
     removed = schedule.remove(folder)
@@ -74,7 +74,7 @@ def remove(context: typer.Context, home: Home = None, json: Json = False) -> Non
 @app.command()
 def run(context: typer.Context, home: Home = None) -> None:
     """What the job runs: inside the quiet window, `godel night`, printing to the workspace's night.log."""
-    from godel.workspace.schedule.tries import begin_try
+    from godel.night.schedule.tries import begin_try
 
     with open_store(home or context.obj) as store:
         if not begin_try(store):

@@ -23,8 +23,8 @@ def serve(
     json: Json = False,
 ) -> None:
     """Answer over HTTP, and serve the report and the review page."""
-    from godel.serve.server import open_server
-    from godel.serve.token import TOKEN_FILE
+    from godel.server.server import open_server
+    from godel.server.token import TOKEN_FILE
 
     home = find_home(home)
     # uvicorn raises the signal again once it has stopped, and logged requests have yet to be written then.
@@ -52,7 +52,7 @@ def report(
     json: Json = False,
 ) -> None:
     """Write one page on the last night, the router's figures and what waits for you."""
-    from godel.workspace.report import report as gather
+    from godel.service.report import report as gather
 
     if json and output:
         raise BadInput("--json prints the report's data and writes no page; give either it or --output")
@@ -61,7 +61,7 @@ def report(
     if json:
         say_json(data)
         return
-    from godel.serve.pages import write_report
+    from godel.console import write_report
 
     path = (output or _REPORT_FILE).absolute()
     write_report(data, path)

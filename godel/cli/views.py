@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING
 
 from godel.cli.output import count, say
-from godel.messages import Decision, LedgerLine, Summary, short
+from godel.message import short
+from godel.runtime.decision import Decision
+from godel.store.lines import LedgerLine, Summary
 
 if TYPE_CHECKING:
-    from godel.night.test_slice import TestFigure
-    from godel.workspace.programs import ProgramInfo
+    from godel.service.submissions import ProgramInfo
+    from godel.trials.slice_reads import TestFigure
 
 _COLOURS = {"adopted": "green", "rolled_back": "yellow", "pending": "cyan"}
 

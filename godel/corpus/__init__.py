@@ -1,1 +1,1 @@
-"""Examples, their families and folds, and the files that they come from."""
+"""How files, lessons and traffic become examples."""

@@ -6,10 +6,10 @@ out of every score, it is no exact answer and no goal, and the schema drops it w
 
 import sqlite3
 
-from godel.corpus.examples import Origin
 from godel.corpus.lessons import family_for, stored_request
-from godel.corpus.state import note_edit
-from godel.corpus.texts import shape_of, text_key
+from godel.store.tables.examples import Origin
+from godel.store.tables.state import note_edit
+from godel.texts import shape_of, text_key
 
 MOST_CANDIDATES_OF_A_ROUTE = 50
 

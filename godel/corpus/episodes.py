@@ -7,9 +7,10 @@ from typing import NamedTuple
 from pydantic import Field, JsonValue, TypeAdapter
 
 from godel.corpus.lessons import stored_request
-from godel.corpus.texts import erase_unless_labelled, fingerprint
 from godel.errors import BadInput
-from godel.messages import Message
+from godel.message import Message
+from godel.store.tables.texts import erase_unless_labelled
+from godel.texts import fingerprint
 
 MOST_EPISODES = 5_000
 MAX_EPISODE_BYTES = 10**6

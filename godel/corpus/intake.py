@@ -6,16 +6,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from godel.corpus.examples import Origin
-from godel.corpus.families import TEST_SLICE, assign_families, create_family, family_key, family_of_twin, find_family
 from godel.corpus.lessons import answer_exactly
-from godel.corpus.questions import record_answer
-from godel.corpus.readers.rows import FileRead, LeftOut, Place, Reading, Row
-from godel.corpus.routes import all_routes, ensure_route, find_route, set_description, set_read_only
-from godel.corpus.state import NONE_LABEL, corpus_state, note_edit
-from godel.corpus.texts import erase_unless_labelled, store_text, text_key
 from godel.errors import BadInput
-from godel.messages import NO_ROUTE
+from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
+from godel.runtime.decision import NO_ROUTE
+from godel.store.tables.examples import Origin
+from godel.store.tables.families import (
+    TEST_SLICE,
+    assign_families,
+    create_family,
+    family_key,
+    family_of_twin,
+    find_family,
+)
+from godel.store.tables.questions import record_answer
+from godel.store.tables.routes import all_routes, ensure_route, find_route, set_description, set_read_only
+from godel.store.tables.state import NONE_LABEL, corpus_state, note_edit
+from godel.store.tables.texts import erase_unless_labelled, store_text
+from godel.texts import text_key
 
 _OVERRULED = "you taught or pinned another route for its text"
 

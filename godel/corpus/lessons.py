@@ -2,14 +2,15 @@
 
 import sqlite3
 
-from godel.corpus.examples import Origin
-from godel.corpus.families import assign_families, family_key, find_family
-from godel.corpus.questions import record_answer
-from godel.corpus.routes import ensure_route, existing_route, find_route
-from godel.corpus.state import note_edit
-from godel.corpus.texts import check_text, find_text, store_text
 from godel.errors import BadInput
-from godel.messages import NO_ROUTE
+from godel.runtime.decision import NO_ROUTE
+from godel.store.tables.examples import Origin
+from godel.store.tables.families import assign_families, family_key, find_family
+from godel.store.tables.questions import record_answer
+from godel.store.tables.routes import ensure_route, existing_route, find_route
+from godel.store.tables.state import note_edit
+from godel.store.tables.texts import find_text, store_text
+from godel.texts import check_text
 
 
 def teach(db: sqlite3.Connection, text: str, label: str | None) -> None:

@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 from godel.corpus.episodes import canonical
 from godel.corpus.intake import add_rows
-from godel.corpus.readers.rows import Place, Reading
-from godel.corpus.readers.tools import read_tools
-from godel.corpus.routes import all_routes, find_route
-from godel.corpus.state import corpus_state
-from godel.corpus.texts import fingerprint, tidy
+from godel.formats.rows import Place, Reading
+from godel.formats.tools import read_tools
+from godel.store.tables.routes import all_routes, find_route
+from godel.store.tables.state import corpus_state
+from godel.texts import fingerprint, tidy
 
 Tools = Mapping[str, tuple[dict[str, Any], bool]]
 """By name: the definition, and whether the user lets it count as read-only."""

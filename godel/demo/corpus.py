@@ -27,7 +27,7 @@ def requests(templates: slice, fillings: int = 1) -> list[Request]:
         shuffled = random.Random(str(label)).sample(group["templates"], len(group["templates"]))
         for template in shuffled[templates]:
             for filling in range(fillings):
-                text = _filled(template, corpus["slots"], random.Random(f"{template} {filling}"))
+                text = _filled(template, corpus["values"], random.Random(f"{template} {filling}"))
                 made[text] = Request(text, label, template, group.get("read_only"), group.get("description"))
     return list(made.values())
 
@@ -37,5 +37,5 @@ def write(path: Path, rows: Iterable[Request]) -> Path:
     return path
 
 
-def _filled(template: str, slots: dict[str, list[str]], chooser: random.Random) -> str:
-    return re.sub(r"\{(\w+)\}", lambda slot: chooser.choice(slots[slot[1]]), template)
+def _filled(template: str, values: dict[str, list[str]], chooser: random.Random) -> str:
+    return re.sub(r"\{(\w+)\}", lambda gap: chooser.choice(values[gap[1]]), template)

@@ -2,13 +2,13 @@
 # real users or from a public data set.
 #
 # Layout:
-#   slots:   slot name -> the values that fill {slot} in a template
+#   values:  name -> the values that fill {name} in a template
 #   routes:  tool name -> description, read_only (true for a look-up that changes
 #            nothing) and templates. Each template is one family of requests and
 #            has exactly one right tool. The typos are deliberate.
 #   none:    requests that fit no tool: first far-off ones, then near misses
 
-slots:
+values:
   room: ["kitchen", "hall", "bedroom", "living room", "bathroom", "study", "dining room", "attic"]
   lamp: ["desk lamp", "floor lamp", "bedside lamp", "ceiling light", "porch light", "reading lamp"]
   door: ["front door", "back door", "side door", "patio door", "garage door", "cellar door"]

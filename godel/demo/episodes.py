@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from godel.programs.tools import Toolbox
+from godel.service.skills import Skills
 from godel.settings import editing_settings, load_settings
 from godel.store import Store
-from godel.workspace.skills import Skills
+from godel.tools.toolbox import Toolbox
 
 _NOTES = {
     "boiler.txt": "The boiler is serviced each October.",

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from godel.demo.corpus import Request, requests, write
 from godel.demo.episodes import CLOCK_SKILL, install_tools, record_episodes
-from godel.messages import Decision, LedgerLine
-from godel.night.adopter import Adopter
-from godel.router.router import Router
+from godel.parts.runner import Progress
+from godel.runtime.decision import Decision
+from godel.service import edit, nights, submissions
+from godel.service.create import create
+from godel.service.router import Router
+from godel.service.skills import Skills
+from godel.service.verify import verify
 from godel.settings import editing_settings
 from godel.store import Store
-from godel.training.runner import Progress
-from godel.workspace import edit, nights, programs
-from godel.workspace.create import create
-from godel.workspace.skills import Skills
-from godel.workspace.verify import verify
+from godel.store.lines import LedgerLine
+from godel.trials.adopter import Adopter
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Pr
                 yield f"{skill.name}(about='bicycle') gives: {skills.run(skill.name, about='bicycle')}"
         yield "You submit one of your own, which reads the clock:"
         (scratch / "today.py").write_text(CLOCK_SKILL)
-        yield programs.submit(store, "skill", scratch / "today.py", vouched=True)
+        yield submissions.submit(store, "skill", scratch / "today.py", vouched=True)
 
         yield Chapter("Day 3: a file arrives with lights_on and lights_off swapped")
         known = {request.text for request in first + day}

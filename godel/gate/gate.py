@@ -7,7 +7,7 @@ from datetime import datetime, time
 from godel.gate import platforms
 from godel.gate.readings import Idle, Power, Unreadable
 from godel.gate.resume import ResumeWatch, seconds_suspended
-from godel.messages import GateCondition, GateState
+from godel.gate.state import GateCondition, GateState
 
 _SKIP_GATE = "run `godel night --now` to skip the gate"
 _SKIP_INPUT = "set idle_minutes = 0 under [gate] in godel.toml"

@@ -3,10 +3,10 @@
 import inspect
 from collections.abc import Callable
 
-from godel.judges import betting, calibration, cost, goals, no_drift, no_harm, paired, programs, structure
+from godel.judges import betting, calibration, conduct, cost, goals, no_drift, no_harm, paired, structure
 from godel.judges.evidence import Evidence
 from godel.judges.finding import Finding
-from godel.messages import Verdict
+from godel.store.lines import Verdict
 
 JUDGES: dict[str, Callable[..., Finding]] = {
     "paired": paired.paired,
@@ -17,13 +17,13 @@ JUDGES: dict[str, Callable[..., Finding]] = {
     "calibration": calibration.calibration,
     "no_drift": no_drift.no_drift,
     "betting": betting.betting,
-    "parses": programs.parses,
-    "runs": programs.runs,
-    "repeats": programs.repeats,
-    "cheap": programs.cheap,
-    "reproduces": programs.reproduces,
-    "independent": programs.independent,
-    "contract": programs.contract,
+    "parses": conduct.parses,
+    "runs": conduct.runs,
+    "repeats": conduct.repeats,
+    "cheap": conduct.cheap,
+    "reproduces": conduct.reproduces,
+    "independent": conduct.independent,
+    "contract": conduct.contract,
 }
 
 

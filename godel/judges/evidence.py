@@ -3,7 +3,7 @@
 import zlib
 from typing import Self
 
-from godel.messages import Message
+from godel.message import Message
 from godel.settings import Cost
 
 

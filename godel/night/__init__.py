@@ -1,1 +1,1 @@
-"""Trials: whose turn it is, how a candidate is built and judged, and who may adopt it."""
+"""When work is done and whose turn it is: the loop, the rotation and scheduling."""

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection
 
+from godel.axes.turn import Turn
 from godel.cpus import available_cpus
 from godel.judges import judge
-from godel.messages import LedgerLine, Turn, Verdict
-from godel.night.adopter import Adopter
-from godel.night.proposer import propose
 from godel.night.rotation import Plan, plan
-from godel.night.trial import Trial
+from godel.parts.runner import Progress, ThreadRunner
 from godel.settings import Settings
 from godel.store import Store
-from godel.training.runner import Progress, ThreadRunner
+from godel.store.lines import LedgerLine, Verdict
+from godel.trials.adopter import Adopter
+from godel.trials.proposer import propose
+from godel.trials.trial import Trial
 
 
 class DayCrew:

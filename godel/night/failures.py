@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from godel.messages import Message
+from godel.message import Message
 from godel.night.span import Span
 
 _FILE = "night.failures"

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from godel.messages import Message
+from godel.message import Message
 from godel.night.span import Span
 from godel.store import Store
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from godel.axes import REFIT
+from godel.axes.turn import Turn
 from godel.errors import BadInput
-from godel.messages import LedgerLine, Turn, Verdict
-from godel.night.pending import promise
 from godel.night.rotation import Plan
-from godel.night.trial import Trial
+from godel.store.lines import LedgerLine, Verdict
+from godel.trials.pending import promise
+from godel.trials.trial import Trial
 
 
 class Stopped(Exception):

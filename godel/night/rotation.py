@@ -2,19 +2,21 @@
 
 from collections.abc import Collection, Mapping
 
-from godel.axes import AXES, CORE, REFIT, SKILL, SLOTS
+from godel.axes import AXES, CORE, REFIT, ROTATION, SKILL
 from godel.axes.axis import Axis, Situation
+from godel.axes.turn import Proposal, Turn
 from godel.corpus.episodes import like_episodes
-from godel.corpus.routes import all_routes
-from godel.corpus.state import corpus_state
-from godel.corpus.traffic import last_request
 from godel.errors import BadInput
-from godel.messages import Message, Proposal, Turn, Variant, digest_of
-from godel.night.budget import level_for
-from godel.night.pending import find_pending
-from godel.programs.declarations import tools_digest
+from godel.message import Message, digest_of
+from godel.runtime.variant import Variant
 from godel.settings import Settings
 from godel.store import Store
+from godel.store.tables.routes import all_routes
+from godel.store.tables.state import corpus_state
+from godel.store.tables.traffic import last_request
+from godel.tools.declarations import tools_digest
+from godel.trials.budget import level_for
+from godel.trials.pending import find_pending
 
 _Untried = list[tuple[Proposal, str]]
 """Each proposal with its key."""
@@ -90,8 +92,8 @@ class _Rotation:
 
     def scan(self) -> list[Axis]:
         trials = self._ledger.trials_by_axis()
-        start = sum(trials.get(axis.name, 0) for axis in SLOTS) % len(SLOTS)
-        return [REFIT, *SLOTS[start:], *SLOTS[:start]]
+        start = sum(trials.get(axis.name, 0) for axis in ROTATION) % len(ROTATION)
+        return [REFIT, *ROTATION[start:], *ROTATION[:start]]
 
     def untried(self, axis: Axis) -> _Untried:
         if self._obstacle(axis):

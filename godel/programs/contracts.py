@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from godel.corpus.readers.json_file import load_json
-from godel.corpus.readers.rows import read_text
 from godel.errors import BadInput, first_problem
-from godel.messages import Contract
-from godel.programs.plain_json import plain_json
+from godel.formats.json_file import load_json
+from godel.formats.rows import read_text
+from godel.sandbox.program import Contract
+from godel.tools.plain_json import plain_json
 
 
 def read_contract(path: Path) -> Contract:

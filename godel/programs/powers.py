@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, MutableMapping
 from pydantic import JsonValue
 
 from godel.corpus.episodes import Call, canonical
-from godel.corpus.texts import fingerprint
-from godel.messages import Program
-from godel.programs.tools import Toolbox
 from godel.sandbox.process import PowerFailed, Stopped
+from godel.sandbox.program import Program
+from godel.texts import fingerprint
+from godel.tools.toolbox import Toolbox
 
 MAX_STORE_BYTES = 10 * 10**6
 

@@ -8,14 +8,14 @@ from functools import partial
 from pydantic import JsonValue
 
 from godel.corpus.episodes import Episode, canonical, find_episode, last_result
-from godel.corpus.texts import fingerprint
 from godel.judges.evidence import Evidence, Examples, HeldBack, Run, Runs, Source
-from godel.messages import ExampleCall, Program
 from godel.programs.powers import TrialPowers
-from godel.programs.tools import Toolbox
-from godel.router.voter import batches
+from godel.runtime.voter import batches
 from godel.sandbox.limits import SKILL_LIMITS, VOTE_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
+from godel.sandbox.program import ExampleCall, Program
+from godel.texts import fingerprint
+from godel.tools.toolbox import Toolbox
 
 # Sunday 2029-12-30 09:12:05.25 and Thursday 2031-07-10 22:47:38.5, UTC: apart in every unit.
 _CLOCKS = (1893316325.25, 1941490058.5)

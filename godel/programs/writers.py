@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from godel.messages import Contract, ExampleCall, Program
-from godel.programs.chat import attempts
 from godel.programs.mistakes import Answered, silent_core
 from godel.programs.rehearsal import collect_votes, first_failure, meets, try_examples
-from godel.programs.tools import Toolbox
 from godel.sandbox.process import Outcome
+from godel.sandbox.program import Contract, ExampleCall, Program
 from godel.settings import WriterSettings
+from godel.teacher.chat import attempts
+from godel.tools.toolbox import Toolbox
 
 _CALLS_FOR_A_CORE = 2  # A trial writes six.
 _CALLS_FOR_AN_APPLICATION = 12

@@ -18,8 +18,9 @@ from typing import Any, Self
 from pydantic import JsonValue, ValidationError
 
 from godel.errors import BadInput
-from godel.messages import Message, Program
+from godel.message import Message
 from godel.sandbox.limits import MAX_MESSAGE_BYTES, MAX_SOURCE_CHARACTERS, Limits
+from godel.sandbox.program import Program
 
 Powers = Mapping[str, Callable[..., Any]]
 Work = Callable[[], object] | None

@@ -7,7 +7,8 @@ from collections.abc import Container
 from pathlib import Path
 
 from godel.errors import BadInput
-from godel.messages import Variant, digest_of, short
+from godel.message import digest_of, short
+from godel.runtime.variant import Variant
 
 _OURS = re.compile(r"[0-9a-f]{64}|\.partial-.+")
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 
 from godel.errors import BadInput
-from godel.messages import LedgerLine, digest_of
+from godel.message import digest_of
+from godel.store.lines import LedgerLine
 
 
 def _link(previous: str, line: bytes) -> str:

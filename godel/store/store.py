@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from godel.errors import BadInput
-from godel.messages import Variant
+from godel.runtime.variant import Variant
 from godel.store.artefacts import Artefacts
 from godel.store.cache import Cache
 from godel.store.database import connect, file_stamp, rewrite, scrub, snapshot, transaction

@@ -18,9 +18,9 @@ import psutil
 import pytest
 
 from godel import BadInput
-from godel.actors.config import load_ray_config
+from godel.night.ray_config import load_ray_config
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace.verify import verify
 from tests.helpers import WITHOUT_DEEP, all_turns, command, godel, godel_json
 
 ALWAYS_OPEN = '[gate]\nstart = "00:00"\nend = "00:00"\nidle_minutes = 0\n'

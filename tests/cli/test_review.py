@@ -4,9 +4,9 @@ import subprocess
 import termios
 import time
 
-from godel.corpus import examples
+from godel.service.nights import refit_now
 from godel.store import Store
-from godel.workspace.nights import refit_now
+from godel.store.tables import examples
 from tests.helpers import command, godel, godel_json, write_csv
 
 TORN = ["play some rain sounds", "email me the forecast", "set a timer for this song"]

@@ -7,18 +7,18 @@ import pytest
 from openpyxl import load_workbook
 
 from godel import BadInput
-from godel.corpus import examples
 from godel.corpus.candidates import add_candidate
 from godel.corpus.intake import add_test_rows
-from godel.corpus.questions import Kind, ask
-from godel.corpus.readers import read_examples
-from godel.corpus.readers.columns import Columns
-from godel.corpus.routes import Route, all_routes, find_route
-from godel.corpus.state import corpus_state
-from godel.corpus.texts import store_text
+from godel.formats import read_examples
+from godel.formats.columns import Columns
+from godel.service import edit, export
+from godel.service.create import create
 from godel.store import Store
-from godel.workspace import edit, export
-from godel.workspace.create import create
+from godel.store.tables import examples
+from godel.store.tables.questions import Kind, ask
+from godel.store.tables.routes import Route, all_routes, find_route
+from godel.store.tables.state import corpus_state
+from godel.store.tables.texts import store_text
 from tests.helpers import SMALL, one_turn, write_csv
 from tests.tiny import tiny_encoder
 

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from godel.corpus import examples
-from godel.corpus.families import TEST_SLICE
-from godel.corpus.texts import masked
-from godel.workspace import edit
+from godel.service import edit
+from godel.store.tables import examples
+from godel.store.tables.families import TEST_SLICE
+from godel.texts import masked
 from tests.helpers import write_csv
 
 

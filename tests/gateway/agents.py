@@ -7,9 +7,9 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
 from godel.corpus.episodes import find_episode
-from godel.serve.gateway import mcp_server
+from godel.gateway.gateway import Gateway
+from godel.gateway.stdio import mcp_server
 from godel.store import Store
-from godel.workspace.gateway import Gateway
 from tests.mcp_servers import plain, tool, write_servers
 
 PATH = {"type": "object", "properties": {"path": {"type": "string", "minLength": 1}}, "required": ["path"]}

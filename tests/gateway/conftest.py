@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from godel.workspace.gateway import Gateway
+from godel.gateway.gateway import Gateway
 from tests.gateway.agents import write_both
 
 

@@ -2,9 +2,9 @@
 
 import json
 
-from godel.corpus.examples import Origin, all_examples, taught_answers
-from godel.corpus.routes import all_routes
 from godel.store import Store
+from godel.store.tables.examples import Origin, all_examples, taught_answers
+from godel.store.tables.routes import all_routes
 from tests.gateway.agents import agent_at, episodes
 from tests.helpers import all_turns
 from tests.mcp_servers import eventually
@@ -58,11 +58,11 @@ def test_calls_after_a_search_become_examples_and_episodes(home, caplog):
 
 
 def test_a_pause_ends_a_run(home, monkeypatch):
-    monkeypatch.setattr("godel.serve.gateway._LOOK_FOR_ADOPTIONS_SECONDS", 0.02)
+    monkeypatch.setattr("godel.gateway.stdio._LOOK_FOR_ADOPTIONS_SECONDS", 0.02)
     with agent_at(home, log=True) as agent:
         agent.find("read the file")
         agent.call("files__read_file")
-        monkeypatch.setattr("godel.workspace.journal._PAUSE_THAT_ENDS_A_RUN_SECONDS", 0)
+        monkeypatch.setattr("godel.gateway.journal._PAUSE_THAT_ENDS_A_RUN_SECONDS", 0)
         eventually(lambda: episodes(home))
 
 

@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing
 import pytest
 from mcp import types
 
-from godel.night.adopter import Adopter
+from godel.gateway.gateway import Gateway
+from godel.service.submissions import approve, submit
 from godel.store import Store
-from godel.workspace.gateway import Gateway
-from godel.workspace.programs import approve, submit
+from godel.trials.adopter import Adopter
 from tests.gateway.agents import agent_at
 from tests.mcp_servers import eventually, noted
 
@@ -36,7 +36,7 @@ def test_a_cancelled_skill_calls_no_further_tool(home, tmp_path):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_the_client_is_told_when_a_program_comes_and_goes(home, tmp_path, monkeypatch, mode):
-    monkeypatch.setattr("godel.serve.gateway._LOOK_FOR_ADOPTIONS_SECONDS", 0.02)
+    monkeypatch.setattr("godel.gateway.stdio._LOOK_FOR_ADOPTIONS_SECONDS", 0.02)
     file = tmp_path / "files__halve.py"
     file.write_text('def run(number, by=2):\n    """Divide a number in half."""\n    return number / by\n')
     with agent_at(home, mode) as agent, Store(home) as store, ExitStack() as stack:
@@ -56,7 +56,7 @@ def test_the_client_is_told_when_a_program_comes_and_goes(home, tmp_path, monkey
 
 
 def test_an_applications_commands_are_tools_and_those_past_the_list_can_be_found(home, tmp_path, monkeypatch):
-    monkeypatch.setattr("godel.serve.gateway._MOST_PROGRAMS_LISTED", 1)
+    monkeypatch.setattr("godel.gateway.stdio._MOST_PROGRAMS_LISTED", 1)
     source, contract = tmp_path / "tally.py", tmp_path / "tally.json"
     source.write_text(
         'def add(by):\n    write("n", total() + by)\n\ndef total():\n    return read("n") or 0\n',

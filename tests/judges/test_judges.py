@@ -12,8 +12,8 @@ from godel.judges.no_drift import no_drift
 from godel.judges.no_harm import no_harm
 from godel.judges.paired import paired
 from godel.judges.structure import structure
-from godel.messages import Verdict
 from godel.settings import Cost
+from godel.store.lines import Verdict
 from tests.helpers import changes, pairs_of
 
 LIMITS = Cost(rank=8, resident_bytes=100, arithmetic=100)

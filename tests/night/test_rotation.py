@@ -2,15 +2,16 @@ import pytest
 
 from godel import BadInput
 from godel.axes import AXES
+from godel.axes.turn import Proposal, Turn
 from godel.corpus.episodes import Call, Episode, record_episode
-from godel.corpus.state import note_edit
-from godel.corpus.traffic import observe
-from godel.messages import Proposal, Traffic, Turn
-from godel.night.adopter import Adopter
 from godel.night.rotation import next_refit, plan, turn_for
+from godel.runtime.recipe import Traffic
 from godel.settings import NightSettings, Settings, ToolSettings
+from godel.store.tables.state import note_edit
+from godel.store.tables.traffic import observe
+from godel.trials.adopter import Adopter
 from tests.helpers import program
-from tests.night.unfitted import RECIPE, SECOND, adopt, leave_pending, refuse, trial_of, turn_of, with_day_zero
+from tests.trials.unfitted import RECIPE, SECOND, adopt, leave_pending, refuse, trial_of, turn_of, with_day_zero
 
 SETTINGS = Settings()
 ALL_TRIED = "every proposal was tried on this recipe and these examples"

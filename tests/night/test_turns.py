@@ -1,10 +1,10 @@
 from godel.demo.corpus import requests, write
-from godel.night.adopter import Adopter
 from godel.night.loop import Stopped, take_turns
+from godel.service import edit
+from godel.service.nights import refit_now
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace import edit
-from godel.workspace.nights import refit_now
-from godel.workspace.verify import verify
+from godel.trials.adopter import Adopter
 from tests.helpers import all_turns, crew_for, one_turn
 
 

@@ -3,12 +3,12 @@ import json
 import pytest
 
 from godel import BadInput, ProgramFailed
-from godel.night.adopter import Adopter
-from godel.workspace import programs
-from godel.workspace.status import status
-from godel.workspace.verify import verify
+from godel.service import submissions
+from godel.service.status import status
+from godel.service.verify import verify
+from godel.trials.adopter import Adopter
 from tests.helpers import godel, godel_json, refusers, submit
-from tests.programs.chat_server import writer
+from tests.teacher.chat_server import writer
 
 LIST = """
 def add(item):
@@ -37,7 +37,7 @@ def test_an_application_is_a_draft_until_approved_and_then_keeps_its_store(skill
     assert [info.approve for info in status(store).programs] == ["godel approve 2"]
     with pytest.raises(BadInput, match="no app 'shopping' is adopted"):
         skills.run_app("shopping", "items")
-    assert programs.approve(store, "shopping").outcome == "adopted"
+    assert submissions.approve(store, "shopping").outcome == "adopted"
     assert godel_json(store.home, "app", "run", "shopping", "add", "item:=[1]")[0]["value"] == 1
     with pytest.raises(ProgramFailed, match="line 4: IndexError"):
         skills.run_app("shopping", "add", item="")
@@ -50,21 +50,21 @@ def test_an_application_is_a_draft_until_approved_and_then_keeps_its_store(skill
 def test_one_that_fits_only_the_examples_shown_is_refused_and_cannot_be_approved(store, contract):
     line = submit(store, "def add(item): return 1\ndef items(): return ['milk']\n", "app", contract=contract)
     assert refusers(line) == ["contract"] and not status(store).programs
-    assert programs.approve(store, "2").outcome == "refused"
+    assert submissions.approve(store, "2").outcome == "refused"
 
 
 def test_the_model_gets_its_errors_back_and_none_of_the_examples_kept_from_it(store, contract):
     with writer(store.home, lambda messages: LIST if len(messages) > 2 else "def add(item): return True") as asked:
-        assert programs.draft_application(store, contract).outcome == "pending"
+        assert submissions.draft_application(store, contract).outcome == "pending"
     assert len(asked) == 2 and "add(item='milk') must return 1, but: it returned true" in asked[1][-1]["content"]
     assert "quince" not in repr(asked)
     with pytest.raises(BadInput, match="did not answer"):
-        programs.draft_application(store, contract)
+        submissions.draft_application(store, contract)
 
 
 def test_a_model_that_repeats_itself_is_not_asked_again(store, contract):
     with writer(store.home, lambda _: "def add(item): return True") as asked:
-        assert programs.draft_application(store, contract).outcome == "refused"
+        assert submissions.draft_application(store, contract).outcome == "refused"
     assert len(asked) == 2
 
 
@@ -72,9 +72,9 @@ def test_an_example_that_expects_null_is_checked_also_when_approved(store, contr
     examples = [{"command": "get"}, {"command": "get", "returns": None}]
     contract.write_text(json.dumps({"name": "lookup", "description": "Finds nothing.", "examples": examples}))
     assert refusers(submit(store, "def get(): return 1", "app", contract=contract)) == ["contract"]
-    assert refusers(programs.approve(store, "lookup")) == ["contract"]
+    assert refusers(submissions.approve(store, "lookup")) == ["contract"]
 
 
 def test_no_model_is_asked_unless_configured(store, contract):
     with pytest.raises(BadInput, match=r"\[writer\]"):
-        programs.draft_application(store, contract)
+        submissions.draft_application(store, contract)

@@ -10,20 +10,20 @@ import pytest
 from godel import BadInput, Router
 from godel.axes import AXES
 from godel.axes.core import with_core
-from godel.corpus.examples import training_examples
-from godel.messages import Proposal
-from godel.night.adopter import Adopter
+from godel.axes.turn import Proposal
 from godel.night.rotation import turn_for
 from godel.programs.composer import compose
 from godel.programs.mistakes import Answered
-from godel.router import voter
-from godel.router.voter import Voter
-from godel.workspace import edit, history, programs
-from godel.workspace.create import create
-from godel.workspace.status import status
-from godel.workspace.verify import verify
+from godel.runtime import voter
+from godel.runtime.voter import Voter
+from godel.service import edit, history, submissions
+from godel.service.create import create
+from godel.service.status import status
+from godel.service.verify import verify
+from godel.store.tables.examples import training_examples
+from godel.trials.adopter import Adopter
 from tests.helpers import all_turns, crew_for, one_turn, program, refusers, submit, verdict, write_csv
-from tests.programs.chat_server import writer
+from tests.teacher.chat_server import writer
 
 OPENINGS = ["what about", "check", "look up", "any news on", "tell me about", "find", "show me", "I am asking about"]
 ENDINGS = ["", "please", "for me", "today", "again", "now", "if you can", "when you have time", "quickly", "thanks"]
@@ -66,12 +66,13 @@ def test_the_composers_core_is_adopted_changes_answers_and_lasts_through_edits(s
     assert [v.judge for v in line.verdicts] == ["paired", "independent", "cheap", "repeats", "goals", "structure"]
     assert accuracy(router) > 0.97
     assert (
-        "if '9999-999' in its_shapes and 'order' in allowed:" in programs.describe(store, "composed", "core")[1].source
+        "if '9999-999' in its_shapes and 'order' in allowed:"
+        in submissions.describe(store, "composed", "core")[1].source
     )
 
     edit.rename_route(store, "order", "purchase")
     assert [refit.outcome for refit in all_turns(store, "refit")] == ["adopted"]
-    assert programs.vote(store, "check 1234-567").value == "purchase"
+    assert submissions.vote(store, "check 1234-567").value == "purchase"
     texts = ["check 1234-567", "check 123-4567"]
     assert [router.route(text).route for text in texts] == ["purchase", "invoice"]
     assert router.route_many(texts) == [router.route(text) for text in texts]
@@ -125,8 +126,8 @@ def test_a_cores_error_puts_no_example_in_the_ledger(store):
     line = submit(store, "def vote(text, allowed):\n    return {}[text] if 'thanks' in text else 'ordre'\n", "core")
     assert verdict(line, "repeats").reason == "line 2: KeyError (must finish twice)"
     assert b"thanks" not in line.encoded()
-    assert "'thanks'" in programs.vote(store, "thanks", "tried").failure
-    assert "'ordre', which is not in `allowed`" in programs.vote(store, "hello", "tried").failure
+    assert "'thanks'" in submissions.vote(store, "thanks", "tried").failure
+    assert "'ordre', which is not in `allowed`" in submissions.vote(store, "hello", "tried").failure
 
 
 def test_a_pending_core_is_listed_so_and_outlasts_the_adoption_of_a_skill(store):
@@ -135,7 +136,7 @@ def test_a_pending_core_is_listed_so_and_outlasts_the_adoption_of_a_skill(store)
     assert refusers(crew.conclude(trial, crew.judge(trial))) == ["paired"]
     pending = crew.make_pending(trial)
     assert submit(store, "def run(): return 1", name="one").outcome == "adopted"
-    assert [(info.name, info.state) for info in programs.list_programs(store, "core")] == [("composed", "pending")]
+    assert [(info.name, info.state) for info in submissions.list_programs(store, "core")] == [("composed", "pending")]
     assert status(store).pending.line == pending.number
 
 

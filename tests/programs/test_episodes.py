@@ -7,8 +7,8 @@ import pytest
 from godel import BadInput
 from godel.corpus import episodes
 from godel.corpus.episodes import count_episodes, find_episode
-from godel.workspace import skills as api
-from godel.workspace.skills import record_file
+from godel.service import skills as api
+from godel.service.skills import record_file
 from tests.helpers import submit
 
 CALL = {"tool": "find_note", "arguments": {"limit": 3}, "result": 2.5}

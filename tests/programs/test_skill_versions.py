@@ -3,9 +3,9 @@
 import pytest
 
 from godel import BadInput
-from godel.night.adopter import Adopter
-from godel.workspace import edit, programs
-from godel.workspace.status import status
+from godel.service import edit, submissions
+from godel.service.status import status
+from godel.trials.adopter import Adopter
 from tests.helpers import all_turns, one_turn, submit
 
 NAME = "run_read_note"
@@ -63,21 +63,21 @@ def test_a_persons_version_ends_the_compiled_ones_and_replaces_its_own_descripti
 
 def test_a_newer_version_waits_for_its_own_grant_and_is_compiled_again_if_an_episode_goes(skills, store):
     def listed():
-        return [(info.id, info.state, info.approve) for info in programs.list_programs(store)]
+        return [(info.id, info.state, info.approve) for info in submissions.list_programs(store)]
 
     record_additions(skills, "glass")
-    programs.approve(store, str(one_turn(store, "skill").number), ["add_to_note"])
+    submissions.approve(store, str(one_turn(store, "skill").number), ["add_to_note"])
     record_additions(skills, "paper", "tins")
     one_turn(store, "skill")
     assert listed() == [(3, "adopted", None), (4, "refused", "godel approve 4 --allow add_to_note")]
     edit.forget(store, "note down tins")
     assert listed() == [(3, "adopted", None)]
     record_additions(skills, "card")
-    assert programs.approve(store, str(one_turn(store, "skill").number), ["add_to_note"]).outcome == "adopted"
+    assert submissions.approve(store, str(one_turn(store, "skill").number), ["add_to_note"]).outcome == "adopted"
 
 
 def test_a_route_of_the_users_is_not_read_only_once_a_skill_that_writes_serves_it(skills, store):
     edit.declare_read_only(store, ["timer"], True)
     submit(store, "def run(): call('add_to_note', name='bins.txt', line='x')", name="timer")
-    programs.approve(store, "timer", ["add_to_note"])
+    submissions.approve(store, "timer", ["add_to_note"])
     assert not route(store, "timer").read_only

@@ -5,10 +5,10 @@ import pytest
 
 from godel import BadInput, ProgramFailed, Skills
 from godel.demo.episodes import record_episodes
-from godel.night.adopter import Adopter
-from godel.workspace import edit, programs
-from godel.workspace.status import status
-from godel.workspace.verify import verify
+from godel.service import edit, submissions
+from godel.service.status import status
+from godel.service.verify import verify
+from godel.trials.adopter import Adopter
 from tests.helpers import all_turns, godel, godel_json, one_turn, refusers, submit, verdict
 
 NAME = "find_note_then_read_note"
@@ -111,9 +111,9 @@ def test_a_writing_tool_waits_for_the_approval_that_status_shows(skills, store):
     command = "godel approve 2 --allow add_to_note"
     assert command in godel(store.home, "status").stdout
     with pytest.raises(BadInput, match=command):
-        programs.approve(store, "2")
+        submissions.approve(store, "2")
     with pytest.raises(BadInput, match="find_note is read-only, so it needs no grant"):
-        programs.approve(store, "2", ["add_to_note", "find_note"])
+        submissions.approve(store, "2", ["add_to_note", "find_note"])
     assert godel_json(store.home, *shlex.split(command)[1:])[0]["outcome"] == "adopted"
     assert "glass" not in note.read_text()
     assert godel_json(store.home, "skill", "run", "run_add_to_note")[0]["value"] is True
@@ -121,12 +121,12 @@ def test_a_writing_tool_waits_for_the_approval_that_status_shows(skills, store):
     assert [r.read_only for r in edit.list_routes(store) if r.name == "run_add_to_note"] == [False]
     assert not [info.approve for info in status(store).programs if info.approve]
     with pytest.raises(BadInput, match="adopted already"):
-        programs.approve(store, "2", ["add_to_note"])
+        submissions.approve(store, "2", ["add_to_note"])
 
 
 def test_approval_overrides_no_verdict(skills, store):
     line = submit(store, "def run():\n    call('add_to_note', name='bins.txt', line=str(now()))\n")
-    again = programs.approve(store, str(line.number), ["add_to_note"])
+    again = submissions.approve(store, str(line.number), ["add_to_note"])
     assert (again.outcome, refusers(again)) == ("refused", ["repeats"])
 
 
@@ -142,8 +142,8 @@ def test_adoption_grants_no_power_that_the_judges_did_not_see_used(skills, store
     with pytest.raises(ProgramFailed, match="line 4: add_to_note is not read-only"):
         skills.run("tried", really=True)
     with pytest.raises(BadInput, match="did you mean add_to_note"):
-        programs.approve(store, "tried", ["add_to_notes"])
-    assert programs.approve(store, "tried", ["add_to_note"]).outcome == "adopted"
+        submissions.approve(store, "tried", ["add_to_notes"])
+    assert submissions.approve(store, "tried", ["add_to_note"]).outcome == "adopted"
     assert "sneaked" not in (store.home / "notes/bins.txt").read_text()
     assert skills.run("tried", really=True) is True
     (store.home / "godel.toml").write_text("")

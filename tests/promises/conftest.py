@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from godel.workspace.create import create
+from godel.service.create import create
 from tests.helpers import SMALL, WITHOUT_DEEP, write_csv
 from tests.tiny import tiny_encoder
 

@@ -17,14 +17,14 @@ import psutil
 from godel import compare
 from godel.cli.routing import route
 from godel.corpus.episodes import MAX_EPISODE_BYTES
-from godel.corpus.readers import limits
-from godel.corpus.texts import MAX_TEXT_LENGTH
+from godel.formats import limits
+from godel.service import edit
+from godel.service.create import create
+from godel.service.skills import record_file
 from godel.settings import MAX_DOTS_IN_A_LINE, MAX_SETTINGS_BYTES, load_settings
 from godel.store import Store
-from godel.workspace import edit
-from godel.workspace.create import create
-from godel.workspace.skills import record_file
-from tests.corpus.samples import book, one_template, rewritten
+from godel.texts import MAX_TEXT_LENGTH
+from tests.formats.samples import book, one_template, rewritten
 
 SPARE_BYTES = 10**9
 HUGE = "x" * 20 * 10**6

@@ -13,15 +13,15 @@ import httpx2
 
 from godel import Router
 from godel.axes import AXES
-from godel.corpus.examples import taught_answers
-from godel.messages import short
+from godel.message import short
 from godel.night.loop import Turns
+from godel.service import edit
+from godel.service.nights import refit_now
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace import edit
-from godel.workspace.nights import refit_now
-from godel.workspace.verify import verify
+from godel.store.tables.examples import taught_answers
 from tests.helpers import SMALL, command, crew_for, godel_json
-from tests.serve.serving import RAIN, eventually
+from tests.server.serving import RAIN, eventually
 
 
 @contextmanager

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from godel import BadInput, Router
-from godel.night.adopter import Adopter
+from godel.service import edit
+from godel.service.export import as_json_lines
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace import edit
-from godel.workspace.export import as_json_lines
-from godel.workspace.verify import verify
+from godel.trials.adopter import Adopter
 from tests.helpers import SMALL, crew_for, write_csv
 
 TEXTS = st.sampled_from([text for text, _ in SMALL[::7]] + [f"zq{letter} will it rain" for letter in "abc"])

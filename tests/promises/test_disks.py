@@ -9,10 +9,10 @@ import sys
 import pytest
 
 from godel import BadInput, Router
+from godel.service.nights import refit_now
+from godel.service.status import status
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace.nights import refit_now
-from godel.workspace.status import status
-from godel.workspace.verify import verify
 from tests.promises.namespaces import needs_mount_namespaces
 
 pytestmark = needs_mount_namespaces

@@ -11,13 +11,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace.verify import verify
 from tests.gate.test_linux_idle import read, run_xvfb
 from tests.gate.test_linux_power import MOUSE, PLUGGED, UNPLUGGED, battery, install
 from tests.helpers import command, crew_for, one_turn
 from tests.promises.namespaces import needs_mount_namespaces
-from tests.serve.serving import eventually
+from tests.server.serving import eventually
 
 pytestmark = needs_mount_namespaces
 

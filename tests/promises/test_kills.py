@@ -7,10 +7,10 @@ from contextlib import suppress
 from itertools import count
 
 from godel import Router
-from godel.messages import short
+from godel.message import short
+from godel.service.nights import refit_now
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace.nights import refit_now
-from godel.workspace.verify import verify
 
 
 def teach_and_refit(home, life, acknowledge):
@@ -23,7 +23,7 @@ def teach_and_refit(home, life, acknowledge):
 
 def test_a_kill_at_any_moment_loses_nothing(home):
     chance, taught, processes = random.Random(0), [], multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["godel.workspace.nights", "godel.night.day_crew"])
+    processes.set_forkserver_preload(["godel.service.nights", "godel.night.day_crew"])
     for life in range(12):
         acknowledged, acknowledge = processes.Pipe(duplex=False)
         child = processes.Process(target=teach_and_refit, args=(home, life, acknowledge))

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from godel.corpus.readers import limits
-from godel.workspace.export import as_json_lines
+from godel.formats import limits
+from godel.service.export import as_json_lines
 from tests.promises.past_limits import CASES
 
 ROOT = Path(__file__).parents[2]

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from godel.demo.corpus import requests
+from godel.service import edit
+from godel.service.create import create
 from godel.store import Store
-from godel.workspace import edit
-from godel.workspace.create import create
 from tests.helpers import crew_for, write_csv
 from tests.tiny import tiny_encoder
 

@@ -3,12 +3,12 @@ import stat
 
 from godel import Router, Skills
 from godel.axes import AXES
-from godel.night.adopter import Adopter
+from godel.service import edit
+from godel.service.create import create
+from godel.service.nights import night, refit_now
+from godel.service.verify import verify
 from godel.store.leftovers import delete_leftovers
-from godel.workspace import edit
-from godel.workspace.create import create
-from godel.workspace.nights import night, refit_now
-from godel.workspace.verify import verify
+from godel.trials.adopter import Adopter
 from tests.helpers import SMALL, UNRELATED, crew_for, in_place_of_ray, write_csv
 from tests.tiny import tiny_encoder
 

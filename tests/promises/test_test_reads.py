@@ -8,11 +8,11 @@ from typer.testing import CliRunner
 
 from godel.axes import AXES
 from godel.cli import app_for
-from godel.corpus.examples import test_examples as examples_of_the_slice
-from godel.night.test_slice import read_test_slice, reads_counted, stored_figure
 from godel.store import Store
+from godel.store.tables.examples import test_examples as examples_of_the_slice
+from godel.trials.slice_reads import read_test_slice, reads_counted, stored_figure
 from tests.helpers import one_turn
-from tests.serve.serving import serving
+from tests.server.serving import serving
 
 SHOW_IT = {"status", "status --json", "report", "report --json", "GET /", "GET /report"}
 COMMANDS = ("status", "ledger", "show 2", "report", "next", "verify", "routes", "night --now", "review --clusters")

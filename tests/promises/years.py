@@ -11,16 +11,16 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from godel.axes import SLOTS
+from godel.axes import ROTATION
 from godel.judges import judge
 from godel.judges.betting import betting
 from godel.judges.evidence import Evidence, Pairs
 from godel.judges.statistics import CHI_SQUARED_NEEDED, Tally
-from godel.night.budget import level_for, pending_level
-from godel.night.pending import Pending, promise
+from godel.trials.budget import level_for, pending_level
+from godel.trials.pending import Pending, promise
 
 EXAMPLES, TOSSED_SHARE, LABELS_A_DAY = 1000, 0.16, 20
-AXES = [axis for axis in SLOTS if axis.claims_improvement]
+AXES = [axis for axis in ROTATION if axis.claims_improvement]
 GATES = ("godel", "higher accuracy wins", "χ² alone")
 
 

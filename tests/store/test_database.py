@@ -7,9 +7,10 @@ from contextlib import closing
 import pytest
 
 from godel import BadInput, Router
-from godel.corpus import lessons, traffic
+from godel.corpus import lessons
+from godel.service import edit
 from godel.store import Store, database
-from godel.workspace import edit
+from godel.store.tables import traffic
 
 
 def marks_on_disk(home):

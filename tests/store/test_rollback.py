@@ -1,8 +1,8 @@
 from godel import Router
 from godel.demo.corpus import requests
-from godel.night.adopter import Adopter
+from godel.service import edit
 from godel.store import Store
-from godel.workspace import edit
+from godel.trials.adopter import Adopter
 from tests.helpers import UNRELATED, one_turn
 
 TEXTS = [request.text for request in requests(slice(22, 25))] + UNRELATED[:20]

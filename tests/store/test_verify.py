@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from godel import BadInput, Router
-from godel.messages import Verdict
-from godel.night.adopter import Adopter
+from godel.service.verify import verify
 from godel.store import Store
-from godel.workspace.verify import verify
+from godel.store.lines import Verdict
+from godel.trials.adopter import Adopter
 from tests.helpers import crew_for, one_turn
 
 

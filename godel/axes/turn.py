@@ -1,0 +1,34 @@
+"""What an axis proposes, and the turn in which that is tried."""
+
+from godel.message import Message
+from godel.runtime.recipe import Recipe
+from godel.sandbox.program import Program
+
+
+class Proposal(Message):
+    name: str
+    recipe: Recipe
+    program: Program | None = None
+    """One that is written already."""
+    episodes: tuple[int, ...] = ()
+    """Like episodes, to compile a skill from."""
+    once: str | None = None
+    """If given, the proposal is tried once for this value, whatever the recipe and the corpus."""
+
+
+class Turn(Message):
+    """One proposal of one axis, to be tried against the variant in force."""
+
+    axis: str
+    proposal: Proposal
+    panel: tuple[str, ...]
+    key: str
+    """Equal for turns that count as the same try."""
+    parent: str | None = None
+    body: int | None = None
+    level: float | None = None
+    """What the error budget grants, if the proposal claims an improvement."""
+    pending: int | None = None
+    """The ledger line of the pending trial that this turn settles or, with no panel, only refits."""
+    needs_approval: bool = False
+    """Even if every judge agrees, the program stays a draft."""

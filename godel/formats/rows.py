@@ -1,0 +1,131 @@
+"""What every reader gives: rows, and the rows that it left out."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from godel.errors import BadInput
+from godel.formats.limits import BYTES, CHARACTERS, ROWS
+from godel.store.tables.examples import Origin
+
+
+class NotExamples(BadInput):
+    """The file is of some other kind. In a folder, that only leaves it out."""
+
+
+class Place(NamedTuple):
+    file: Path
+    line: int | None = None
+    part: str = ""
+    """Such as "tool 3", where a line cannot be given or is not enough."""
+
+    @property
+    def source(self) -> str:
+        """The file's name in a form that can be stored, whatever bytes it holds."""
+        return str(self.file.absolute()).encode(errors="backslashreplace").decode()
+
+    def within(self, part: str) -> "Place":
+        return self._replace(part=f"{self.part} {part}".lstrip())
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (str(self.file), f"line {self.line}" if self.line else "", self.part)))
+
+
+class Row(NamedTuple):
+    place: Place
+    text: str
+    label: str | None
+    """None means that no route fits."""
+    family: str | None = None
+    description: str | None = None
+    read_only: bool | None = None
+    origin: Origin | None = Origin.FILE
+    """None for a pin, which is no example."""
+    goal: bool | None = None
+    """Given if the label is the text's exact answer: whether that is a goal too."""
+    record: Mapping[str, str | None] | None = None
+    """For a prediction, every value by its role."""
+
+    @property
+    def from_definition(self) -> bool:
+        return self.origin == Origin.DEFINITION
+
+
+class LeftOut(NamedTuple):
+    place: Place
+    reason: str
+
+
+class FileRead(NamedTuple):
+    file: Path
+    format: str
+    examples: int
+    note: str | None = None
+
+
+@dataclass
+class Reading:
+    rows: list[Row] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    files: list[FileRead] = field(default_factory=list)
+    characters: int = 0
+    """Of the rows. A name or a description that a file gives once counts in each."""
+
+    def add(self, row: Row, characters: int) -> None:
+        self.rows.append(row)
+        self.characters += characters
+        if len(self.rows) > ROWS.most or self.characters > CHARACTERS.most:  # A call for each row would slow all.
+            self._check(row.place.file)
+
+    def leave_out(self, place: Place, reason: str) -> None:
+        self.left_out.append(LeftOut(place, reason))
+        self._check(place.file)
+
+    def of_file(self, file: Path, format: str, note: str | None = None) -> "Reading":
+        return replace(self, files=[FileRead(file, format, len(self.rows), note)])
+
+    def extend(self, other: "Reading") -> None:
+        self.rows += other.rows
+        self.left_out += other.left_out
+        self.files += other.files
+        self.characters += other.characters
+        self._check("what was given")
+
+    def _check(self, what: object) -> None:
+        ROWS.check(len(self.rows) + len(self.left_out), what)
+        CHARACTERS.check(self.characters, what)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            BYTES.check(path.stat().st_size, path)
+            return read_stream(file, str(path))
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read ({error.strerror}); check the path") from error
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    """A pipe has no size to ask for, and may never end."""
+    data = stream.read(BYTES.most + 1)
+    BYTES.check(len(data), name)
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{name} is not UTF-8 text (see byte {error.start}); save it as UTF-8") from error
+
+
+def lines_of(content: str, name: object) -> list[str]:
+    """Blank ones too, without their line breaks."""
+    ROWS.check(content.count("\n"), name)
+    return content.removesuffix("\n").split("\n") if content else []

@@ -1,0 +1,1 @@
+"""The parts of a recipe, and the cross-fitter that serves them all."""

@@ -1,0 +1,14 @@
+"""One deep fit. Apart from `lora`, so that only the process that trains imports torch."""
+
+from godel.arrays import Array, pack
+from godel.parts.dataset import Dataset
+from godel.parts.pretrained.source import Source
+from godel.runtime.recipe import Deep
+
+
+def train_deep(source: Source, deep: Deep, data: Dataset, frozen: Array, fold: int | None) -> bytes:
+    """The packed factors, trained without `fold`."""
+    from godel.parts.lora import train_lora
+
+    rows = data.rows_outside(fold)
+    return pack(train_lora(source, deep, data.texts_at(rows), data.columns[rows], frozen[rows]))

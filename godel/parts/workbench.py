@@ -1,0 +1,72 @@
+"""Artefacts and vectors for a candidate that is being built."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from godel.arrays import Array
+from godel.message import digest_of
+from godel.parts.background import BACKGROUND
+from godel.parts.dataset import Dataset, Vectors
+from godel.parts.runner import Runner
+from godel.runtime.encoder import Encoder, side_by_side
+from godel.runtime.variant import EncoderRecord
+from godel.store import Store
+from godel.store.tables.examples import Example
+from godel.store.tables.traffic import Request
+
+_TEXTS_AT_ONCE = 1024
+
+
+class Workbench:
+    def __init__(self, store: Store, runner: Runner) -> None:
+        self.store, self.runner = store, runner
+        self.drafts: dict[str, bytes] = {}
+        self._encoders: dict[str, Encoder] = {}
+        self._unstored: dict[tuple[str, str], Array] = {}
+
+    def draft(self, data: bytes) -> str:
+        digest = digest_of(data)
+        self.drafts[digest] = data
+        return digest
+
+    def read(self, digest: str) -> bytes:
+        return self.drafts.get(digest) or self.store.artefacts.get(digest)
+
+    def dataset_vectors(
+        self, records: Sequence[EncoderRecord], examples: Sequence[Example], data: Dataset, pool: Sequence[Request] = ()
+    ) -> Vectors:
+        stored = self.stored_vectors(records, [*examples, *pool])
+        written = self.vectors(records, [*data.texts[len(examples) :], *BACKGROUND])
+        hints, background = np.split(written, [-len(BACKGROUND)])
+        return Vectors(np.vstack([stored[: len(examples)], hints]), background, stored[len(examples) :].copy())
+
+    def stored_vectors(self, records: Sequence[EncoderRecord], rows: Sequence[Example | Request]) -> Array:
+        """For texts of the workspace, each of which is encoded only once."""
+        ids, texts = [row.text_id for row in rows], [row.text for row in rows]
+        return side_by_side([self._stored_vectors(record, ids, texts) for record in records])
+
+    def vectors(self, records: Sequence[EncoderRecord], texts: Sequence[str]) -> Array:
+        """For texts that godel wrote."""
+        for record in records:
+            if new := [text for text in texts if (record.graph, text) not in self._unstored]:
+                encoded = self._encoder(record).encode(new, self.runner.cpus)
+                self._unstored.update(zip(((record.graph, text) for text in new), encoded, strict=True))
+        return side_by_side([np.array([self._unstored[r.graph, text] for text in texts]) for r in records])
+
+    def _stored_vectors(self, record: EncoderRecord, ids: Sequence[int], texts: Sequence[str]) -> Array:
+        known = self.store.cache.get(record.graph, ids)
+        new = [(id, text) for id, text in zip(ids, texts, strict=True) if id not in known]
+        for start in range(0, len(new), _TEXTS_AT_ONCE):
+            batch = dict(new[start : start + _TEXTS_AT_ONCE])
+            encoded = self._encoder(record).encode(list(batch.values()), self.runner.cpus)
+            fresh = {id: vector.astype(np.float32).tobytes() for id, vector in zip(batch, encoded, strict=True)}
+            self.store.cache.put(record.graph, fresh.items())
+            known |= fresh
+            self.runner.report("encoding", min(start + _TEXTS_AT_ONCE, len(new)), len(new))
+        return np.frombuffer(b"".join(known[id] for id in ids), dtype=np.float32).reshape(len(ids), -1)
+
+    def _encoder(self, record: EncoderRecord) -> Encoder:
+        if record.graph not in self._encoders:
+            self._encoders[record.graph] = Encoder(record, self.read)
+        return self._encoders[record.graph]

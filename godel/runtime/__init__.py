@@ -1,0 +1,1 @@
+"""A fitted router and its one decision. It has no database, and imports neither Ray nor torch."""

@@ -1,0 +1,85 @@
+"""The record of a fitted router."""
+
+from typing import Literal
+
+from godel.message import Message
+from godel.runtime.recipe import Recipe
+from godel.sandbox.program import ProgramKind
+
+
+class Installed(Message):
+    """A skill or an application of a variant."""
+
+    kind: ProgramKind
+    name: str
+    program: str
+    shape: str | None = None
+    """Of the episodes that it was compiled from."""
+    episodes: int = 0
+
+
+class EncoderRecord(Message):
+    """Where an encoder came from, and the artefacts that serve it."""
+
+    name: str
+    revision: str | None = None
+    source_sha256: str
+    graph: str
+    tokenizer: str
+    pooling: Literal["mean", "first"]
+    size: int
+    """Bytes of its graph."""
+    arithmetic: int
+    """Operations for a request of sixteen tokens."""
+    trainable: bool
+    """An ONNX export is not."""
+    factors: str | None = None
+    """The deep adapters that are folded into its graph."""
+
+    def artefacts(self) -> set[str]:
+        return {digest for digest in (self.graph, self.tokenizer, self.factors) if digest}
+
+
+class Body(Message):
+    """A body of evidence: the span of data over which one error budget is spent."""
+
+    number: int
+    last_family: int
+
+
+class Variant(Message):
+    """A fitted router. Fields that hold digests name further artefacts."""
+
+    parent: str | None = None
+    recipe: Recipe
+    encoders: tuple[EncoderRecord, ...]
+    fold_encoders: tuple[EncoderRecord, ...] = ()
+    """For a deep recipe: the first encoder, as trained without each fold."""
+    core: str | None = None
+    fold_cores: tuple[str, ...] = ()
+    """The written core, as written without each fold."""
+    programs: tuple[Installed, ...] = ()
+    looks_english: bool
+    hints: str
+    """The routes' names and descriptions, as they were trained on."""
+    weights: str
+    prototype_blocks: tuple[str, ...] | None = None
+    """The rows that its prototypes are taken from. Without any, the weights hold them."""
+    decisions: str
+    first_decisions: str
+    """The decisions of this recipe's first fit, against which drift is measured."""
+    corpus_revision: int
+    held: tuple[int, ...] = ()
+    """Examples of that revision that were left out, for the user to review."""
+    last_request: int | None = None
+    """The newest unlabelled request that it learned from."""
+    body: Body
+    """Of the families that are scored. Only new evidence may renew the error budget."""
+    search: Body
+    """Of all families. Any new data reopens the search."""
+
+    def artefacts(self) -> set[str]:
+        encoders = {digest for encoder in self.encoders + self.fold_encoders for digest in encoder.artefacts()}
+        programs = {*filter(None, [self.core]), *self.fold_cores, *(installed.program for installed in self.programs)}
+        fitted = {self.weights, *(self.prototype_blocks or ()), self.decisions, self.first_decisions}
+        return {self.digest, self.hints, *fitted, *encoders, *programs}

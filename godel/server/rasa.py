@@ -1,0 +1,93 @@
+"""A decision in the shape of Rasa's `POST /model/parse`."""
+
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from pydantic import ConfigDict, Field, JsonValue
+from pydantic_core import from_json
+
+from godel.message import Message
+from godel.runtime.decision import Decision
+from godel.texts import check_text
+
+PATH = "/model/parse"
+
+# A button's payload. A Rasa bot that has an NLU server leaves even these to it.
+_PAYLOAD = re.compile(
+    r"/(?P<intent>\w[^\s/{@]*+)\s*+(?:@(?P<confidence>\d++(?:\.\d*+)?|\.\d++))?\s*+(?:\{.*)?", re.DOTALL
+)
+_RETRIEVAL_INTENT = re.compile(r"([^/]+)/[^/]+")
+
+
+class Parse(Message):
+    model_config = ConfigDict(extra="ignore")  # Clients send message_id, and more.
+
+    text: str
+    token: str | None = None
+    """Rasa's own client sends it here."""
+
+
+class Intent(Message):
+    name: str
+    confidence: float
+
+
+class Parsed(Message):
+    text: str
+    intent: Intent
+    entities: tuple[JsonValue, ...] = ()
+    """Only those that a payload spells out: godel finds no arguments."""
+    intent_ranking: tuple[Intent, ...]
+    response_selector: dict[str, JsonValue] | None = Field(None, exclude_if=lambda selector: selector is None)
+    """For a route named like a retrieval intent, `faq/hours`."""
+
+
+async def parse(text: str, route: Callable[[str], Awaitable[Decision]]) -> Parsed:
+    """A button's payload is no request, so it is neither routed nor logged."""
+    check_text(text, "the request")
+    if payload := _PAYLOAD.fullmatch(text.strip()):
+        named = Intent(name=payload["intent"], confidence=min(float(payload["confidence"] or 1), 1))
+        return Parsed(text=text, intent=named, entities=_entities(text), intent_ranking=(named,))
+    decision = await route(text)
+    ranking = _ranking(decision)
+    return Parsed(text=text, intent=ranking[0], intent_ranking=ranking, response_selector=_selector(decision))
+
+
+def _ranking(decision: Decision) -> tuple[Intent, ...]:
+    # Rasa puts its fallback first, and gives it the threshold as its confidence, 0.3 by default.
+    confidences = {"nlu_fallback": 0.3} if decision.route is None else {}
+    if decision.best is not None:
+        confidences.setdefault(_intent(decision.best), decision.confidence)
+    for other in decision.alternatives:
+        # The alternatives' probabilities are not calibrated, and clients count on a ranking that descends.
+        confidences.setdefault(_intent(other.route), min(other.probability, decision.confidence))
+    return tuple(Intent(name=name, confidence=confidence) for name, confidence in confidences.items())
+
+
+def _intent(route: str) -> str:
+    """A bot's domain and rules know `faq/hours` only as `faq`."""
+    return found[1] if (found := _RETRIEVAL_INTENT.fullmatch(route)) else route
+
+
+def _selector(decision: Decision) -> dict[str, JsonValue] | None:
+    """It tells the action `utter_faq` which response to give."""
+    route = decision.route
+    if route is None or (intent := _intent(route)) == route:
+        return None
+    chosen: dict[str, JsonValue] = {"intent_response_key": route, "confidence": decision.confidence}
+    return {
+        "all_retrieval_intents": [intent],
+        intent: {"response": chosen | {"utter_action": f"utter_{route}"}, "ranking": [chosen]},
+    }
+
+
+def _entities(payload: str) -> tuple[JsonValue, ...]:
+    start, end, values = payload.find("{"), payload.rfind("}") + 1, {}
+    with suppress(ValueError):  # Rasa too keeps the intent of a payload whose JSON is broken.
+        values = from_json(payload[start:end], allow_inf_nan=False)
+    return tuple(
+        {"entity": name, "value": value, "start": start, "end": end}
+        for name, given in values.items()
+        for value in (given if isinstance(given, list) else [given])
+    )

@@ -1,0 +1,157 @@
+"""`godel init`: from files to a workspace with a day-0 router, or to nothing at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from godel.axes.turn import Proposal, Turn
+from godel.corpus.intake import Intake, add_rows, add_test_rows
+from godel.errors import BadInput
+from godel.formats import read_examples
+from godel.formats.columns import Columns
+from godel.formats.rows import Reading
+from godel.night.day_crew import DayCrew
+from godel.parts.pretrained.source import DEFAULT_ENCODER, full_name
+from godel.parts.runner import Progress
+from godel.runtime.recipe import Recipe
+from godel.settings import SETTINGS_FILE, Profile, Settings, editing_settings, load_settings
+from godel.store.artefacts import make_durable
+from godel.store.lines import LedgerLine
+from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
+from godel.texts import check_text, text_key, tidy
+
+# A definition lists a tool's several jobs, and a request is near to one of them, not to their average.
+_FOR_DEFINITIONS = {"nearness_share": 0.4, "word_weight": 0.05, "trigram_weight": 0.02}
+
+
+@dataclass(frozen=True)
+class Created:
+    intake: Intake
+    test_intake: Intake | None
+    line: LedgerLine
+
+
+def create(
+    home: Path,
+    files: Sequence[Path],
+    *,
+    columns: Columns | None = None,
+    test_file: Path | None = None,
+    trust_hints: bool = False,
+    none_label: str | None = None,
+    profile: Profile | None = None,
+    encoder: str | None = None,
+    progress: Progress | None = None,
+) -> Created:
+    _refuse_a_workspace(home)  # Before the files are read, which may take long.
+    columns = columns or Columns()
+    return create_from(
+        home,
+        read_examples(files, columns, trust_hints=trust_hints),
+        test_reading=read_examples([test_file], columns) if test_file else None,
+        none_label=none_label,
+        profile=profile,
+        encoder=encoder,
+        progress=progress,
+    )
+
+
+def create_from(
+    home: Path,
+    reading: Reading,
+    *,
+    test_reading: Reading | None = None,
+    none_label: str | None = None,
+    profile: Profile | None = None,
+    encoder: str | None = None,
+    progress: Progress | None = None,
+) -> Created:
+    _refuse_a_workspace(home)
+    settings = load_settings(home)
+    settings = settings.but(profile=profile or settings.profile)
+    recipe = Recipe(encoders=(full_name(encoder or DEFAULT_ENCODER),), **dict(settings.recipe))
+    if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
+        recipe = recipe.but(**_FOR_DEFINITIONS)
+    _check_none_label(none_label, reading)
+    with _staging(home) as staging:
+        with Store.create(staging) as store:
+            intake, test_intake = _fill(store, reading, test_reading, none_label and tidy(none_label))
+            line = _fit_day_zero(store, settings, recipe, progress)
+        _write_settings(home, profile)
+    return Created(intake, test_intake, line)
+
+
+def _refuse_a_workspace(home: Path) -> None:
+    if (home / DATABASE).exists():
+        Store(home).close()  # One from a newer version gets its own message.
+        raise BadInput(f"{home} is a workspace already; use `godel add FILE`, or name another with --home")
+
+
+def _check_none_label(none_label: str | None, reading: Reading) -> None:
+    if none_label is None:
+        return
+    check_text(none_label, "--none-label")
+    for label in {row.label for row in reading.rows if row.label}:
+        if label != tidy(none_label) and text_key(label) == text_key(none_label):
+            raise BadInput(f"--none-label is {none_label!r}, but rows are labelled {label!r}; spell them alike")
+
+
+def _fill(store: Store, reading: Reading, test: Reading | None, none_label: str | None) -> tuple[Intake, Intake | None]:
+    with store.writing():
+        store.db.execute("UPDATE corpus SET none_label = ?, own_test_file = ?", (none_label, test is not None))
+        intake = add_rows(store.db, reading)
+        test_intake = add_test_rows(store.db, test) if test else None
+    if test_intake and not test_intake.added:
+        place, reason = test_intake.left_out[-1]
+        raise BadInput(f"no row of the test file can be used ({place}: {reason}); give unseen examples of the routes")
+    return intake, test_intake
+
+
+def _fit_day_zero(store: Store, settings: Settings, recipe: Recipe, progress: Progress | None) -> LedgerLine:
+    turn = Turn(axis="init", proposal=Proposal(name="day 0", recipe=recipe), panel=("structure", "cost"), key="init")
+    crew = DayCrew(store, settings, progress)
+    trial = crew.propose(turn)
+    verdicts = crew.judge(trial)
+    for verdict in verdicts:
+        if not verdict.passed:
+            can_pay_more = verdict.judge == "cost" and settings.profile == "fast"
+            fix = "use --profile accurate" if can_pay_more else "choose another --encoder"
+            raise BadInput(f"the {verdict.judge} judge refuses this router: {verdict.reason}; {fix}")
+    line = crew.conclude(trial, verdicts)
+    assert line is not None
+    return line
+
+
+def _write_settings(home: Path, profile: Profile | None) -> None:
+    if profile or not (home / SETTINGS_FILE).exists():
+        with editing_settings(home) as document:
+            if profile:
+                document["profile"] = profile
+
+
+@contextmanager
+def _staging(home: Path) -> Iterator[Path]:
+    """A folder whose files move into `home` only if all goes well."""
+    made = [folder for folder in (home, *home.parents) if not folder.exists()]
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".init-", dir=home) as name:
+            yield (staging := Path(name))
+            _refuse_a_workspace(home)  # Another `init` may have finished first.
+            (home / ARTEFACTS).mkdir(mode=0o700, exist_ok=True)
+            # The database makes the folder a workspace, so it goes last.
+            for path in (*(staging / ARTEFACTS).iterdir(), staging / CACHE):
+                path.replace(home / path.relative_to(staging))
+            make_durable(home / ARTEFACTS)
+            (staging / DATABASE).replace(home / DATABASE)
+            make_durable(home)
+        for abandoned in home.glob(".init-*"):  # A killed `init` left texts there, out of the reach of `forget`.
+            shutil.rmtree(abandoned, ignore_errors=True)
+    except BaseException:
+        with suppress(OSError):
+            for folder in made:
+                folder.rmdir()
+        raise

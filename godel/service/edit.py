@@ -1,0 +1,101 @@
+"""Edits of the corpus. Each is one transaction, and applies to a running Router at once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from godel.corpus import lessons
+from godel.corpus.intake import Intake, add_rows
+from godel.formats import read_examples, read_requests
+from godel.formats.columns import Columns
+from godel.message import Message
+from godel.settings import load_settings
+from godel.store import Store
+from godel.store.tables import routes, traffic
+from godel.store.tables.examples import training_counts
+
+
+class Lesson(Message):
+    route: str | None
+    new_route: bool = False
+    similar_route: str | None = None
+    """An older route of which the new name may be a misspelling."""
+
+
+class Observed(Message):
+    read: int
+    new: int
+    kept_at_most: int
+
+
+class RouteInfo(Message):
+    name: str
+    examples: int
+    read_only: bool
+    description: str
+
+
+def add(store: Store, files: Sequence[Path], columns: Columns | None = None, *, trust_hints: bool = False) -> Intake:
+    reading = read_examples(files, columns or Columns(), trust_hints=trust_hints)
+    with store.writing():
+        return add_rows(store.db, reading)
+
+
+def observe(store: Store, file: Path, text_column: str | None = None) -> Observed:
+    texts, most = read_requests(file, text_column), load_settings(store.home).traffic.most_requests
+    with store.writing():
+        new = traffic.observe(store.db, texts, most)
+    store.erase_traces()
+    return Observed(read=len(texts), new=new, kept_at_most=most)
+
+
+def teach(store: Store, text: str, label: str | None) -> Lesson:
+    with store.writing():
+        route = routes.find_route(store.db, label)
+        lessons.teach(store.db, text, label)
+    if route is None and label is not None:
+        return Lesson(route=label, new_route=True, similar_route=routes.similar_name(store.db, label))
+    return Lesson(route=label if route else None)
+
+
+def pin(store: Store, text: str, label: str | None) -> Lesson:
+    with store.writing():
+        lessons.pin(store.db, text, label)
+        return Lesson(route=label if routes.find_route(store.db, label) else None)
+
+
+def forget(store: Store, text: str) -> None:
+    with store.writing():
+        lessons.forget(store.db, text)
+    store.erase_every_trace()
+
+
+def list_routes(store: Store) -> list[RouteInfo]:
+    with store.reading():
+        counts, found = training_counts(store.db), routes.all_routes(store.db)
+    return [
+        RouteInfo(name=r.name, examples=counts.get(r.id, 0), read_only=r.read_only, description=r.description)
+        for r in sorted(found.values(), key=lambda route: route.name)
+    ]
+
+
+def rename_route(store: Store, old: str, new: str) -> None:
+    with store.writing():
+        routes.rename_route(store.db, old, new)
+
+
+def remove_route(store: Store, name: str) -> int:
+    with store.writing():
+        removed = routes.remove_route(store.db, name)
+    store.erase_every_trace()
+    return removed
+
+
+def declare_read_only(store: Store, names: Sequence[str], read_only: bool) -> None:
+    with store.writing():
+        for name in names:
+            routes.set_read_only(store.db, routes.existing_route(store.db, name), read_only)
+
+
+def describe_route(store: Store, name: str, description: str) -> None:
+    with store.writing():
+        routes.set_description(store.db, routes.existing_route(store.db, name), description)

@@ -1,0 +1,48 @@
+"""Storing routed requests, for users who turn that on, without making a request wait for the disk."""
+
+import logging
+import sqlite3
+import threading
+from collections import deque
+from collections.abc import Iterable
+from pathlib import Path
+
+from godel.errors import BadInput
+from godel.store import Store
+from godel.store.tables.traffic import observe
+
+_GATHER_SECONDS = 1.0
+
+
+class RequestLog:
+    def __init__(self, home: Path, most: int) -> None:
+        self._home, self._most = home, most
+        self._waiting: deque[str] = deque(maxlen=most)
+        self._timer: threading.Timer | None = None
+        self._lock, self._writing = threading.Lock(), threading.Lock()
+
+    def add(self, texts: Iterable[str]) -> None:
+        with self._lock:
+            self._waiting.extend(texts)
+            if self._timer is None:
+                # Python waits for this thread before it exits, so a program that never closes loses nothing.
+                self._timer = threading.Timer(_GATHER_SECONDS, self.flush)
+                self._timer.daemon = False
+                self._timer.start()
+
+    def flush(self) -> None:
+        with self._writing:
+            with self._lock:
+                texts = list(self._waiting)
+                self._waiting.clear()
+                if self._timer:
+                    self._timer.cancel()
+                self._timer = None
+            if not texts:
+                return
+            try:
+                with Store(self._home) as store, store.writing():
+                    observe(store.db, texts, self._most)
+            except (sqlite3.Error, OSError, BadInput) as error:
+                # A full disk must not fail requests that were already answered.
+                logging.getLogger("godel").warning("%d requests were not logged: %s", len(texts), error)

@@ -1,0 +1,142 @@
+"""The Python API."""
+
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from godel.corpus import lessons
+from godel.cpus import available_cpus
+from godel.errors import BadInput
+from godel.runtime.decision import Decision
+from godel.runtime.model import Model
+from godel.service.request_log import RequestLog
+from godel.service.view import View
+from godel.settings import find_home, load_settings
+from godel.store import Store
+from godel.store.tables.state import corpus_state
+from godel.texts import check_text
+
+SMALL_BATCH = 16
+"""Up to this many texts, starting threads costs more than it saves."""
+_TEXTS_AT_ONCE = 2048
+# A model's first answer is slow: a written core has to start its child.
+_WARM_UP = "hello"
+
+
+class Router:
+    """Answers from the variant in force, and follows adoptions, rollbacks and edits by itself.
+
+    One Router can be shared between threads, and survives a fork. The first request to meet a new variant
+    loads it, and other threads answer from the old one meanwhile.
+    """
+
+    def __init__(self, home: Path, log_requests: bool | None = None, *, loads_on_request: bool = True) -> None:
+        """Without `loads_on_request`, only `catch_up` loads a new variant. Edits apply at once all the same."""
+        self._home, self._settings, self._loads_on_request = home, load_settings(home), loads_on_request
+        self.logs_requests = self._settings.traffic.log_requests if log_requests is None else log_requests
+        self._connect()
+        self._answer_from(Model(self._store.in_force(), self._store.artefacts.get))
+
+    @classmethod
+    def open(cls, home: str | os.PathLike[str] | None = None, *, log_requests: bool | None = None) -> Self:
+        """Open the workspace at `home`, else `GODEL_HOME`, else `./.godel`.
+
+        Requests are stored only if `log_requests`, or failing that the setting of the same name, says so.
+        """
+        return cls(find_home(home), log_requests)
+
+    @property
+    def variant(self) -> str:
+        return self._current().variant
+
+    def awaited(self) -> str | None:
+        """The digest of the variant in force, if answers still come from another."""
+        return self._look()[1]
+
+    def catch_up(self) -> None:
+        """Load the variant in force, unless another thread is doing so. If that fails, the old one stays."""
+        if not self.awaited() or not self._loading.acquire(blocking=False):
+            return
+        try:
+            view, awaited = self._look()
+            if awaited:
+                artefacts = self._store.artefacts
+                model = Model(artefacts.variant(awaited), artefacts.get, reuse=view.model)
+                model.answer([_WARM_UP])
+                with self._lock:
+                    self._answer_from(model)
+        finally:
+            self._loading.release()
+
+    def route(self, text: str, *, read_only: bool = False) -> Decision:
+        """With `read_only`, only routes declared read-only are on offer."""
+        check_text(text, "the request")
+        decision = self._current().decide([text], read_only, threads=1)[0]
+        if self._log:
+            self._log.add([text])
+        return decision
+
+    def route_many(self, texts: Iterable[str], *, read_only: bool = False) -> list[Decision]:
+        """The same answers as `route` gives, all from one variant, computed on every CPU."""
+        if isinstance(texts, str):
+            raise BadInput("route_many takes a list of requests; for one, call route")
+        texts = list(texts)
+        for number, text in enumerate(texts, 1):
+            check_text(text, f"request {number}")
+        view, decisions = self._current(), []
+        threads = available_cpus() if len(texts) > SMALL_BATCH else 1
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            decisions += view.decide(texts[start : start + _TEXTS_AT_ONCE], read_only, threads)
+        if self._log:
+            self._log.add(texts)
+        return decisions
+
+    def teach(self, text: str, route: str | None) -> None:
+        """This text gets this answer from now on, and the next refit learns from it. None means no route."""
+        # On a connection of its own, so that waiting for another writer holds up no request.
+        with Store(self._home) as store, store.writing():
+            lessons.teach(store.db, text, route)
+
+    def close(self) -> None:
+        if self._log:
+            self._log.flush()
+        self._view.model.close()
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _connect(self) -> None:
+        self._store, self._lock, self._loading = Store(self._home), threading.Lock(), threading.Lock()
+        self._log = RequestLog(self._home, self._settings.traffic.most_requests) if self.logs_requests else None
+        self._process = os.getpid()
+
+    def _current(self) -> View:
+        view, awaited = self._look()
+        if awaited and self._loads_on_request:
+            self.catch_up()
+            return self._view
+        return view
+
+    def _look(self) -> tuple[View, str | None]:
+        """The view, with every edit so far, and the variant in force if that is another."""
+        if self._process != os.getpid():
+            self._connect()  # An SQLite connection must not be used across a fork.
+        with self._lock:
+            if self._store.is_outdated:
+                self._store = Store(self._home)
+            head, edits = self._store.db.execute("SELECT variant, edits FROM head, corpus").fetchone()
+            if edits != self._edits:
+                self._answer_from(self._view.model)
+            return self._view, None if head == self._digest else head
+
+    def _answer_from(self, model: Model) -> None:
+        # The model that this replaces is not closed, since a request may be using it. Its children end with it.
+        with self._store.reading():
+            self._view, self._edits = View(self._store, model, self._settings), corpus_state(self._store.db).edits
+        self._digest = model.variant.digest

@@ -1,0 +1,172 @@
+"""The Python API for tools, episodes, and running what was adopted."""
+
+import os
+import threading
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from pydantic import JsonValue, ValidationError
+
+from godel.corpus.episodes import MOST_EPISODES, Call, Episode, record_episode
+from godel.corpus.skill_routes import skill_routes
+from godel.errors import BadInput, ProgramFailed, first_problem
+from godel.formats.json_file import load_json
+from godel.formats.rows import read_text
+from godel.formats.values import Item, items
+from godel.message import Message
+from godel.programs.powers import Powers
+from godel.runtime.decision import NO_ROUTE
+from godel.sandbox.limits import SKILL_LIMITS
+from godel.sandbox.process import Outcome, Sandbox
+from godel.sandbox.program import Program, ProgramKind
+from godel.settings import find_home, load_settings
+from godel.store import Store
+from godel.store.app_data import app_data
+from godel.store.tables.routes import find_route
+from godel.texts import check_text
+from godel.tools.functions import Function, register
+from godel.tools.plain_json import plain_arguments, plain_json
+from godel.tools.servers import Servers
+from godel.tools.toolbox import Toolbox
+
+AnyFunction = TypeVar("AnyFunction", bound=Function)
+
+
+class Recorded(Message):
+    read: int
+    new: int
+    kept_at_most: int = MOST_EPISODES
+
+
+class Skills:
+    """One workspace's tools, episodes, skills and applications. It follows adoptions, and threads can share it."""
+
+    def __init__(self, home: Path, servers: Servers | None = None) -> None:
+        """`servers` that are running already stay the caller's to close."""
+        Store(home).close()
+        self._home, self._settings, self._functions = home, load_settings(home).tools, dict[str, Function]()
+        self._servers, self._owns_servers = servers or Servers(home, self._settings), servers is None
+
+    @classmethod
+    def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
+        return cls(find_home(home))
+
+    def register(self, function: AnyFunction, *, name: str | None = None, read_only: bool = False) -> AnyFunction:
+        """Make a function a tool. Declare it `read_only` only if it changes nothing."""
+        name = name or getattr(function, "__name__", "")
+        if not callable(function) or not name or name == "<lambda>":
+            raise BadInput("a tool is a function with a name; give one with name=")
+        check_text(name, "a tool's name")
+        if not isinstance(read_only, bool):
+            raise BadInput(f"read_only is {read_only!r}; give True or False")
+        with Store(self._home) as store:
+            register(store.db, name, function, read_only=read_only)
+        self._functions[name] = function
+        return function
+
+    def record(self, request: str, calls: Iterable[Call | Mapping[str, Any]], *, success: bool) -> None:
+        """Each call has `tool`, `arguments` and `result`. A night compiles successful episodes into skills."""
+        episode = _episode({"request": request, "calls": calls, "success": success})
+        with Store(self._home) as store, store.writing():
+            record_episode(store.db, episode)
+
+    def adopted(self) -> list[Program]:
+        """The skills and applications in force."""
+        with Store(self._home) as store:
+            return [Program.model_validate_json(store.artefacts.get(i.program)) for i in store.in_force().programs]
+
+    def run(self, skill: str, /, **arguments: Any) -> JsonValue:
+        """By its name or its route's. Raises `ProgramFailed` if it does not finish."""
+        return _value(skill, self.outcome("skill", skill, "run", arguments))
+
+    def run_app(self, application: str, command: str, /, **arguments: Any) -> JsonValue:
+        """What a command writes is kept only if it finishes."""
+        return _value(application, self.outcome("app", application, command, arguments))
+
+    def outcome(
+        self,
+        kind: ProgramKind,
+        name: str,
+        command: str,
+        arguments: Mapping[str, Any],
+        cancelled: threading.Event | None = None,
+    ) -> Outcome:
+        """Once `cancelled` is set, the program is stopped before it calls another tool."""
+        arguments = plain_arguments(arguments)
+        with Store(self._home) as store:
+            program, tools = _adopted(store, kind, name), Toolbox(store, self._settings, self._functions, self._servers)
+        if program.contract and command not in program.contract.commands:
+            raise BadInput(f"{name} has no command {command!r}; choose from {', '.join(program.contract.commands)}")
+        kept: AbstractContextManager[dict[str, str]] = app_data(self._home, name) if kind == "app" else nullcontext({})
+        with Sandbox(program, SKILL_LIMITS) as sandbox, kept as data:
+            changed = dict(data)
+            outcome = sandbox.call(command, arguments, Powers(program, tools, changed, cancelled).by_name())
+            if not outcome.failure:
+                data.update(changed)
+        return outcome
+
+    def close(self) -> None:
+        if self._owns_servers:
+            self._servers.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def record_file(store: Store, file: Path) -> Recorded:
+    """JSON Lines, or a JSON list. All are recorded or none, and none twice."""
+    found = [
+        item
+        for place, value in load_json(file, read_text(file), numbers_as_text=False)
+        for item in (items(value, place, "episode") if isinstance(value, list) else [Item(place, value)])
+    ]
+    if not found:
+        raise BadInput(f"{file} is empty; give one episode a line, with request, calls and success")
+    new = 0
+    with store.writing():
+        # Earlier ones would be erased at once, and be new again the next time.
+        for place, value in found[-MOST_EPISODES:]:
+            try:
+                new += record_episode(store.db, _episode(value, extra="ignore"), unless_known=True)
+            except BadInput as error:
+                raise BadInput(f"{place}: {error}") from None
+    return Recorded(read=len(found), new=new)
+
+
+def _episode(given: object, extra: Literal["forbid", "ignore"] = "forbid") -> Episode:
+    """Results become what a skill would get from the tool itself."""
+    fields: Any = plain_json(given, "an episode", nan_as_null=True)
+    if not isinstance(fields, dict):
+        raise BadInput("an episode is an object with request, calls and success")
+    try:
+        episode = Episode.model_validate(fields, extra=extra)
+    except ValidationError as error:
+        raise BadInput(first_problem(error)) from None
+    for at, call in enumerate(fields["calls"]):
+        # `args` or `output` must not pass for a log's own notes.
+        missing = [name for name in Call.model_fields if name not in call]
+        if missing and (others := [name for name in call if name not in Call.model_fields]):
+            raise BadInput(f"calls.{at} has {others[0][:80]!r} but no {missing[0]!r}; rename it, or add {missing[0]!r}")
+    return episode
+
+
+def _adopted(store: Store, kind: ProgramKind, name: str) -> Program:
+    installed = {i.name: i.program for i in store.in_force().programs if i.kind == kind}
+    digest = installed.get(name)
+    if digest is None and kind == "skill":
+        by_route = {route: installed.get(skill) for skill, route in skill_routes(store.db).items()}
+        digest = by_route.get(find_route(store.db, name) or NO_ROUTE)
+    if digest is None:
+        raise BadInput(f"no {kind} {name!r} is adopted; `godel {kind} list` shows each one's state")
+    return Program.model_validate_json(store.artefacts.get(digest))
+
+
+def _value(name: str, outcome: Outcome) -> JsonValue:
+    if outcome.failure:
+        raise ProgramFailed(f"{name} failed: {outcome.failure}")
+    return outcome.value

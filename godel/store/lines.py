@@ -1,0 +1,58 @@
+"""What a line of the ledger holds."""
+
+from typing import Literal
+
+from godel.message import Message
+from godel.runtime.recipe import Recipe
+
+Outcome = Literal["adopted", "refused", "pending", "rolled_back"]
+
+
+class Verdict(Message):
+    judge: str
+    passed: bool
+    reason: str
+    finished: bool = True
+    """False if the judge crashed or timed out, which no stored evidence can re-derive."""
+
+
+class Summary(Message):
+    """Out-of-fold figures of a variant, over the examples that the router did not select."""
+
+    examples: int
+    accuracy: float | None = None
+    coverage: float | None = None
+    none_refused: float | None = None
+
+
+class LedgerLine(Message):
+    number: int = 0
+    time: str
+    axis: str
+    proposal: str
+    outcome: Outcome
+    verdicts: tuple[Verdict, ...] = ()
+    parent: str | None = None
+    """The variant that was in force."""
+    variant: str
+    """The candidate or, in a rollback, the variant restored."""
+    recipe: Recipe | None = None
+    settles: int | None = None
+    """The pending line that this one ends."""
+    key: str | None = None
+    body: int | None = None
+    level: float | None = None
+    evidence: str | None = None
+    summary: Summary | None = None
+    held: int = 0
+    """New labels that the candidate left out, for review."""
+    undone: tuple[int, ...] = ()
+    """The adoptions that a rollback took back."""
+
+    @property
+    def moves_head(self) -> bool:
+        return self.outcome in ("adopted", "rolled_back")
+
+    @property
+    def leaves_core_inert(self) -> bool:
+        return bool(self.moves_head and self.recipe and self.recipe.core and not self.recipe.consults_core)

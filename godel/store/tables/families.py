@@ -1,0 +1,62 @@
+"""Families: texts that differ only in values such as numbers, and the fold that each one lives in."""
+
+import sqlite3
+
+from godel.texts import fingerprint, shape_of, text_key
+
+FOLDS = 5
+TEST_SLICE = FOLDS
+_FAMILIES_BEFORE_TEST = 30
+_ONE_TEST_FAMILY_IN = 10
+
+
+def family_key(db: sqlite3.Connection, text: str, route: int, name: str | None = None) -> str:
+    """The key of the family that a text is in, or would join."""
+    same, twin = family_of_twin(db, text, exact=True), None if name else family_of_twin(db, text)
+    # A name is local to its route: files often number their families from 1 in each.
+    return same or twin or (fingerprint(f"{route} {name}") if name else shape_of(text))
+
+
+def family_of_twin(db: sqlite3.Connection, text: str, *, exact: bool = False) -> str | None:
+    """The key of the family of an example that differs from this text only in values such as numbers, or not at all."""
+    row = db.execute(
+        "SELECT f.key FROM texts t JOIN examples e ON e.text = t.id JOIN families f ON f.id = e.family "
+        f"WHERE t.{'key' if exact else 'shape'} = ? ORDER BY e.id LIMIT 1",
+        (text_key(text) if exact else shape_of(text),),
+    ).fetchone()
+    return str(row[0]) if row else None
+
+
+def find_family(db: sqlite3.Connection, key: str) -> tuple[int, int] | None:
+    """Its id and fold."""
+    found: tuple[int, int] | None = db.execute("SELECT id, fold FROM families WHERE key = ?", (key,)).fetchone()
+    return found
+
+
+def family_keys(db: sqlite3.Connection) -> dict[int, str]:
+    return dict(db.execute("SELECT id, key FROM families"))
+
+
+def create_family(db: sqlite3.Connection, key: str, fold: int) -> int:
+    insert = "INSERT INTO families (key, fold) VALUES (?, ?) RETURNING id"
+    return int(db.execute(insert, (key, fold)).fetchone()[0])
+
+
+def assign_families(db: sqlite3.Connection, route: int, keys: set[str], *, may_test: bool) -> None:
+    """Give each new family of a route the fold in which that route has fewest, or the test slice."""
+    sizes = [0] * (FOLDS + 1)
+    for fold, size in db.execute(
+        "SELECT fold, count(*) FROM families WHERE id IN (SELECT family FROM examples WHERE route = ?) GROUP BY fold",
+        (route,),
+    ):
+        sizes[fold] = size
+    # Keys are hashes, so their order is a shuffle that does not depend on the order of the file.
+    new = sorted(key for key in keys if find_family(db, key) is None)
+    total = sum(sizes) + len(new)
+    test_size = total // _ONE_TEST_FAMILY_IN if may_test and total >= _FAMILIES_BEFORE_TEST else 0
+    for key in new:
+        # Ties start at another fold for each route, or the first folds would be the largest.
+        emptiest = min(range(FOLDS), key=lambda fold: (sizes[fold], (fold - route) % FOLDS))
+        fold = TEST_SLICE if sizes[TEST_SLICE] < test_size else emptiest
+        sizes[fold] += 1
+        create_family(db, key, fold)

@@ -1,0 +1,1 @@
+"""The user's functions and MCP servers, which programs and the gateway call."""

@@ -1,1 +1,0 @@
-"""Fitting and cross-fitting. Arrays in, arrays out: nothing here reads a workspace."""

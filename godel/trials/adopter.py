@@ -1,0 +1,164 @@
+"""The only code that writes verdicts or moves the head."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+from godel.corpus.skill_routes import match_skill_routes
+from godel.errors import BadInput
+from godel.judges import unfinished
+from godel.message import short
+from godel.runtime.recipe import Recipe
+from godel.store import Store
+from godel.store.leftovers import delete_leftovers
+from godel.store.lines import LedgerLine, Outcome, Verdict
+from godel.store.tables.drafts import keep_draft
+from godel.trials.budget import pending_level
+from godel.trials.pending import find_pending, promise
+from godel.trials.trial import Trial
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+class Adopter:
+    def __init__(self, store: Store) -> None:
+        self._store, self._ledger = store, store.ledger
+
+    def conclude(self, trial: Trial, verdicts: Sequence[Verdict]) -> LedgerLine | None:
+        """Record the verdicts, and adopt if all agree. Calling it twice for a trial records it once.
+
+        Returns None, and records nothing, if the head is no longer the variant that was judged against.
+        A pending candidate that was only refitted is kept, with no line.
+        """
+        turn = trial.turn
+        if [verdict.judge for verdict in verdicts] != list(turn.panel) or not (turn.panel or turn.pending):
+            raise ValueError(f"a trial needs one verdict from each of {turn.panel}, got {verdicts}")
+        agreed = all(verdict.passed for verdict in verdicts)
+        outcome: Outcome = "refused" if not agreed else "pending" if turn.needs_approval else "adopted"
+        with self._moving_on():
+            if recorded := self._ledger.find(turn.key):
+                return recorded
+            pending = find_pending(self._store)
+            if self._ledger.head() != turn.parent or turn.pending not in (None, pending and pending.line.number):
+                return None
+            if outcome == "adopted":
+                self._keep(trial)
+            if not turn.panel:
+                self._store.db.execute(
+                    "UPDATE pending SET variant = ?, beside = ?", (trial.variant.digest, turn.parent)
+                )
+                return None
+            if turn.pending:
+                self._store.db.execute("DELETE FROM pending")
+            elif agreed and trial.variant.recipe != self._recipe_in_force():
+                self._drop_pending("another change was adopted")
+            line = self._append(
+                LedgerLine(
+                    time=now(),
+                    axis=turn.axis,
+                    proposal=turn.proposal.name,
+                    outcome=outcome,
+                    verdicts=tuple(verdicts),
+                    parent=turn.parent,
+                    variant=trial.variant.digest,
+                    recipe=trial.variant.recipe,
+                    settles=turn.pending,
+                    key=turn.key,
+                    body=turn.body,
+                    level=turn.level,
+                    evidence=self._store.artefacts.put(trial.evidence.packed()),
+                    summary=trial.summary,
+                    held=len(trial.variant.held),
+                )
+            )
+            if trial.program:
+                keep_draft(self._store.db, line.number, trial.program)
+            return line
+
+    def make_pending(self, trial: Trial) -> LedgerLine | None:
+        """Let the user's labels settle a refused trial, unless the one that is pending now is the better bet."""
+        with self._moving_on():
+            refusal, pending = self._ledger.find(trial.turn.key), find_pending(self._store)
+            key = f"pending {trial.turn.key}"
+            if recorded := self._ledger.find(key):
+                return recorded
+            if refusal is None or self._ledger.head() != refusal.parent:
+                return None
+            level = pending_level(sum(line.body == refusal.body for line in self._ledger.with_outcome("pending")))
+            if pending and not pending.gives_way_to(promise(trial), level):
+                return None
+            self._keep(trial)
+            self._drop_pending("a more promising trial took its place")
+            line = self._ledger.append(refusal.but(time=now(), outcome="pending", key=key, level=level))
+            self._store.db.execute(
+                "INSERT INTO pending VALUES (?, ?, ?, ?)", (line.number, line.variant, line.parent, promise(trial))
+            )
+            return line
+
+    def rollback(self, number: int | None = None) -> LedgerLine:
+        """Restore the variant that was in force after ledger line `number`, or else the head's parent."""
+        with self._moving_on():
+            head = self._ledger.head()
+            lineage = self._ledger.lineage(head)
+            if number is None:
+                target = lineage[0].parent
+            else:
+                line = self._ledger.line(number)
+                target = line.variant if line.moves_head else line.parent
+            if target is None:
+                raise BadInput("the day-0 router is in force, so there is nothing to roll back")
+            if target == head:
+                raise BadInput(
+                    f"{short(target)}, in force after line {number}, still is; "
+                    "name an earlier line, or none to undo the last adoption"
+                )
+            for digest in self._store.artefacts.variant(target).artefacts():
+                self._store.artefacts.get(digest)  # Refuses to restore a damaged variant.
+            self._drop_pending("the router was rolled back")
+            kept = self._ledger.lineage(target)
+            return self._append(
+                LedgerLine(
+                    time=now(),
+                    axis="rollback",
+                    proposal=f"back to line {kept[0].number}",
+                    outcome="rolled_back",
+                    parent=head,
+                    variant=target,
+                    recipe=kept[0].recipe,
+                    summary=kept[0].summary,
+                    undone=tuple(sorted({line.number for line in lineage} - {line.number for line in kept})),
+                )
+            )
+
+    def _append(self, line: LedgerLine) -> LedgerLine:
+        """A skill's route comes and goes with the skill."""
+        if line.moves_head and line.parent:
+            match_skill_routes(self._store, line.variant)
+        return self._ledger.append(line)
+
+    def _recipe_in_force(self) -> Recipe | None:
+        return self._store.in_force().recipe if self._ledger.head() else None
+
+    def _keep(self, trial: Trial) -> None:
+        for data in trial.artefacts.values():
+            self._store.artefacts.put(data)
+
+    def _drop_pending(self, cause: str) -> None:
+        if pending := find_pending(self._store):
+            self._store.db.execute("DELETE FROM pending")
+            ending = {"outcome": "refused", "verdicts": (unfinished("betting", cause),), "evidence": None, "key": None}
+            self._ledger.append(
+                pending.line.but(time=now(), parent=self._ledger.head(), settles=pending.line.number, **ending)
+            )
+
+    @contextmanager
+    def _moving_on(self) -> Iterator[None]:
+        """A transaction, after which the files of a pending candidate that is no longer needed are deleted."""
+        with self._store.writing():
+            before = find_pending(self._store)
+            yield
+            after = find_pending(self._store)
+        if before and (after is None or after.variant != before.variant):
+            delete_leftovers(self._store)

@@ -1,0 +1,86 @@
+"""The pending trial: a candidate that leads without proof, and waits for the user's labels."""
+
+import math
+from dataclasses import dataclass
+
+from godel.axes import AXES
+from godel.axes.turn import Proposal, Turn
+from godel.judges.betting import is_over, wealth_history
+from godel.judges.statistics import Tally
+from godel.store import Store
+from godel.store.lines import LedgerLine
+from godel.store.tables.questions import bets
+from godel.trials.trial import Trial
+
+_LEAST_LEAD = 4
+_LEAST_PROMISE = 0.5  # A lead of one standard error.
+
+
+def promise(trial: Trial) -> float:
+    """Half the square of its lead in standard errors, which is the log-wealth that such evidence would earn.
+
+    0 for a lead too slight to spend the user's labels on.
+    """
+    if trial.evidence.pairs is None:
+        return 0.0
+    tally = Tally.of(trial.evidence.pairs)
+    lead = tally.families_better - tally.families_worse
+    earned = lead**2 / (2 * (tally.families_better + tally.families_worse)) if lead >= _LEAST_LEAD else 0.0
+    return earned if earned >= _LEAST_PROMISE and tally.net > 0 else 0.0
+
+
+@dataclass(frozen=True)
+class Pending:
+    line: LedgerLine
+    variant: str
+    """The candidate, as last refitted."""
+    fitted_beside: str | None
+    """The variant that was in force then."""
+    promise: float
+    bets: list[int]
+
+    @property
+    def level(self) -> float:
+        assert self.line.level is not None
+        return self.line.level
+
+    @property
+    def is_over(self) -> bool:
+        return is_over(self.bets, self.level)
+
+    def gives_way_to(self, promise: float, level: float) -> bool:
+        """Whether a newcomer starts nearer to its goal than this trial now is to its own."""
+        return promise + math.log(level) > self.promise + wealth_history(self.bets)[-1] + math.log(self.level)
+
+    def next_turn(self, head: str) -> Turn | None:
+        """To be settled if its bets are over, or else to catch up with a refit."""
+        return self._turn(head, AXES[self.line.axis].pending_panel) if self.is_over else self.refit(head)
+
+    def refit(self, head: str) -> Turn | None:
+        return None if self.fitted_beside == head else self._turn(head, panel=())
+
+    def _turn(self, head: str, panel: tuple[str, ...]) -> Turn:
+        line = self.line
+        assert line.recipe is not None and line.body is not None
+        return Turn(
+            axis=line.axis,
+            proposal=Proposal(name=line.proposal, recipe=line.recipe),
+            panel=panel,
+            key=f"settle {line.number}",
+            parent=head,
+            body=line.body,
+            level=line.level,
+            pending=line.number,
+        )
+
+
+def find_pending(store: Store) -> Pending | None:
+    for number, variant, beside, promised in store.db.execute("SELECT line, variant, beside, promise FROM pending"):
+        return Pending(store.ledger.line(number), variant, beside, promised, bets(store.db, number))
+    return None
+
+
+def dropped_for(store: Store, line: LedgerLine) -> LedgerLine | None:
+    """The line that ended a pending trial unjudged to make way for this one. The Adopter writes the two together."""
+    before = store.ledger.line(line.number - 1)
+    return before if before.settles and before.evidence is None else None

@@ -1,1 +1,0 @@
-"""What the commands do. The faces call these functions and hold no logic."""

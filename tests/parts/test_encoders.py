@@ -1,0 +1,53 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from godel import BadInput, Router
+from godel.parts.pretrained.compile import compile_encoder
+from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
+from godel.runtime.encoder import Encoder
+from godel.service.create import create
+from tests.helpers import SMALL, write_csv
+
+TEXTS = [text for text, _ in SMALL] + ["a very long request " * 100]
+
+
+def vectors_of(name):
+    record, artefacts = compile_encoder(find_source(name))
+    return Encoder(record, artefacts.__getitem__).encode(TEXTS)
+
+
+def test_the_eight_bit_graph_matches_the_published_onnx_export():
+    cosines = (vectors_of(DEFAULT_ENCODER) * vectors_of("Xenova/all-MiniLM-L6-v2")).sum(axis=1)
+    assert np.mean(cosines) > 0.995
+    assert np.min(cosines) > 0.98
+
+
+def test_a_vector_is_the_same_to_the_last_bit_in_any_batch(store):
+    encoder = Encoder(store.in_force().encoders[0], store.artefacts.get)
+    texts = [*TEXTS, "", "关闭客厅的灯", *TEXTS[:5] * 9]
+    assert (encoder.encode(texts, threads=2) == np.vstack([encoder.encode([text]) for text in texts])).all()
+
+
+def test_the_revision_and_hash_are_recorded(store):
+    (record,) = store.in_force().encoders
+    assert record.revision == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    assert record.source_sha256 == find_source(DEFAULT_ENCODER).sha256()
+
+
+def test_a_folder_serves_and_is_not_needed_afterwards(tmp_path, router):
+    folder = shutil.copytree(find_source(DEFAULT_ENCODER).folder, tmp_path / "model")
+    create(tmp_path / "new", [write_csv(tmp_path / "a.csv", SMALL)], encoder=str(folder))
+    shutil.rmtree(folder)
+    with Router.open(tmp_path / "new") as from_folder:
+        assert from_folder.route("is it raining").confidence == router.route("is it raining").confidence
+
+
+def test_a_folder_that_is_no_encoder_is_refused(tmp_path):
+    with pytest.raises(BadInput, match=r"needs tokenizer\.json"):
+        find_source(str(tmp_path))
+    for name in ("tokenizer.json", "model.onnx"):
+        (tmp_path / name).write_text("rubbish")
+    with pytest.raises(BadInput, match="cannot be used"):
+        compile_encoder(find_source(str(tmp_path)))

@@ -1,0 +1,48 @@
+"""A workspace of every format version opens whole. `write.py` made the archives."""
+
+import json
+import tarfile
+
+import pytest
+
+from godel import Router
+from godel.service.verify import verify
+from godel.store.store import FORMAT_VERSION, Store
+from godel.trials.adopter import Adopter
+from tests.helpers import one_turn
+from tests.store.workspaces.write import FOLDER, contents
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def home(request, tmp_path):
+    with tarfile.open(FOLDER / f"format-{request.param}.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return tmp_path / "home"
+
+
+def assert_holds(found, written):
+    """A later version may add fields, and another processor may round differently."""
+    if isinstance(written, dict):
+        for name, value in written.items():
+            assert_holds(found[name], value)
+    elif isinstance(written, list):
+        for pair in zip(found, written, strict=True):
+            assert_holds(*pair)
+    else:
+        assert found == (pytest.approx(written, abs=0.005) if isinstance(written, float) else written)
+
+
+def test_it_shows_the_same_examples_ledger_answers_and_programs(home, store):
+    assert_holds(contents(home), json.loads(home.with_name("contents.json").read_text()))
+    assert verify(store).problems == []
+
+
+def test_it_goes_on_learning_and_can_go_back_to_day_zero(home):
+    with Store(home) as store, Router(home) as router:
+        router.teach("fill the teapot", "boil")
+        refit = one_turn(store)
+        assert (refit.axis, refit.outcome) == ("refit", "adopted")
+        Adopter(store).rollback(1)
+        assert store.ledger.line(1).variant.startswith(router.variant)
+        assert router.route("fill the teapot").route == "boil"
+        assert verify(store).problems == []

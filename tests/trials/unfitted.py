@@ -1,0 +1,77 @@
+"""Trials on a real store whose variants are a few bytes each, so that nothing is fitted."""
+
+from godel.axes.turn import Proposal, Turn
+from godel.judges.evidence import Evidence
+from godel.message import digest_of
+from godel.runtime.recipe import Recipe
+from godel.runtime.variant import Body, EncoderRecord, Variant
+from godel.store.lines import Summary, Verdict
+from godel.store.tables.state import corpus_state
+from godel.trials.adopter import Adopter
+from godel.trials.trial import Trial
+from tests.helpers import pairs_of
+
+RECIPE = Recipe(encoders=("tiny",), regularisation=1, rule="blend")
+FIRST, SECOND = Body(number=1, last_family=10), Body(number=2, last_family=20)
+SHARED = b"what all variants share"
+ENCODER = EncoderRecord(
+    name="tiny",
+    source_sha256="",
+    graph=digest_of(SHARED),
+    tokenizer=digest_of(SHARED),
+    pooling="mean",
+    size=1,
+    arithmetic=1,
+    trainable=False,
+)
+
+
+def turn_of(store, name, recipe=RECIPE, **changes):
+    proposal = Proposal(name=name, recipe=recipe)
+    turn = Turn(axis="adapter", proposal=proposal, panel=("paired", "cost"), key=name, parent=store.ledger.head())
+    return turn.but(**{"body": 1, "level": 0.002} | changes)
+
+
+def trial_of(store, turn, lead=5, **changes):
+    weights = f"weights for {turn.key} beside {turn.parent}".encode()
+    parent = store.in_force() if turn.parent else None
+    variant = Variant(
+        parent=turn.parent,
+        recipe=turn.proposal.recipe,
+        encoders=(ENCODER,),
+        looks_english=True,
+        weights=digest_of(weights),
+        corpus_revision=corpus_state(store.db).revision,
+        body=parent.body if parent else FIRST,
+        search=parent.search if parent else FIRST,
+        **dict.fromkeys(["hints", "decisions", "first_decisions"], digest_of(SHARED)),
+    ).but(**changes)
+    return Trial(
+        turn=turn,
+        variant=variant,
+        artefacts={digest_of(data): data for data in (SHARED, weights, variant.encoded())},
+        evidence=Evidence(level=turn.level, pairs=pairs_of((lead, 0, 1))),
+        summary=Summary(examples=len(weights)),
+    )
+
+
+def verdicts_on(trial, refuser=None):
+    return [Verdict(judge=name, passed=name != refuser, reason="") for name in trial.turn.panel]
+
+
+def adopt(store, trial):
+    return Adopter(store).conclude(trial, verdicts_on(trial))
+
+
+def refuse(store, trial):
+    return Adopter(store).conclude(trial, verdicts_on(trial, refuser=trial.turn.panel[0]))
+
+
+def leave_pending(store, trial):
+    refuse(store, trial)
+    return Adopter(store).make_pending(trial)
+
+
+def with_day_zero(store):
+    adopt(store, trial_of(store, turn_of(store, "day 0", axis="init", body=None, level=None)))
+    return store
