@@ -16,11 +16,14 @@ from common import Rows, godel, main, peer, percent, read, report, workspace
 
 from godel.cpus import available_cpus
 from godel.night.day_crew import DayCrew
+from godel.parts.deep import Deep
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
+from godel.runtime.decide import weigh
 from godel.runtime.model import Model
-from godel.runtime.recipe import Deep
+from godel.runtime.terms import Terms
 from godel.settings import Settings
 from godel.store import Store
+from godel.store.tables.routes import all_routes
 
 DEEP = Deep(rank=16, learning_rate=2e-3, epochs=2, search=1)
 
@@ -90,10 +93,10 @@ def trial(data: Path) -> None:
             crew = DayCrew(store, Settings())
             built = crew.propose(crew.plan("deep").turn)
             model = Model(built.variant, lambda digest: built.artefacts.get(digest) or store.artefacts.get(digest))
-            names = dict(store.db.execute("SELECT id, name FROM routes"))
+            routes = all_routes(store.db)
     texts = [text for text, _ in test]
-    best = model.answer(texts, model.encode(texts, available_cpus()))[0].best.tolist()
-    right = percent(names[route] == label for route, (_, label) in zip(best, test, strict=True))
+    best = weigh(model, Terms(routes), texts, model.encode(texts, available_cpus())).answers.best.tolist()
+    right = percent(routes[route].name == label for route, (_, label) in zip(best, test, strict=True))
     same = built.variant.digest.startswith(line["variant"])
     report("deep trial", seconds=round(seconds), accuracy=right, outcome=line["outcome"], same_candidate=same)
 

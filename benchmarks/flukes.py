@@ -11,8 +11,8 @@ from common import Rows, godel, main, percent, read, report, workspace, write
 
 from godel.cpus import available_cpus
 from godel.judges import paired
-from godel.parts.crossfit import FITS, cross_fit
-from godel.parts.dataset import Dataset
+from godel.parts.crossfit import cross_fit
+from godel.parts.dataset import FITS, Dataset
 from godel.parts.decisions import Decisions
 from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import Workbench
@@ -51,11 +51,12 @@ def _seeded_models(home: Path, unseen: Rows, vectors: np.ndarray, chance: np.ran
     with Store(home) as store:
         examples, variant, runner = training_examples(store.db), store.in_force(), ThreadRunner(available_cpus())
         rows, ids = Dataset.of(examples, []), {route.name: id for id, route in all_routes(store.db).items()}
-        seen = [Workbench(store, runner).dataset_vectors(variant.encoders, examples, rows)] * len(FITS)
+        seen = [{"encoder": Workbench(store, runner).vectors(variant.encoders, rows.all_texts)}] * len(FITS)
         for _ in range(SEEDS):
             seeded = replace(rows, weights=chance.exponential(size=len(examples)))
             fit = cross_fit(variant.recipe, examples, seeded, seen, runner, store.cache)
-            best = Council(fit.weights, variant.recipe).signals([text for text, _ in unseen], vectors).best
+            council = Council(variant.recipe, variant.stages, fit.weights)
+            best = council.weigh(council.batch([text for text, _ in unseen], {"encoder": vectors}))[0].best
             yield _Seeded(fit.decisions, best, best == [ids[label] for _, label in unseen])
 
 

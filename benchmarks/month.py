@@ -16,7 +16,9 @@ from sklearn.linear_model import LogisticRegression
 
 from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
+from godel.runtime.decide import weigh
 from godel.runtime.model import Model
+from godel.runtime.terms import Terms
 from godel.service.status import status
 from godel.settings import load_settings
 from godel.store import Store
@@ -131,7 +133,7 @@ def _accuracy(home: Path, test: Rows, encoded: dict[object, np.ndarray]) -> floa
     texts, encoders = [text for text, _ in test], model.variant.encoders
     if encoders not in encoded:
         encoded[encoders] = model.encode(texts, 2)
-    best = model.answer(texts, encoded[encoders])[0].best.tolist()
+    best = weigh(model, Terms(routes), texts, encoded[encoders]).answers.best.tolist()
     return percent(routes[route].name == label for route, (_, label) in zip(best, test, strict=True))
 
 

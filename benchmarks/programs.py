@@ -11,11 +11,15 @@ from godel.demo.episodes import install_tools, record_episodes
 from godel.night.day_crew import DayCrew
 from godel.programs.composer import compose
 from godel.programs.mistakes import Answered
+from godel.runtime.decide import weigh
 from godel.runtime.model import Model
-from godel.runtime.voter import Voter
+from godel.runtime.stages.core import Voter
+from godel.runtime.terms import Terms
+from godel.runtime.variant import Saved
 from godel.sandbox.program import Program
 from godel.settings import load_settings
 from godel.store import Store
+from godel.store.tables.routes import all_routes
 
 
 def _longest_core(rows: list[tuple[str, str]], routes: dict[str, int]) -> Program:
@@ -32,13 +36,17 @@ def votes(data: Path) -> None:
         godel(home, "init", data / "clinc150/train_10.csv")
         with Store(home) as store:
             core, plain = _longest_core(rows, dict(store.db.execute("SELECT name, id FROM routes"))), store.in_force()
-            voting = plain.but(core=store.artefacts.put(core.encoded()), recipe=plain.recipe.but(consults_core=True))
+            saved, terms = (
+                Saved(serving=(store.artefacts.put(core.encoded()),), artefacts=()),
+                Terms(all_routes(store.db)),
+            )
+            voting = plain.but(saved=plain.saved | {"core": saved}, stages=(*plain.stages, "core"))
             models = [Model(variant, store.artefacts.get) for variant in (plain, voting)]
     times: list[list[float]] = [[], []]
     for at, text in enumerate(texts[::5]):
         for side in (at % 2, 1 - at % 2):
             start = time.perf_counter()
-            models[side].answer([text])
+            weigh(models[side], terms, [text])
             times[side].append(time.perf_counter() - start)
     without, with_core = (1000 * statistics.median(side) for side in times)
     start, council = time.perf_counter(), models[0].council

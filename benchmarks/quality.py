@@ -21,8 +21,11 @@ from common import (
 )
 
 from godel import Router
+from godel.runtime.decide import weigh
 from godel.runtime.model import Model
+from godel.runtime.terms import Terms
 from godel.store import Store
+from godel.store.tables.routes import all_routes
 
 PLAIN_RECIPE = '[recipe]\nregularisation = 10\nrule = "majority"\n'
 
@@ -72,8 +75,8 @@ def near_misses(data: Path) -> None:
 
 def _scope_scores(home: Path, texts: list[str]) -> np.ndarray:
     with Store(home) as store:
-        model = Model(store.in_force(), store.artefacts.get)
-    return model.council.signals(texts, model.encode(texts, threads=2)).scope
+        model, terms = Model(store.in_force(), store.artefacts.get), Terms(all_routes(store.db))
+    return weigh(model, terms, texts, model.encode(texts, threads=2)).signals.scope
 
 
 def one_night(data: Path) -> None:

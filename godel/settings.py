@@ -23,9 +23,9 @@ Profile = Literal["fast", "accurate"]
 
 
 class Cost(Message):
-    rank: int
-    resident_bytes: int
-    arithmetic: int
+    rank: int = 0
+    resident_bytes: int = 0
+    arithmetic: int = 0
 
 
 LIMITS: dict[Profile, tuple[int, int, int]] = {

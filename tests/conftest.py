@@ -9,7 +9,7 @@ from hypothesis import settings
 from godel import Router, Skills
 from godel.demo.corpus import requests, write
 from godel.demo.episodes import install_tools
-from godel.runtime.encoder import Encoder
+from godel.runtime.stages.encoder import Encoder
 from godel.service.create import create
 from godel.settings import TEMPLATE
 from godel.store import Store

@@ -11,7 +11,8 @@ from ray.exceptions import RayError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from godel.actors.shells import AdopterActor, GateActor, JudgeActor, Orders, ProposerActor, RotationActor
-from godel.axes import AXES
+from godel.axes import rotation
+from godel.axes.refit import REFIT
 from godel.axes.turn import Turn
 from godel.gate.state import GateState
 from godel.judges import JUDGES, unfinished
@@ -44,7 +45,10 @@ class RayCrew:
 
     def start_everyone(self) -> None:
         self._on_show = True
-        proposers, judges = (f"proposer {axis}" for axis in AXES), (f"judge {name}" for name in JUDGES)
+        proposers, judges = (
+            (f"proposer {axis}" for axis in (REFIT, *(axis.name for axis in rotation()))),
+            (f"judge {name}" for name in JUDGES),
+        )
         for name in ("gate", "rotation", *proposers, *judges, "adopter"):
             self._actor(name)
 

@@ -1,18 +1,16 @@
-"""One file for each axis: its proposals and its panel."""
+"""One file for each axis: its proposals and its panel. A file that is put in this folder joins the rotation."""
 
-from godel.axes.adapter import ADAPTER
-from godel.axes.axis import Axis
-from godel.axes.core import CORE
-from godel.axes.deep import DEEP
-from godel.axes.encoder import ENCODER
-from godel.axes.refit import REFIT
-from godel.axes.rule import RULE
-from godel.axes.skill import APP, SKILL
-from godel.axes.traffic import TRAFFIC
+import pkgutil
+from importlib import import_module
 
-__all__ = ["APP", "AXES", "CORE", "REFIT", "ROTATION", "SKILL"]
+from godel.axes.axis import AXES, Axis
 
-ROTATION = (ADAPTER, RULE, SKILL, TRAFFIC, DEEP, ENCODER, CORE)
-"""The rotation, fastest first."""
+__all__ = ["AXES", "rotation"]
 
-AXES: dict[str, Axis] = {axis.name: axis for axis in (REFIT, *ROTATION)}
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
+
+
+def rotation() -> list[Axis]:
+    """The axes that take turns, fastest first."""
+    return sorted((axis for axis in AXES.values() if axis.place), key=lambda axis: (axis.place, axis.name))

@@ -2,7 +2,6 @@
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
 from godel.axes.turn import Proposal
-from godel.runtime.recipe import Adapter
 
 # Rank, regularisation, word weight, trigram weight. The likeliest come first, as they get the most budget.
 _POINTS = (
@@ -17,16 +16,17 @@ _POINTS = (
 )
 
 
-def _proposals(situation: Situation) -> list[Proposal]:
-    return [
-        Proposal(
-            name=f"rank {rank}, regularisation {regularisation}, word {word}, trigram {trigram}",
-            recipe=situation.variant.recipe.but(
-                adapter=Adapter(rank=rank, regularisation=regularisation), word_weight=word, trigram_weight=trigram
-            ),
-        )
-        for rank, regularisation, word, trigram in _POINTS
-    ]
+class AdapterAxis(Axis):
+    name, place, panel = "adapter", 10, IMPROVEMENT_PANEL
 
-
-ADAPTER = Axis("adapter", IMPROVEMENT_PANEL, _proposals)
+    def proposals(self, situation: Situation) -> list[Proposal]:
+        return [
+            Proposal(
+                name=f"rank {rank}, regularisation {regularisation}, word {word}, trigram {trigram}",
+                recipe=situation.variant.recipe.but(
+                    probe={"adapter": {"rank": rank, "regularisation": regularisation}},
+                    rule={"word_weight": word, "trigram_weight": trigram},
+                ),
+            )
+            for rank, regularisation, word, trigram in _POINTS
+        ]

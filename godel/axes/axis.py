@@ -1,54 +1,64 @@
 """What an axis is."""
 
-from collections.abc import Callable, Sized
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from godel.axes.turn import Proposal
-from godel.corpus.episodes import LikeEpisodes
 from godel.judges import JUDGES
 from godel.runtime.variant import Variant
+from godel.sandbox.program import Program
 from godel.settings import Settings
+from godel.store import Store
+
+AXES: dict[str, "Axis"] = {}
+"""Every subclass, by its name."""
 
 IMPROVEMENT_PANEL = ("paired", "goals", "structure", "cost")
 
 
 @dataclass(frozen=True)
 class Situation:
-    """All that an axis may base its proposals on. It is cheap to gather, so that `godel next` is."""
+    """All that an axis may base its proposals on. It should read little of the store, so that `godel next` is quick."""
 
-    variant: Variant
+    store: Store
     settings: Settings
-    corpus_revision: int
-    last_request: int
-    """Counts the unlabelled requests ever observed."""
-    last_request_tried: int
-    like_episodes: list[LikeEpisodes]
-    route_names: set[str]
-    tools: str
-    """Changes when tools are added or declared."""
+    variant: Variant
 
 
-@dataclass(frozen=True)
 class Axis:
-    name: str
-    panel: tuple[str, ...]
-    proposals: Callable[[Situation], list[Proposal]]
-    """In the order in which they are tried."""
-    obstacle: Callable[[Situation], str | None] = lambda _: None
-    """Why it can propose nothing now, and how to change that."""
+    name: ClassVar[str]
+    panel: ClassVar[tuple[str, ...]]
+    place: ClassVar[int] = 100
+    """In the rotation. 0 keeps it out."""
+    fits: ClassVar[bool] = True
+    """If not, its candidate is the router in force with one program more."""
+    needs_approval: ClassVar[bool] = False
 
-    def __post_init__(self) -> None:
-        if not self.panel or not set(self.panel) <= set(JUDGES):
-            raise ValueError(f"axis {self.name} needs a panel drawn from {list(JUDGES)}, got {self.panel}")
+    def __init_subclass__(cls) -> None:
+        if not cls.panel or not set(cls.panel) <= set(JUDGES):
+            raise ValueError(f"axis {cls.name} needs a panel drawn from {list(JUDGES)}, got {cls.panel}")
+        AXES[cls.name] = cls()
 
-    def panel_for(self, episodes: Sized) -> tuple[str, ...]:
-        """A replay takes no arguments, so a judge on an unseen episode could not fail it."""
-        return (*self.panel, "reproduces") if len(episodes) > 1 else self.panel
+    def proposals(self, situation: Situation) -> list[Proposal]:
+        """In the order in which they are tried."""
+        return []
 
-    @property
-    def pending_panel(self) -> tuple[str, ...]:
-        return tuple("betting" if judge == "paired" else judge for judge in self.panel)
+    def obstacle(self, situation: Situation) -> str | None:
+        """Why it can propose nothing now, and how to change that."""
+        return None
 
-    @property
-    def claims_improvement(self) -> bool:
-        return bool({"paired", "calibration"} & set(self.panel))
+    def note(self, situation: Situation, untried: int) -> str:
+        """What it has left to try, in words."""
+        return f"{untried} to try" if untried else "every proposal was tried on this recipe and these examples"
+
+    def submission(self, variant: Variant, program: Program) -> Proposal:
+        """For a program of the kind that has this axis's name."""
+        return Proposal(name=program.name, recipe=variant.recipe, program=program)
+
+    def panel_for(self, proposal: Proposal) -> tuple[str, ...]:
+        return self.panel
+
+
+def claims_improvement(panel: Sequence[str]) -> bool:
+    return "paired" in panel or "calibration" in panel

@@ -15,24 +15,25 @@ def _declared(situation: Situation) -> list[str]:
     return [*map(full_name, situation.settings.night.encoders), *by_profile[situation.settings.profile]]
 
 
-def _proposals(situation: Situation) -> list[Proposal]:
-    recipe, proposals = situation.variant.recipe, []
-    first = recipe.encoders[0]
-    for name in dict.fromkeys(_declared(situation)):
-        if name == first:
-            continue
-        if situation.settings.profile == "accurate":
-            # A pair keeps the first encoder's deep adapters.
-            proposals.append(Proposal(name=f"{name} beside the first", recipe=recipe.but(encoders=(first, name))))
-        proposals.append(Proposal(name=f"{name} alone", recipe=recipe.but(encoders=(name,), deep=None)))
-    return proposals
+class EncoderAxis(Axis):
+    name, place, panel = "encoder", 60, IMPROVEMENT_PANEL
 
+    def proposals(self, situation: Situation) -> list[Proposal]:
+        recipe, proposals = situation.variant.recipe, []
+        first = recipe["encoder"]["names"][0]
+        for name in dict.fromkeys(_declared(situation)):
+            if name == first:
+                continue
+            if situation.settings.profile == "accurate":
+                pair = recipe.but(encoder={"names": [first, name]})  # It keeps the first encoder's deep adapters.
+                proposals.append(Proposal(name=f"{name} beside the first", recipe=pair))
+            alone = recipe.but(encoder={"names": [name], "deep": None})
+            proposals.append(Proposal(name=f"{name} alone", recipe=alone))
+        return proposals
 
-def _obstacle(situation: Situation) -> str | None:
-    if _declared(situation):
-        return None
-    offer = "larger encoders" if situation.variant.looks_english else "a multilingual encoder, which this corpus needs"
-    return f'set profile = "accurate" in godel.toml to try {offer}'
-
-
-ENCODER = Axis("encoder", IMPROVEMENT_PANEL, _proposals, _obstacle)
+    def obstacle(self, situation: Situation) -> str | None:
+        if _declared(situation):
+            return None
+        english = situation.variant.looks_english
+        offer = "larger encoders" if english else "a multilingual encoder, which this corpus needs"
+        return f'set profile = "accurate" in godel.toml to try {offer}'

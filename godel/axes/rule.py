@@ -1,4 +1,4 @@
-"""Another way to turn the cores' opinions into an answer."""
+"""Another way to turn the opinions into an answer."""
 
 from typing import get_args
 
@@ -7,11 +7,16 @@ from godel.axes.turn import Proposal
 from godel.settings import RuleName
 
 
-def _proposals(situation: Situation) -> list[Proposal]:
-    recipe = situation.variant.recipe
-    forms = (True, False) if recipe.core else (False,)
-    recipes = [recipe.but(rule=rule, consults_core=form) for form in forms for rule in get_args(RuleName)]
-    return [Proposal(name=changed.rule_name, recipe=changed) for changed in recipes]
+class RuleAxis(Axis):
+    name, place, panel = "rule", 20, ("no_harm", "calibration", "goals", "structure", "cost")
 
-
-RULE = Axis("rule", ("no_harm", "calibration", "goals", "structure", "cost"), _proposals)
+    def proposals(self, situation: Situation) -> list[Proposal]:
+        """Where there is a written core, each rule also has a form that consults it."""
+        recipe, forms = situation.variant.recipe, {"": situation.variant.recipe}
+        if "core" in recipe:
+            forms = {"+core": recipe.but(core={"consulted": True}), "": recipe.but(core={"consulted": False})}
+        return [
+            Proposal(name=rule + suffix, recipe=form.but(rule={"name": rule}))
+            for suffix, form in forms.items()
+            for rule in get_args(RuleName)
+        ]

@@ -1,11 +1,13 @@
-"""A program compiled from successful episodes. Applications share its panel."""
+"""A program compiled from successful episodes."""
 
 import re
 from itertools import groupby
 
 from godel.axes.axis import Axis, Situation
 from godel.axes.turn import Proposal
-from godel.corpus.episodes import LikeEpisodes
+from godel.corpus.episodes import LikeEpisodes, has_successful_episode, like_episodes
+from godel.store.tables.routes import all_routes
+from godel.tools.declarations import tools_digest
 
 # One makes a replay. Two show what varies, and a third is held back. More are taken as they double.
 _EPISODES_TAKEN = (24, 12, 6, 3, 1)
@@ -20,30 +22,35 @@ def _name(like: LikeEpisodes, taken: set[str]) -> str:
     return f"{name}_{like.shape[:6]}" if name in taken else name
 
 
-def _proposals(situation: Situation) -> list[Proposal]:
-    variant, proposals = situation.variant, []
-    compiled = {installed.shape: installed for installed in variant.programs}
-    submitted = {installed.name for installed in variant.programs if installed.kind == "skill" and not installed.shape}
-    taken = situation.route_names | {installed.name for installed in variant.programs}
-    taken |= {like.skill for like in situation.like_episodes if like.skill}
-    # One call of a tool that is a route already needs no skill.
-    kinds = [like for like in situation.like_episodes if like.tools[1:] or like.tools[0] not in situation.route_names]
-    for like in kinds[:_MOST_KINDS]:
-        count, installed = next(n for n in _EPISODES_TAKEN if n <= len(like.episodes)), compiled.get(like.shape)
-        # A kind keeps its name, since that is how a rollback, or a person's own version, is known to be of it.
-        name = installed.name if installed else like.skill or _name(like, taken)
-        taken.add(name)
-        if name not in submitted and (installed is None or count > installed.episodes):
-            episodes = tuple(like.episodes[:count])
-            once = f"{episodes} {situation.tools}"
-            proposals.append(Proposal(name=name, recipe=variant.recipe, episodes=episodes, once=once))
-    return proposals
+class SkillAxis(Axis):
+    name, place, panel, fits = "skill", 30, ("parses", "runs", "repeats", "cheap"), False
 
+    def proposals(self, situation: Situation) -> list[Proposal]:
+        store, variant, proposals = situation.store, situation.variant, []
+        kinds, routes = like_episodes(store.db), {route.name for route in all_routes(store.db).values()}
+        compiled, tools = {one.shape: one for one in variant.programs}, tools_digest(store, situation.settings.tools)
+        submitted = {one.name for one in variant.programs if one.kind == "skill" and not one.shape}
+        taken = routes | {one.name for one in variant.programs} | {like.skill for like in kinds if like.skill}
+        # One call of a tool that is a route already needs no skill.
+        for like in [like for like in kinds if like.tools[1:] or like.tools[0] not in routes][:_MOST_KINDS]:
+            count, installed = next(n for n in _EPISODES_TAKEN if n <= len(like.episodes)), compiled.get(like.shape)
+            # A kind keeps its name, since that is how a rollback, or a person's own version, is known to be of it.
+            name = installed.name if installed else like.skill or _name(like, taken)
+            taken.add(name)
+            if name not in submitted and (installed is None or count > installed.episodes):
+                episodes = tuple(like.episodes[:count])
+                once = f"{episodes} {tools}"
+                proposals.append(Proposal(name=name, recipe=variant.recipe, episodes=episodes, once=once))
+        return proposals
 
-def _obstacle(situation: Situation) -> str | None:
-    return None if situation.like_episodes else "needs a successful episode; give some to `godel skill record`"
+    def obstacle(self, situation: Situation) -> str | None:
+        if has_successful_episode(situation.store.db):
+            return None
+        return "needs a successful episode; give some to `godel skill record`"
 
+    def note(self, situation: Situation, untried: int) -> str:
+        return super().note(situation, untried) if untried else "every episode was tried"
 
-SKILL = Axis("skill", ("parses", "runs", "repeats", "cheap"), _proposals, _obstacle)
-APP = Axis("app", (*SKILL.panel, "contract"), lambda _: [])
-"""Has no place in the rotation: an application is written when the user asks for one."""
+    def panel_for(self, proposal: Proposal) -> tuple[str, ...]:
+        """A replay takes no arguments, so a judge on an unseen episode could not fail it."""
+        return (*self.panel, "reproduces") if len((proposal.program or proposal).episodes) > 1 else self.panel

@@ -2,25 +2,26 @@
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
 from godel.axes.turn import Proposal
-from godel.runtime.recipe import Traffic
+from godel.store.tables.traffic import last_request
 
 _FEWEST_REQUESTS = 200
 _GROWTH_THAT_REOPENS = 0.25
 _SHARE_KEPT = 0.9
 
 
-def _proposals(situation: Situation) -> list[Proposal]:
-    seen, tried = situation.last_request, situation.last_request_tried
-    pool = min(tried, situation.settings.traffic.most_requests)
-    last_request = seen if seen - tried >= _GROWTH_THAT_REOPENS * pool else tried
-    recipe = situation.variant.recipe.but(traffic=Traffic(last_request=last_request, keep=_SHARE_KEPT))
-    return [Proposal(name=f"pseudo-labels for the surest {_SHARE_KEPT:.0%}", recipe=recipe)]
+class TrafficAxis(Axis):
+    name, place, panel = "traffic", 40, IMPROVEMENT_PANEL
 
+    def proposals(self, situation: Situation) -> list[Proposal]:
+        seen, last = last_request(situation.store.db), situation.store.ledger.last_trial(self.name)
+        tried = last.recipe["traffic"].get("last_request", 0) if last and last.recipe else 0
+        has_grown = seen - tried >= _GROWTH_THAT_REOPENS * min(tried, situation.settings.traffic.most_requests)
+        recipe = situation.variant.recipe.but(
+            traffic={"last_request": seen if has_grown else tried, "keep": _SHARE_KEPT}
+        )
+        return [Proposal(name=f"pseudo-labels for the surest {_SHARE_KEPT:.0%}", recipe=recipe)]
 
-def _obstacle(situation: Situation) -> str | None:
-    if situation.last_request < _FEWEST_REQUESTS:
-        return f"needs {_FEWEST_REQUESTS} requests and has {situation.last_request}; give some to `godel observe`"
-    return None
-
-
-TRAFFIC = Axis("traffic", IMPROVEMENT_PANEL, _proposals, _obstacle)
+    def obstacle(self, situation: Situation) -> str | None:
+        if (seen := last_request(situation.store.db)) < _FEWEST_REQUESTS:
+            return f"needs {_FEWEST_REQUESTS} requests and has {seen}; give some to `godel observe`"
+        return None

@@ -12,7 +12,7 @@ class Proposal(Message):
     """One that is written already."""
     episodes: tuple[int, ...] = ()
     """Like episodes, to compile a skill from."""
-    once: str | None = None
+    once: str | int | None = None
     """If given, the proposal is tried once for this value, whatever the recipe and the corpus."""
 
 
@@ -24,8 +24,11 @@ class Turn(Message):
     panel: tuple[str, ...]
     key: str
     """Equal for turns that count as the same try."""
+    fits: bool = True
+    """If not, the candidate is the router in force with one program more."""
     parent: str | None = None
     body: int | None = None
+    budget_axes: tuple[str, ...] | None = None
     level: float | None = None
     """What the error budget grants, if the proposal claims an improvement."""
     pending: int | None = None

@@ -112,6 +112,8 @@ def verify(home: Home = None, json: Json = False) -> None:
             f"The chain of {count(result.lines, 'line')} is whole, "
             f"and {count(result.verdicts, 'verdict')} follow from their evidence."
         )
+        if older := result.not_rederived:
+            say(f"On {count(len(older), 'line')} a judge has changed since, and its verdict was not re-derived.")
     else:
         for problem in result.problems:
             say(problem, colour="red")

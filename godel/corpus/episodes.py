@@ -105,3 +105,7 @@ def like_episodes(db: sqlite3.Connection) -> list[LikeEpisodes]:
 
 def count_episodes(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM episodes").fetchone()[0])
+
+
+def has_successful_episode(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM episodes WHERE success = 1").fetchone() is not None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from godel.corpus.lessons import answer_exactly
 from godel.errors import BadInput
 from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
 from godel.store.tables.examples import Origin
 from godel.store.tables.families import (
     TEST_SLICE,

@@ -3,7 +3,7 @@
 import sqlite3
 
 from godel.errors import BadInput
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
 from godel.store.tables.examples import Origin
 from godel.store.tables.families import assign_families, family_key, find_family
 from godel.store.tables.questions import record_answer

@@ -34,7 +34,7 @@ def skill_routes(db: sqlite3.Connection) -> dict[str, int]:
 
 def _skills_of(store: Store, variant: Variant) -> dict[str, Program]:
     skills = (installed for installed in variant.programs if installed.kind == "skill")
-    return {skill.name: Program.model_validate_json(store.artefacts.get(skill.program)) for skill in skills}
+    return {skill.name: Program.decode(store.artefacts.get(skill.program)) for skill in skills}
 
 
 def _offer(db: sqlite3.Connection, skill: Program, earlier: Program | None) -> None:

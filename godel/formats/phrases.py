@@ -6,7 +6,7 @@ from typing import Any
 
 from godel.formats.values import Fields
 from godel.formats.wordings import ANY_VERB_FRAMES, EVERYDAY_WORDS, FRAMES
-from godel.store.tables.routes import Route
+from godel.runtime.route import Route
 from godel.texts import text_key
 
 MOST_PER_TOOL = 64

@@ -16,9 +16,10 @@ from godel.corpus.tool_routes import Tools, take_in_tools, tool_reading, tool_ro
 from godel.errors import BadInput
 from godel.gateway.journal import Journal, Step
 from godel.gateway.program_tools import ProgramTool, program_tools
+from godel.runtime.shortlist import Offer
 from godel.sandbox.process import Outcome, PowerFailed
 from godel.service.skills import Skills
-from godel.service.tool_search import Offer, ToolSearch
+from godel.service.tool_search import ToolSearch
 from godel.settings import editing_settings, load_settings
 from godel.store.store import DATABASE, Store
 from godel.store.tables.routes import all_routes

@@ -27,17 +27,29 @@ JUDGES: dict[str, Callable[..., Finding]] = {
 }
 
 
+_EDITIONS: dict[str, int] = {}
+"""Raise a judge's number, from 1, when it would decide otherwise on evidence that is stored already."""
+
+
+def is_current(verdict: Verdict) -> bool:
+    return verdict.judge in JUDGES and verdict.edition == _EDITIONS.get(verdict.judge, 1)
+
+
 def judge(name: str, evidence: Evidence) -> Verdict:
     """Never raises: a judge that crashes or lacks evidence has not passed."""
     try:
         needed = {part: getattr(evidence, part) for part in inspect.signature(JUDGES[name]).parameters}
         if lacking := [part for part, given in needed.items() if given is None]:
-            return Verdict(judge=name, passed=False, reason=f"lacks evidence: {', '.join(lacking)}")
+            return _verdict(name, False, f"lacks evidence: {', '.join(lacking)}")
         passed, reason = JUDGES[name](**needed)
     except Exception as error:
         return unfinished(name, f"crashed with {type(error).__name__}")
-    return Verdict(judge=name, passed=passed, reason=reason)
+    return _verdict(name, passed, reason)
 
 
 def unfinished(name: str, cause: str) -> Verdict:
-    return Verdict(judge=name, passed=False, reason=f"did not finish: {cause}", finished=False)
+    return _verdict(name, False, f"did not finish: {cause}").but(finished=False)
+
+
+def _verdict(name: str, passed: bool, reason: str) -> Verdict:
+    return Verdict(judge=name, passed=passed, reason=reason, edition=_EDITIONS.get(name, 1))

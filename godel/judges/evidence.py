@@ -1,10 +1,14 @@
 """What judges look at. It holds ids and never texts, and is stored so that verdicts can be re-derived."""
 
+import math
 import zlib
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from godel.message import Message
 from godel.settings import Cost
+
+if TYPE_CHECKING:
+    from godel.arrays import Array
 
 
 class Pairs(Message):
@@ -43,6 +47,11 @@ class Tensor(Message):
     expected: tuple[int, ...]
     finite: bool
     positive: bool
+
+    @classmethod
+    def of(cls, name: str, array: "Array", expected: tuple[int, ...]) -> Self:
+        finite, positive = bool((abs(array) < math.inf).all()), bool((array > 0).all())
+        return cls(name=name, shape=array.shape, expected=expected, finite=finite, positive=positive)
 
 
 class Structure(Message):

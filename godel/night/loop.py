@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from godel.axes import REFIT
+from godel.axes.refit import REFIT
 from godel.axes.turn import Turn
 from godel.errors import BadInput
 from godel.night.rotation import Plan
@@ -47,8 +47,8 @@ class Turns:
 
     def sitting_out(self) -> list[str]:
         """Edits that keep coming would give refit every turn, so it gets another only after another axis's adoption."""
-        deciding = [line.axis for line in self.lines if line.axis == REFIT.name or line.outcome == "adopted"]
-        return [*self.failures, *(axis for axis in deciding[-1:] if axis == REFIT.name)]
+        deciding = [line.axis for line in self.lines if line.axis == REFIT or line.outcome == "adopted"]
+        return [*self.failures, *(axis for axis in deciding[-1:] if axis == REFIT)]
 
 
 def take_turns(

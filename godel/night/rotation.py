@@ -2,20 +2,16 @@
 
 from collections.abc import Collection, Mapping
 
-from godel.axes import AXES, CORE, REFIT, ROTATION, SKILL
-from godel.axes.axis import Axis, Situation
+from godel.axes import AXES, rotation
+from godel.axes.axis import Axis, Situation, claims_improvement
+from godel.axes.refit import REFIT
 from godel.axes.turn import Proposal, Turn
-from godel.corpus.episodes import like_episodes
 from godel.errors import BadInput
 from godel.message import Message, digest_of
 from godel.runtime.variant import Variant
 from godel.settings import Settings
 from godel.store import Store
-from godel.store.tables.routes import all_routes
-from godel.store.tables.state import corpus_state
-from godel.store.tables.traffic import last_request
-from godel.tools.declarations import tools_digest
-from godel.trials.budget import level_for
+from godel.trials.budget import Budget
 from godel.trials.pending import find_pending
 
 _Untried = list[tuple[Proposal, str]]
@@ -31,35 +27,37 @@ class Plan(Message):
 def plan(store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = ()) -> Plan:
     """The axis that `only` asks for works even if it is resting, and tries again what was rolled back."""
     with store.reading():
-        rotation, pending = _Rotation(store, settings, asked=only), find_pending(store)
-        axes = [axis for axis in rotation.scan() if only in (None, axis.name) and axis.name not in skip]
-        untried = {axis: rotation.untried(axis) for axis in axes}
-        notes = {axis.name: rotation.note(axis, len(untried[axis])) for axis in axes}
-        turn = rotation.first({REFIT: untried.pop(REFIT, [])})
+        turns, pending = _Rotation(store, settings, asked=only), find_pending(store)
+        axes = [axis for axis in turns.scan() if only in (None, axis.name) and axis.name not in skip]
+        untried = {axis: turns.untried(axis) for axis in axes}
+        notes = {axis.name: turns.note(axis, len(untried[axis])) for axis in axes}
+        turn = turns.first({AXES[REFIT]: untried.pop(AXES[REFIT], [])})
         # A pending recipe is refitted whenever the router is.
-        if not turn and pending and only in (None, REFIT.name, pending.line.axis) and pending.line.axis not in skip:
-            turn = pending.refit(rotation.head) if only == REFIT.name else pending.next_turn(rotation.head)
-        return Plan(turn=turn or rotation.first(untried), axes=notes)
+        if not turn and pending and only in (None, REFIT, pending.line.axis) and pending.line.axis not in skip:
+            turn = pending.refit(turns.head) if only == REFIT else pending.next_turn(turns.head)
+        return Plan(turn=turn or turns.first(untried), axes=notes)
 
 
 def next_refit(store: Store, settings: Settings) -> Turn | None:
     """Of the router or else of the pending candidate, as a night would take it unasked."""
     with store.reading():
-        rotation, pending = _Rotation(store, settings, asked=None), find_pending(store)
-        turn = rotation.first({REFIT: rotation.untried(REFIT)})
-        return turn or (pending.refit(rotation.head) if pending else None)
+        turns, pending = _Rotation(store, settings, asked=None), find_pending(store)
+        turn = turns.first({AXES[REFIT]: turns.untried(AXES[REFIT])})
+        return turn or (pending.refit(turns.head) if pending else None)
 
 
 def turn_for(store: Store, axis: Axis, proposal: Proposal, key: str, parent: Variant) -> Turn:
-    body = parent.body.number if axis is REFIT or axis.claims_improvement else None
+    body = parent.body.number if axis.name == REFIT or claims_improvement(axis.panel) else None
     return Turn(
         axis=axis.name,
         proposal=proposal,
-        panel=axis.panel_for(proposal.program.episodes if proposal.program else proposal.episodes),
+        panel=axis.panel_for(proposal),
         key=key,
+        fits=axis.fits,
         parent=parent.digest,
         body=body,
-        level=level_for(axis, store.ledger.trials_by_axis(body)),
+        budget_axes=parent.body.axes if body else None,
+        level=Budget.of(store.ledger, parent.body).level_for(axis.name, axis.panel),
     )
 
 
@@ -67,23 +65,12 @@ class _Rotation:
     def __init__(self, store: Store, settings: Settings, *, asked: str | None) -> None:
         for name in (asked, *settings.night.resting):
             if name is not None and name not in AXES:
-                raise BadInput(f"there is no axis {name!r}; choose from {', '.join(AXES)}")
+                names = [REFIT, *(axis.name for axis in rotation())]
+                raise BadInput(f"there is no axis {name!r}; choose from {', '.join(names)}")
         self._store, self._ledger, self._asked = store, store.ledger, asked
         self._variant = store.in_force()
         self.head, self._recipe = self._variant.digest, self._variant.recipe.digest
-        corpus = corpus_state(store.db)
-        self._edits = corpus.edits
-        tried = self._ledger.last_trial("traffic")
-        self._situation = Situation(
-            self._variant,
-            settings,
-            corpus.revision,
-            last_request(store.db),
-            tried.recipe.traffic.last_request if tried and tried.recipe and tried.recipe.traffic else 0,
-            like_episodes(store.db),
-            {route.name for route in all_routes(store.db).values()},
-            tools_digest(store, settings.tools),
-        )
+        self._situation = Situation(store, settings, self._variant)
         self._rolled_back = {
             (undone.axis, undone.proposal): rollback.number
             for rollback in self._ledger.with_outcome("rolled_back")
@@ -91,9 +78,9 @@ class _Rotation:
         }
 
     def scan(self) -> list[Axis]:
-        trials = self._ledger.trials_by_axis()
-        start = sum(trials.get(axis.name, 0) for axis in ROTATION) % len(ROTATION)
-        return [REFIT, *ROTATION[start:], *ROTATION[:start]]
+        trials, axes = self._ledger.trials_by_axis(), rotation()
+        start = sum(trials.get(axis.name, 0) for axis in axes) % len(axes)
+        return [AXES[REFIT], *axes[start:], *axes[:start]]
 
     def untried(self, axis: Axis) -> _Untried:
         if self._obstacle(axis):
@@ -115,17 +102,7 @@ class _Rotation:
             return obstacle
         if not untried and any((axis.name, p.name) in self._rolled_back for p in axis.proposals(self._situation)):
             return f"what is left was rolled back; `godel night --axis {axis.name}` asks for it again"
-        if axis is CORE and untried:
-            return "unknown until a night has written one"
-        if axis is SKILL and not untried:
-            return "every episode was tried"
-        if axis is not REFIT:
-            return f"{untried} to try" if untried else "every proposal was tried on this recipe and these examples"
-        if untried:
-            return "the corpus has changed"
-        if self._variant.corpus_revision == self._situation.corpus_revision:
-            return "the router is fitted on the corpus as it stands"
-        return "the refit of the corpus as it stands was refused; edit the corpus to get another"
+        return axis.note(self._situation, untried)
 
     def _obstacle(self, axis: Axis) -> str | None:
         if axis.name in self._situation.settings.night.resting and not self._asked:
@@ -138,9 +115,7 @@ class _Rotation:
         if rollback and not self._asked:
             return None
         identity = [axis.name, proposal.name, self._situation.settings.profile, rollback]
-        if axis is REFIT:
-            identity.append(self._edits)  # A changed pin or declaration may lift a refusal.
-        elif proposal.once:
+        if proposal.once is not None:
             identity.append(proposal.once)
         elif proposal.recipe == self._variant.recipe:
             return None

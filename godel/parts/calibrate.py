@@ -9,7 +9,7 @@ from scipy.special import expit
 from godel.arrays import Array
 from godel.runtime.calibration import Calibration, confidence_features
 from godel.runtime.council import Signals
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
 
 # With no evidence, the rule's own probability is trusted for a request that is fairly near an example.
 _PRIOR = np.array([-1.8, 1.0, 3.0, 0.0])
@@ -42,9 +42,9 @@ class OutOfFold(NamedTuple):
 def calibrate(seen: OutOfFold, background: Array, routes: int) -> Calibration:
     threshold = np.array([_threshold(seen, background)])
     coefficients = _fit_confidence(seen) if routes > 1 else _confidence_by_nearness(seen, threshold[0])
-    answers = Calibration(coefficients, threshold, np.empty((0, 2))).answer(seen.signals)
-    answered = answers.accepted
-    precisions = _precisions(answers.confidence[answered], seen.right[answered], seen.weights[answered])
+    leaning = Calibration(coefficients, threshold, np.empty((0, 2))).lean(seen.signals)
+    answered = leaning.in_scope
+    precisions = _precisions(leaning.confidence[answered], seen.right[answered], seen.weights[answered])
     return Calibration(coefficients, threshold, precisions)
 
 

@@ -1,4 +1,4 @@
-"""A recipe fitted five times without one fold, and once on everything."""
+"""The one cross-fitter: a recipe fitted five times without one fold, and once on everything."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,95 +9,91 @@ import numpy as np
 
 from godel.arrays import Array, Arrays, pack, unpack
 from godel.parts.calibrate import OutOfFold, calibrate
-from godel.parts.dataset import Dataset, Vectors
+from godel.parts.dataset import FITS, Dataset
 from godel.parts.decisions import Decisions
-from godel.parts.fold import Fit, fit_fold
+from godel.parts.fold import fit_fold
+from godel.parts.part import Job, Prepared, parts_of
 from godel.parts.runner import Runner
-from godel.runtime.cautions import fit_cautions
+from godel.runtime.calibration import Leaning
 from godel.runtime.council import Signals
 from godel.runtime.recipe import Recipe
 from godel.store.cache import Cache
-from godel.store.tables.examples import Example, Origin
+from godel.store.tables.examples import Example
 from godel.store.tables.families import FOLDS
-
-FITS = (*range(FOLDS), None)
-"""The fold that each fit leaves out."""
 
 
 class CrossFit(NamedTuple):
     weights: Arrays
     decisions: Decisions
     finite: bool
-    word_choices: Array
+    choices: Arrays
+    """By opinion: the column that it alone would give each example, out of fold."""
+
+
+def prepare(recipe: Recipe, job: Job) -> dict[str, Prepared]:
+    return {part.kind: prepared for part in parts_of(recipe) if (prepared := part.prepare(job))}
+
+
+def readings_of(prepared: dict[str, Prepared]) -> list[Arrays]:
+    """For each of `FITS`. Fits that read the same share one object, which a runner then sends once."""
+    distinct: dict[tuple[int, ...], Arrays] = {}
+    each = ({kind: one.readings[at] for kind, one in prepared.items()} for at in range(len(FITS)))
+    return [distinct.setdefault(tuple(map(id, readings.values())), readings) for readings in each]
 
 
 def cross_fit(
-    recipe: Recipe, examples: Sequence[Example], data: Dataset, vectors: Sequence[Vectors], runner: Runner, cache: Cache
+    recipe: Recipe, examples: Sequence[Example], data: Dataset, readings: Sequence[Arrays], runner: Runner, cache: Cache
 ) -> CrossFit:
-    """`vectors` has an entry for each of `FITS`."""
-    solved = {fold: {key: unpack(saved)[key] for key, saved in cache.probes(fold).items()} for fold in FITS}
-    calls = [(recipe, data, given, fold, solved[fold]) for given, fold in zip(vectors, FITS, strict=True)]
+    """`readings` has an entry for each of `FITS`."""
+    memos = {fold: {key: unpack(saved)[key] for key, saved in cache.probes(fold).items()} for fold in FITS}
+    calls = [(recipe, data, given, fold, memos[fold]) for given, fold in zip(readings, FITS, strict=True)]
     *fits, final = runner.map("fitting", fit_fold, calls)
     for fold, fit in zip(FITS, (*fits, final), strict=True):
-        cache.save_probes(
-            fold, {key: pack({key: probe}) for key, probe in fit.solved.items() if key not in solved[fold]}
-        )
+        cache.save_probes(fold, {key: pack({key: array}) for key, array in fit.memo.items() if key not in memos[fold]})
+
     folds, labels = data.folds[: len(examples)], data.labels[: len(examples)]
     families = np.array([example.family for example in examples])
     scored = np.array([example.scored for example in examples])
-    seen = _out_of_fold(fits, folds, labels, families)
+    answered = _in_order({fold: fit.answered for fold, fit in enumerate(fits) if fit.answered}, folds)
+    signals = Signals(*(answered.pop(name) for name in Signals._fields))
+    seen = OutOfFold(signals, answered.pop("rivals"), labels, 1 / np.bincount(families)[families])
     usable = scored & _has_examples_in_other_folds(labels, folds)
-
-    accepted, confident = np.zeros((2, len(examples)), dtype=bool)
-    word_choices = np.zeros(len(examples), dtype=int)
-    for fold, fit in enumerate(fits):
-        if fit.signals is not None:
-            word_choices[folds == fold] = fit.word_choices
-            calibration = calibrate(seen.take(usable & (folds != fold)), fit.background, len(data.routes))
-            answers = calibration.answer(fit.signals)
-            accepted[folds == fold], confident[folds == fold] = answers.accepted, answers.confident
-    decisions = Decisions(
-        example=np.array([example.id for example in examples]),
-        text=np.array([example.text_id for example in examples]),
-        family=families,
-        label=labels,
-        scored=scored,
-        best=seen.signals.best,
-        fits=seen.signals.fits,
-        accepted=accepted,
-        confident=confident,
-    )
+    leanings = {
+        fold: calibrate(seen.take(usable & (folds != fold)), fit.background, len(data.routes)).lean(fit.signals)
+        for fold, fit in enumerate(fits)
+        if fit.answered
+    }
+    leaning = Leaning(**_in_order({fold: one._asdict() for fold, one in leanings.items()}, folds))
+    decisions = Decisions.of(examples, signals.fits, leaning)
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.background, len(data.routes)).as_weights()
-    # What an agent did after "do not …" is no proof that it was wanted.
-    weights |= fit_cautions((e.text, e.route) for e in examples if e.origin != Origin.CALL)
-    return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), word_choices)
+    return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), answered)
 
 
-def nested_answers(recipe: Recipe, data: Dataset, vectors: Vectors, runner: Runner) -> list[Array]:
+def nested_answers(recipe: Recipe, data: Dataset, readings: Arrays, runner: Runner) -> list[Array]:
     """For each fold, the route that every example outside it gets from a fit that saw neither fold.
 
     Ordinary out-of-fold answers would not do for mining: they come from fits that saw the fold to be scored.
     """
     pairs = list(combinations(range(FOLDS), 2))
     merged = [replace(data, folds=np.where(data.folds == second, first, data.folds)) for first, second in pairs]
-    calls = [(recipe, one, vectors, first, dict[str, Array]()) for one, (first, _) in zip(merged, pairs, strict=True)]
+    calls = [(recipe, one, readings, first, dict[str, Array]()) for one, (first, _) in zip(merged, pairs, strict=True)]
     answers = np.zeros((FOLDS, len(data.folds)), dtype=int)
     for (first, second), fit in zip(pairs, runner.map("finding mistakes", fit_fold, calls), strict=True):
-        if fit.signals is not None:
+        if fit.answered:
             rows = np.flatnonzero(np.isin(data.folds, (first, second)))
             answers[np.where(data.folds[rows] == first, second, first), rows] = fit.signals.best
     return [*answers]
 
 
-def _out_of_fold(fits: Sequence[Fit], folds: Array, labels: Array, families: Array) -> OutOfFold:
-    signals = Signals(*(np.zeros(len(labels), dtype=kind) for kind in (int, float, float, bool, int)))
-    rivals = np.zeros(len(labels))
-    for fold, fit in enumerate(fits):
-        if fit.signals is not None:
-            for whole, part in zip((*signals, rivals), (*fit.signals, fit.rivals), strict=True):
-                whole[folds == fold] = part
-    return OutOfFold(signals, rivals, labels, 1 / np.bincount(families)[families])
+def _in_order(by_fold: dict[int, Arrays], folds: Array) -> Arrays:
+    """Each fold's arrays, put back in the order of the examples. A row in no fold gets zeros."""
+    whole: Arrays = {}
+    for fold, arrays in by_fold.items():
+        for name, array in arrays.items():
+            kind = float if array.dtype.kind == "f" else array.dtype
+            whole.setdefault(name, np.zeros(len(folds), dtype=kind))[folds == fold] = array
+    return whole
 
 
 def _has_examples_in_other_folds(labels: Array, folds: Array) -> Array:

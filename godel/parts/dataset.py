@@ -1,19 +1,51 @@
 """The rows that a recipe is fitted on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from godel.arrays import Array
+from godel.arrays import Array, Arrays
 from godel.errors import BadInput
-from godel.runtime.decision import NO_ROUTE
-from godel.store.tables.examples import Example
-from godel.store.tables.routes import Route
+from godel.parts.background import BACKGROUND
+from godel.runtime.route import NO_ROUTE, Route
+from godel.store.tables.examples import Example, Origin
+from godel.store.tables.families import FOLDS
 
 Hint = tuple[str, int]
 NEVER_HELD_OUT = -1
+FITS = (*range(FOLDS), None)
+"""The fold that each fit leaves out."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    """What a part is fitted on."""
+
+    texts: list[str]
+    readings: Arrays
+    """By the kind of the stage that reads them."""
+    columns: Array
+    """Of their routes."""
+    weights: Array
+    routes: int
+    memo: Arrays = field(default_factory=dict)
+    """Results by a hash of their problem, which later trials get back. Most trials repeat one."""
+
+    @property
+    def vectors(self) -> Array:
+        return self.readings["encoder"]
+
+    def take(self, rows: Array) -> Self:
+        texts, readings = [self.texts[row] for row in rows.tolist()], {k: r[rows] for k, r in self.readings.items()}
+        return replace(self, texts=texts, readings=readings, columns=self.columns[rows], weights=self.weights[rows])
+
+    def plus(self, other: Self) -> "Rows":
+        readings = {kind: np.concatenate([ours, other.readings[kind]]) for kind, ours in self.readings.items()}
+        columns, weights = np.concatenate([self.columns, other.columns]), np.concatenate([self.weights, other.weights])
+        return Rows(self.texts + other.texts, readings, columns, weights, self.routes)
 
 
 @dataclass(frozen=True)
@@ -24,12 +56,12 @@ class Dataset:
     labels: Array
     folds: Array
     weights: Array
+    vouched: Array
+    """Whether its very words are known to mean its route. What an agent did after "do not …" is no proof."""
     routes: Array
-    """Route ids in the order of the cores' columns. *None*, if it has examples, is first."""
+    """Route ids in the order of the columns. *None*, if it has examples, is first."""
     pool: Sequence[str]
     """Unlabelled requests."""
-    votes: Array | None = None
-    """For each example, the vote of the core that was written without its fold."""
 
     @classmethod
     def of(cls, examples: Sequence[Example], hints: Iterable[Hint], pool: Sequence[str] = ()) -> Self:
@@ -42,28 +74,29 @@ class Dataset:
             labels=np.array([example.route for example in examples] + [route for _, route in hints]),
             folds=np.array([example.fold for example in examples] + [NEVER_HELD_OUT] * len(hints)),
             weights=np.ones(len(examples) + len(hints)),
+            vouched=np.array([example.origin != Origin.CALL for example in examples] + [False] * len(hints)),
             routes=np.array(sorted(taught)),
             pool=pool,
         )
 
+    @cached_property
+    def all_texts(self) -> list[str]:
+        return [*self.texts, *BACKGROUND, *self.pool]
+
     @property
     def columns(self) -> Array:
         return np.searchsorted(self.routes, self.labels)
+
+    def rows(self, readings: Arrays) -> Rows:
+        """Of `all_texts`. Those without a label weigh nothing."""
+        columns, weights = (np.pad(one, (0, len(BACKGROUND) + len(self.pool))) for one in (self.columns, self.weights))
+        return Rows(self.all_texts, readings, columns, weights, len(self.routes))
 
     def rows_outside(self, fold: int | None) -> Array:
         return np.flatnonzero(self.folds != fold)
 
     def texts_at(self, rows: Array) -> list[str]:
         return [self.texts[row] for row in rows.tolist()]
-
-
-@dataclass(frozen=True)
-class Vectors:
-    """A dataset under one fit's encoders."""
-
-    rows: Array
-    background: Array
-    pool: Array
 
 
 def hints_of(routes: Iterable[Route]) -> list[Hint]:

@@ -1,16 +1,25 @@
 """A variant's out-of-fold decisions: the validation evidence, and the record of what it was fitted on."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from godel.arrays import Array, pack, unpack
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.calibration import Leaning
+from godel.runtime.route import NO_ROUTE
+from godel.runtime.terms import Answers, Terms
 from godel.store.lines import Summary
+from godel.store.tables.examples import Example
 
 
 @dataclass(frozen=True)
 class Decisions:
-    """One entry for each example, in order of id. Ids only, never texts."""
+    """One entry for each example, in order of id. Ids only, never texts.
+
+    They stop short of the user's terms, which can change without a refit. `answers` applies those.
+    """
 
     example: Array
     text: Array
@@ -21,13 +30,47 @@ class Decisions:
     fits: Array
     accepted: Array
     confident: Array
+    assurance: Array | None = None
+    caution: Array | None = None
+    """Variants of format 1 lack these two."""
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], fits: Array, leaning: Leaning) -> Self:
+        example, text, family, label = np.array([(e.id, e.text_id, e.family, e.route) for e in examples]).T
+        return cls(
+            example,
+            text,
+            family,
+            label,
+            scored=np.array([example.scored for example in examples]),
+            best=leaning.best,
+            fits=fits,
+            accepted=leaning.in_scope,
+            confident=leaning.in_scope & leaning.sure,
+            assurance=leaning.assurance.astype(np.float32),
+            caution=leaning.caution,
+        )
 
     @classmethod
     def decode(cls, data: bytes) -> Self:
         return cls(**unpack(data))
 
     def encoded(self) -> bytes:
-        return pack(vars(self))
+        return pack({name: column for name, column in vars(self).items() if column is not None})
+
+    def take(self, rows: Array) -> Self:
+        return replace(self, **{name: column[rows] for name, column in vars(self).items() if column is not None})
+
+    def as_known_as(self, other: Self) -> Self:
+        """Without what the other lacks, so that the two are compared alike."""
+        return self if other.caution is not None else replace(self, assurance=None, caution=None)
+
+    def answers(self, terms: Terms) -> Answers:
+        """What a user would have been given. Its `confidence` is not kept."""
+        ones = np.ones(len(self.best), dtype=np.uint8)
+        assurance, caution = (ones, 0 * ones) if self.caution is None else (self.assurance, self.caution)
+        assert assurance is not None
+        return terms.apply(Leaning(self.best, ones, self.accepted, self.confident, assurance, caution))
 
     @property
     def right(self) -> Array:

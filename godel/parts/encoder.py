@@ -1,44 +1,88 @@
-"""The encoders of a candidate: reused where the recipe allows, else compiled, or trained fold by fold."""
+"""The encoders: reused where the recipe allows, else compiled, or trained fold by fold."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from godel.arrays import Array
-from godel.parts.crossfit import FITS
-from godel.parts.dataset import Dataset
-from godel.parts.deep import train_deep
+import numpy as np
+
+from godel.arrays import Array, Arrays, unpack
+from godel.judges.evidence import Tensor
+from godel.parts.background import BACKGROUND
+from godel.parts.dataset import FITS, Dataset
+from godel.parts.deep import Deep, train_deep
+from godel.parts.part import Job, Part, Prepared
 from godel.parts.pretrained.compile import compile_encoder
 from godel.parts.pretrained.source import Source, find_source
 from godel.parts.workbench import Workbench
-from godel.runtime.recipe import Deep, Recipe
-from godel.runtime.variant import EncoderRecord, Variant
-from godel.store.tables.examples import Example
+from godel.runtime.model import Model
+from godel.runtime.stage import Read
+from godel.runtime.variant import EncoderRecord, Saved, Variant
+from godel.settings import Cost
+from godel.store.tables.families import FOLDS
 
 Records = tuple[EncoderRecord, ...]
 
 
-def prepare_encoders(
-    bench: Workbench, recipe: Recipe, trial: str, base: Variant | None, examples: Sequence[Example], data: Dataset
-) -> tuple[Records, Records]:
-    """Those that serve and, for a deep recipe, the first one as trained without each fold."""
+class Encoders(Part):
+    kind = "encoder"
 
-    def plain(name: str) -> EncoderRecord:
-        return plain_encoder(bench, name, base)
+    names: tuple[str, ...]
+    deep: Deep | None = None
 
-    first, others = recipe.encoders[0], tuple(map(plain, recipe.encoders[1:]))
-    if recipe.deep is None:
-        return (plain(first), *others), ()
-    if base and (base.recipe.deep, base.recipe.encoders[0]) == (recipe.deep, first):
-        return (base.encoders[0], *others), base.fold_encoders
-    source = _source(first, base)
-    factors = _train(
-        bench, trial, source, recipe.deep, data, bench.dataset_vectors([plain(first)], examples, data).rows
-    )
-    *by_fold, final = _compile(bench, [(source, trained) for trained in factors])
-    return (final, *others), tuple(by_fold)
+    def prepare(self, job: Job) -> Prepared:
+        others = tuple(_plain(job.bench, name, job.base) for name in self.names[1:])
+        *by_fold, first = self._first(job)
+        final = _vectors(job, (first, *others))
+        saved = Saved(
+            serving=tuple(record.model_dump(exclude_none=True) for record in (first, *others)),
+            by_fold=tuple(record.model_dump(exclude_none=True) for record in by_fold),
+            artefacts=tuple(sorted({digest for record in (first, *others, *by_fold) for digest in record.artefacts()})),
+        )
+        return Prepared(saved, [*([_vectors(job, (one, *others)) for one in by_fold] or [final] * FOLDS), final])
+
+    def check(self, model: Model, dimensions: int, read: Read) -> list[Tensor]:
+        fits = _factors(model, read)
+        # Every `down`, and every `up` transposed, has the same shape.
+        stacks = [np.array([f if name.endswith("down") else f.T for name, f in factors.items()]) for factors in fits]
+        return [
+            Tensor.of(f"deep.{at}", one, (len(fits[-1]), _rank(fits), one.shape[2])) for at, one in enumerate(stacks)
+        ]
+
+    def cost(self, model: Model, read: Read) -> Cost:
+        records = model.variant.encoders
+        return Cost(
+            rank=_rank(_factors(model, read)),
+            resident_bytes=sum(record.size for record in records),
+            arithmetic=sum(record.arithmetic for record in records),
+        )
+
+    def _first(self, job: Job) -> Sequence[EncoderRecord]:
+        """For a deep recipe, as trained without each fold. Then the one that serves."""
+        bench, base, name = job.bench, job.base, self.names[0]
+        if self.deep is None:
+            return [_plain(bench, name, base)]
+        if base and (earlier := Encoders(**base.recipe[self.kind])).deep == self.deep and earlier.names[0] == name:
+            return [*base.fold_encoders, base.encoders[0]]
+        source, frozen = _source(name, base), _vectors(job, (_plain(bench, name, base),))
+        return _compile(bench, [(source, one) for one in _train(bench, job.key, source, self.deep, job.data, frozen)])
 
 
-def plain_encoder(bench: Workbench, name: str, base: Variant | None) -> EncoderRecord:
+def _vectors(job: Job, records: Records) -> Array:
+    stored = job.bench.stored_vectors(records, [*job.examples, *job.pool])
+    written = job.bench.vectors(records, [*job.data.texts[len(job.examples) :], *BACKGROUND])
+    return np.vstack([stored[: len(job.examples)], written, stored[len(job.examples) :]])
+
+
+def _factors(model: Model, read: Read) -> list[Arrays]:
+    """The deep adapters of each fit."""
+    return [unpack(read(one.factors)) for one in (*model.variant.fold_encoders, *model.variant.encoders) if one.factors]
+
+
+def _rank(fits: Sequence[Arrays]) -> int:
+    return max((min(factor.shape) for factor in fits[-1].values()), default=0) if fits else 0
+
+
+def _plain(bench: Workbench, name: str, base: Variant | None) -> EncoderRecord:
     """Without deep adapters."""
     for record in base.encoders if base else ():
         if record.name == name and not record.factors:

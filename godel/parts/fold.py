@@ -1,25 +1,19 @@
 """One fit of a recipe. A pure function, so it can run on any thread or node."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from godel.arrays import Array, Arrays, log_softmax
 from godel.parts.background import BACKGROUND
-from godel.parts.calibrate import scope_floor
-from godel.parts.counters import fit_counters
-from godel.parts.dataset import Dataset, Vectors
-from godel.parts.probe import Regression
+from godel.parts.dataset import Dataset, Rows
+from godel.parts.part import Fold, parts_of
 from godel.parts.prototypes import fit_prototypes
+from godel.runtime.cautions import fit_cautions
 from godel.runtime.council import Council, Signals
 from godel.runtime.recipe import Recipe
-from godel.runtime.rules import NO_VOTE, Opinions
 
-_ROUNDS_OF_PSEUDO_LABELS = 2
-_PSEUDO_LABEL_WEIGHT = 0.2
-_ROWS_AT_ONCE = 2000  # Each has a score for every route from every core.
+_ROWS_AT_ONCE = 2000  # Each has a score for every route in every opinion.
 
 
 @dataclass(frozen=True)
@@ -27,82 +21,63 @@ class Fit:
     background: Array
     """The scope scores of the background texts."""
     finite: bool
-    solved: Arrays
-    """The probes that it was given, and those that it had to solve for."""
+    memo: Arrays
+    """What it was given, and what its parts added."""
     weights: Arrays | None = None
     """Only of the fit on all folds."""
-    signals: Signals | None = None
-    """For the fold that was held out, if it has rows."""
-    rivals: Array | None = None
-    """The scope score that each of those rows would get if its own route did not exist."""
-    word_choices: Array | None = None
-    """The column that the word counter alone would give each."""
+    answered: Arrays | None = None
+    """For the fold that was held out, if it has rows: its signals, `rivals`, and each opinion's own choice."""
+
+    @property
+    def signals(self) -> Signals:
+        assert self.answered is not None
+        return Signals(*(self.answered[name] for name in Signals._fields))
 
 
-class _Rows(NamedTuple):
-    texts: list[str]
-    vectors: Array
-    columns: Array
-    weights: Array
-
-    def plus(self, other: "_Rows") -> "_Rows":
-        return _Rows(self.texts + other.texts, *map(np.concatenate, zip(self[1:], other[1:], strict=True)))
-
-
-def fit_fold(recipe: Recipe, data: Dataset, vectors: Vectors, fold: int | None, solved: Arrays) -> Fit:
+def fit_fold(recipe: Recipe, data: Dataset, readings: Arrays, fold: int | None, memo: Arrays) -> Fit:
     """Fit without `fold` and answer it. With None, fit on everything."""
-    finite, solved = bool(np.isfinite(vectors.rows).all()), dict(solved)
-    vectors = vectors if finite else Vectors(*map(np.nan_to_num, vars(vectors).values()))
-    rows, train, test = vectors.rows, data.rows_outside(fold), np.flatnonzero(data.folds == fold)
-    labelled = _Rows(data.texts_at(train), rows[train], data.columns[train], data.weights[train])
-    # Pseudo-labels make no prototypes, or a stranger that got one would vouch for its neighbours.
-    fixed = {"routes": data.routes, **fit_prototypes(labelled.vectors, labelled.columns, len(data.routes))}
-    weights = fixed | _fit_cores(recipe, labelled, len(data.routes), solved)
-    if recipe.traffic and data.pool:
-        for _ in range(_ROUNDS_OF_PSEUDO_LABELS):
-            guessed = _pseudo_labels(Council(weights, recipe), data.pool, vectors, recipe.traffic.keep)
-            weights = fixed | _fit_cores(recipe, labelled.plus(guessed), len(data.routes), {})
-    council = Council(weights, recipe)
-    unrelated = council.signals(BACKGROUND, vectors.background).scope
-    finite &= bool(np.isfinite(council.opinions(BACKGROUND, vectors.background)).all())
-    if not len(test):
-        return Fit(unrelated, finite, solved, weights if fold is None else None)
-    parts = np.array_split(test, -(-len(test) // _ROWS_AT_ONCE))
-    answers = zip(*(_answer(council, data, rows, part) for part in parts), strict=True)
-    *signals, rivals, word_choices = map(np.concatenate, answers)
-    return Fit(unrelated, finite, solved, signals=Signals(*signals), rivals=rivals, word_choices=word_choices)
+    finite = all(np.isfinite(reading).all() for reading in readings.values())
+    rows = data.rows(readings if finite else {kind: np.nan_to_num(reading) for kind, reading in readings.items()})
+    background = rows.take(len(data.texts) + np.arange(len(BACKGROUND)))
+    memo = dict(memo)
+    council = fit_council(recipe, data, replace(rows, memo=memo), fold)
+    batch = council.batch(background.texts, background.readings)
+    opinions = council.opinions(batch)
+    finite &= all(np.isfinite(opinion).all() for opinion in opinions.values())
+    fit = Fit(council.weigh(batch, opinions)[0].scope, finite, memo, council.weights if fold is None else None)
+    if not len(test := np.flatnonzero(data.folds == fold)):
+        return fit
+    answers = [_answer(council, rows.take(some)) for some in np.array_split(test, -(-len(test) // _ROWS_AT_ONCE))]
+    return replace(fit, answered={name: np.concatenate([some[name] for some in answers]) for name in answers[0]})
 
 
-def _answer(council: Council, data: Dataset, vectors: Array, test: Array) -> tuple[Array, ...]:
-    texts, rows = data.texts_at(test), vectors[test]
-    opinions = council.opinions(texts, rows)
-    votes = np.full(len(test), NO_VOTE) if data.votes is None else data.votes[test]
-    signals = council.decide(texts, rows, opinions, council.real_routes, votes)[0]
-    own = data.labels[test, None] == data.routes
-    without_own = Opinions(*(log_softmax(np.where(own, np.float32(-1e4), opinion)) for opinion in opinions))
+def fit_council(recipe: Recipe, data: Dataset, rows: Rows, fold: int | None) -> Council:
+    parts, train = parts_of(recipe), data.rows_outside(fold)
+    labelled, vouched = rows.take(train), train[data.vouched[train]]
+    # From the labelled rows alone, or a stranger that got a pseudo-label would vouch for its neighbours.
+    fixed = {
+        "routes": data.routes,
+        **fit_prototypes(labelled.vectors, labelled.columns, rows.routes),
+        **fit_cautions(zip(data.texts_at(vouched), data.labels[vouched].tolist(), strict=True)),
+    }
+
+    def fit(on: Rows) -> Council:
+        weights = fixed | {name: array for part in parts for name, array in part.fit(on).items()}
+        return Council(recipe, [part.kind for part in parts if part.serves], weights)
+
+    background, pool = np.split(np.arange(len(data.texts), len(rows.texts)), [len(BACKGROUND)])
+    council, under_way = fit(labelled), Fold(labelled, rows.take(background), rows.take(pool), fit)
+    for part in parts:
+        council = part.refine(council, under_way)
+    return council
+
+
+def _answer(council: Council, rows: Rows) -> Arrays:
+    """`rivals` is the scope score that each row would get if its own route did not exist."""
+    batch = council.batch(rows.texts, rows.readings)
+    opinions, own = council.opinions(batch), rows.columns[:, None] == np.arange(rows.routes)
+    without_own = {name: log_softmax(np.where(own, np.float32(-1e4), opinion)) for name, opinion in opinions.items()}
     others = council.real_routes & ~own
-    rival_votes = np.where(votes == own.argmax(axis=1), NO_VOTE, votes)
-    rivals = council.decide(texts, rows, without_own, others, rival_votes)[0].scope * others.any(axis=1)
-    return *signals, rivals, np.where(council.real_routes, opinions.word, -np.inf).argmax(axis=1)
-
-
-def _fit_cores(recipe: Recipe, rows: _Rows, routes: int, solved: Arrays) -> Arrays:
-    regression = Regression(rows.vectors, rows.columns, _balanced(rows.weights, rows.columns), routes, solved)
-    probe = regression.fit(recipe.regularisation, recipe.adapter)
-    return probe | fit_counters(rows.texts, rows.columns, rows.weights, routes)
-
-
-def _pseudo_labels(council: Council, pool: Sequence[str], vectors: Vectors, keep: float) -> _Rows:
-    """The council's own answers to the surest of the requests that look in scope."""
-    signals = council.signals(pool, vectors.pool)
-    in_scope = signals.scope > scope_floor(council.signals(BACKGROUND, vectors.background).scope)
-    kept = np.argsort(-signals.scope, kind="stable")[: int(keep * in_scope.sum())]
-    columns = np.searchsorted(council.routes, signals.best[kept])
-    return _Rows([pool[row] for row in kept], vectors.pool[kept], columns, np.full(len(kept), _PSEUDO_LABEL_WEIGHT))
-
-
-def _balanced(weights: Array, columns: Array) -> Array:
-    """How many examples a route was given says little about its share of traffic, so even them out in part."""
-    evened: Array = weights / np.sqrt(np.bincount(columns, weights)[columns])
-    evened *= weights.sum() / max(evened.sum(), 1e-12)
-    return evened
+    rivals = council.weigh(council.batch(rows.texts, rows.readings, others), without_own)[0].scope * others.any(axis=1)
+    choices = {name: batch.choice(opinion) for name, opinion in opinions.items()}
+    return council.weigh(batch, opinions)[0]._asdict() | {"rivals": rivals} | choices

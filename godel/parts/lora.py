@@ -19,10 +19,10 @@ import torch
 import transformers
 
 from godel.arrays import Array, Arrays, unit
+from godel.parts.deep import Deep
 from godel.parts.pretrained.graph import attention_names
 from godel.parts.pretrained.source import Source
-from godel.runtime.encoder import load_tokenizer
-from godel.runtime.recipe import Deep
+from godel.runtime.stages.encoder import load_tokenizer
 
 _BATCH = 32
 _MOST_TOKENS_IN_A_BATCH = 1400  # Bounds memory when texts are long.

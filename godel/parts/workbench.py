@@ -6,10 +6,8 @@ import numpy as np
 
 from godel.arrays import Array
 from godel.message import digest_of
-from godel.parts.background import BACKGROUND
-from godel.parts.dataset import Dataset, Vectors
 from godel.parts.runner import Runner
-from godel.runtime.encoder import Encoder, side_by_side
+from godel.runtime.stages.encoder import Encoder, side_by_side
 from godel.runtime.variant import EncoderRecord
 from godel.store import Store
 from godel.store.tables.examples import Example
@@ -32,14 +30,6 @@ class Workbench:
 
     def read(self, digest: str) -> bytes:
         return self.drafts.get(digest) or self.store.artefacts.get(digest)
-
-    def dataset_vectors(
-        self, records: Sequence[EncoderRecord], examples: Sequence[Example], data: Dataset, pool: Sequence[Request] = ()
-    ) -> Vectors:
-        stored = self.stored_vectors(records, [*examples, *pool])
-        written = self.vectors(records, [*data.texts[len(examples) :], *BACKGROUND])
-        hints, background = np.split(written, [-len(BACKGROUND)])
-        return Vectors(np.vstack([stored[: len(examples)], hints]), background, stored[len(examples) :].copy())
 
     def stored_vectors(self, records: Sequence[EncoderRecord], rows: Sequence[Example | Request]) -> Array:
         """For texts of the workspace, each of which is encoded only once."""

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from godel.corpus.episodes import Episode, canonical, find_episode, last_result
 from godel.judges.evidence import Evidence, Examples, HeldBack, Run, Runs, Source
 from godel.programs.powers import TrialPowers
-from godel.runtime.voter import batches
+from godel.runtime.stages.core import batches
 from godel.sandbox.limits import SKILL_LIMITS, VOTE_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
 from godel.sandbox.program import ExampleCall, Program

@@ -1,29 +1,27 @@
 """From signals to an answer: how sure it is, and whether any route fits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.runtime.council import Signals
-from godel.runtime.decision import NO_ROUTE
 
 CONFIDENT_FROM = 0.9
 
 
-class Answers(NamedTuple):
+class Leaning(NamedTuple):
+    """One value a request: what a fitted router makes of it, before the user's terms."""
+
     best: Array
     confidence: Array
-    accepted: Array
-    confident: Array
-    nearness: Array
-    near: Array
-    """Close enough to an example to be in scope, whether or not its route is clear."""
-
-    @property
-    def route(self) -> Array:
-        return np.where(self.accepted, self.best, NO_ROUTE)
+    in_scope: Array
+    sure: Array
+    assurance: Array
+    """The highest target precision at which it is still answered."""
+    caution: Array
 
 
 def confidence_features(signals: Signals) -> Array:
@@ -47,16 +45,18 @@ class Calibration:
     def as_weights(self) -> Arrays:
         return {f"calibration.{name}": array for name, array in vars(self).items()}
 
-    def least_confidence(self, target_precision: float | None) -> float:
-        if target_precision is None:
-            return 0.0
-        cutoffs, precisions = self.precisions.T
-        # With too few examples to show the target, each answer must reach it by itself.
-        return float(cutoffs[precisions >= target_precision].min(initial=target_precision))
+    @cached_property
+    def _assurances(self) -> tuple[Array, Array]:
+        """Rising confidences, and the best precision that was shown at or below each."""
+        cutoffs, precisions = np.vstack([[0, 0], self.precisions]).T
+        order = np.argsort(cutoffs, kind="stable")
+        return cutoffs[order], np.maximum.accumulate(precisions[order])
 
-    def answer(self, signals: Signals, least_confidence: float = 0.0) -> Answers:
+    def lean(self, signals: Signals) -> Leaning:
         confidence = 1 / (1 + np.exp(-(confidence_features(signals) * self.coefficients).sum(axis=1)))
-        accepted = signals.fits & (signals.scope >= self.threshold) & (confidence >= least_confidence)
+        in_scope = signals.fits & (signals.scope >= self.threshold)
         sure = np.where(signals.agreed < 0, confidence >= CONFIDENT_FROM, signals.agreed == 1)
-        near = signals.nearness**2 >= self.threshold
-        return Answers(signals.best, confidence, accepted, accepted & sure, signals.nearness, near)
+        cutoffs, shown = self._assurances
+        # With too few examples to show a target, each answer must reach it by itself.
+        assurance = np.maximum(confidence, shown[cutoffs.searchsorted(confidence, side="right") - 1])
+        return Leaning(signals.best, confidence, in_scope, sure, assurance, signals.caution)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import IntEnum
 from zlib import crc32
 
 import numpy as np
@@ -26,9 +26,12 @@ _PROHIBITION = re.compile(
 )
 
 
-class Caution(Enum):
-    FORBIDS = auto()
-    ONE_WORD = auto()
+class Caution(IntEnum):
+    """Stored with out-of-fold decisions, by number."""
+
+    NONE = 0
+    FORBIDS = 1
+    ONE_WORD = 2
 
 
 def _marks(text: str) -> list[tuple[Caution, str]]:
@@ -53,5 +56,5 @@ class Cautions:
     def __init__(self, weights: Arrays) -> None:
         self._lifted = set(weights["cautions.lifted"].tolist())
 
-    def against(self, text: str, route: int) -> Caution | None:
-        return next((mark[0] for mark in _marks(text) if _key(route, mark) not in self._lifted), None)
+    def against(self, text: str, route: int) -> Caution:
+        return next((mark[0] for mark in _marks(text) if _key(route, mark) not in self._lifted), Caution.NONE)

@@ -1,17 +1,16 @@
-"""The fitted cores, and what they and the rule make of requests before calibration."""
+"""The stages of one fit, and what they make of requests before calibration."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from godel.arrays import Array, Arrays, log_softmax
-from godel.runtime.counters import Counter
-from godel.runtime.decision import NO_ROUTE
+from godel.arrays import Array, Arrays
+from godel.runtime.cautions import Cautions
+from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import Recipe
-from godel.runtime.rules import NO_VOTE, RULES, Opinions, consult
-
-_LOGITS_PER_COSINE = 15
+from godel.runtime.route import NO_ROUTE
+from godel.runtime.stage import Batch, Opinions, stage_of
 
 
 class Signals(NamedTuple):
@@ -26,6 +25,8 @@ class Signals(NamedTuple):
     """False where *none* outvotes `best`, or the request has no letter or digit."""
     agreed: Array
     """1 or 0 where the rule says whether it is confident, -1 where it leaves that to calibration."""
+    caution: Array
+    """A `Caution` against taking the request for `best`, or 0."""
 
     @property
     def scope(self) -> Array:
@@ -38,50 +39,32 @@ class Signals(NamedTuple):
 
 
 class Council:
-    def __init__(self, weights: Arrays, recipe: Recipe) -> None:
-        self.routes = weights["routes"]
+    def __init__(self, recipe: Recipe, stages: Iterable[str], weights: Arrays) -> None:
+        self.weights, self.routes = weights, weights["routes"]
         self.real_routes: Array = self.routes != NO_ROUTE
-        self._recipe = recipe
-        probe = weights["probe"]
-        if "adapter.scales" in weights:
-            probe = probe * weights["adapter.scales"] + weights["adapter.down"] @ weights["adapter.up"]
-        self._slopes, self._bias = probe[:-1], probe[-1]
-        self._counters = Counter("word", weights), Counter("trigram", weights)
-        prototypes = weights["prototypes"].astype(np.float32)
-        counts = weights["prototype_counts"]
-        starts = np.cumsum(counts) - counts
-        self._all_prototypes, self._prototypes = prototypes, np.split(prototypes, starts[1:])
-        self._has_prototypes, self._starts = counts > 0, starts[counts > 0]
-        self.size: int = probe.nbytes + prototypes.nbytes + sum(counter.size for counter in self._counters)
+        self.cautions, self._prototypes = Cautions(weights), Prototypes(weights)
+        in_order = sorted(map(stage_of, stages), key=lambda stage: stage.place)
+        self.stages = {stage.kind: stage(recipe[stage.kind], weights, self._prototypes) for stage in in_order}
 
-    def opinions(self, texts: Sequence[str], vectors: Array) -> Opinions:
-        # A stack of one-row products: a matrix product would round differently with the batch's size.
-        logits = (vectors[:, None, :] @ self._slopes)[:, 0] + self._bias
-        if share := self._recipe.nearness_share:
-            logits = (1 - share) * logits + share * _LOGITS_PER_COSINE * self._nearness(vectors)
-        return Opinions(log_softmax(logits), *(counter.log_probabilities(texts) for counter in self._counters))
+    def batch(self, texts: Sequence[str], readings: Arrays, allowed: Array | None = None) -> Batch:
+        """Without `allowed`, every route is on offer."""
+        return Batch(texts, self.real_routes if allowed is None else allowed, self.stages, readings)
 
-    def signals(self, texts: Sequence[str], vectors: Array) -> Signals:
-        """With every route on offer."""
-        return self.decide(texts, vectors, self.opinions(texts, vectors), self.real_routes)[0]
+    def opinions(self, batch: Batch) -> Opinions:
+        return {name: one for stage in reversed(self.stages.values()) for name, one in stage.opine(batch).items()}
 
-    def decide(
-        self, texts: Sequence[str], vectors: Array, opinions: Opinions, allowed: Array, votes: Array | None = None
-    ) -> tuple[Signals, Array]:
-        """Also returns the rule's scores. `allowed` marks columns, for all requests or for each."""
-        ruling = RULES[self._recipe.rule](opinions, self._recipe, allowed)
-        scores, winner, agreed = ruling if votes is None or votes.max() == NO_VOTE else consult(ruling, votes)
-        top = scores[np.arange(len(winner)), winner]
-        fits = np.array([any(map(str.isalnum, text)) for text in texts])
+    def weigh(self, batch: Batch, opinions: Opinions | None = None) -> tuple[Signals, Array]:
+        """Also returns the rule's scores."""
+        opinions, ruling = opinions or self.opinions(batch), None
+        for stage in self.stages.values():
+            ruling = stage.rule(batch, opinions, ruling)
+        assert ruling is not None, "a recipe needs a rule"
+        scores, winner, agreed = ruling
+        best, top = self.routes[winner], scores[np.arange(len(winner)), winner]
+        fits = np.array([any(map(str.isalnum, text)) for text in batch.texts])
         if not self.real_routes[0]:
             fits &= top >= scores[:, 0]
-        nearness = [(self._prototypes[at] @ vector).max(initial=0) for at, vector in zip(winner, vectors, strict=True)]
         agreement = np.full(len(winner), -1) if agreed is None else agreed.astype(int)
-        return Signals(self.routes[winner], np.exp(top), np.array(nearness), fits, agreement), scores
-
-    def _nearness(self, vectors: Array) -> Array:
-        """To every route."""
-        nearness = np.zeros((len(vectors), len(self.routes)), dtype=np.float32)
-        nearest = [np.maximum.reduceat(self._all_prototypes @ vector, self._starts) for vector in vectors]
-        nearness[:, self._has_prototypes] = nearest
-        return nearness
+        caution = np.array(list(map(self.cautions.against, batch.texts, best.tolist())), dtype=np.uint8)
+        nearness = self._prototypes.nearness(batch.vectors, winner)
+        return Signals(best, np.exp(top), nearness, fits, agreement, caution), scores

@@ -1,73 +1,52 @@
-"""All that decides a router, given a corpus."""
+"""A recipe: all that decides a router, given a corpus."""
 
-from godel.message import Message
-from godel.sandbox.program import Author
-from godel.settings import RuleName
+import json
+from collections.abc import Mapping
+from typing import Any
 
+from pydantic import ConfigDict, RootModel, model_validator
 
-class Adapter(Message):
-    rank: int
-    regularisation: float
+from godel.message import digest_of
+from godel.runtime.format_1 import upgraded_recipe
 
-
-class Deep(Message):
-    """Low-rank adapters on every query, key and value matrix of the recipe's first encoder."""
-
-    rank: int
-    learning_rate: float
-    epochs: int
-    """The least. A small corpus gets more, to make up the steps."""
-    search: int
-    """The search in which they were trained. Refits reuse them."""
+PartSettings = dict[str, Any]
 
 
-class Traffic(Message):
-    """Pseudo-labels from unlabelled requests."""
+class Recipe(RootModel[dict[str, PartSettings]]):
+    """The settings of each part, by its kind. It is plain data, so a ledger can be read without the parts' code."""
 
-    last_request: int
-    keep: float
-    """The share, of those that look in scope, that gets a pseudo-label."""
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
+    _upgraded = model_validator(mode="before")(upgraded_recipe)
 
-class Core(Message):
-    """How a recipe's written core comes about."""
+    def __contains__(self, kind: str) -> bool:
+        return kind in self.root
 
-    author: Author
-    search: int
-    """The search in which it was written. Refits reuse it."""
-    submitted: str | None = None
-    """The digest of a person's source."""
+    def __getitem__(self, kind: str) -> PartSettings:
+        """Empty for a part that it lacks."""
+        return self.root.get(kind, {})
 
-
-class Recipe(Message):
-    """All that decides a router, given a corpus."""
-
-    encoders: tuple[str, ...]
-    regularisation: float
-    word_weight: float = 0.08
-    trigram_weight: float = 0.03
-    nearness_share: float = 0.0
-    """How much of the probe's opinion is the cosine to each route's nearest prototype."""
-    rule: RuleName
-    adapter: Adapter | None = None
-    deep: Deep | None = None
-    traffic: Traffic | None = None
-    core: Core | None = None
-    consults_core: bool = False
-    """Each rule has a form that counts the written core's vote."""
+    def but(self, **parts: Mapping[str, Any] | None) -> "Recipe":
+        """With these settings laid over those of each part. None takes a setting, or a whole part, out."""
+        changed = dict(self.root)
+        for kind, settings in parts.items():
+            if settings is None:
+                changed.pop(kind, None)
+            else:
+                changed[kind] = {name: value for name, value in {**self[kind], **settings}.items() if value is not None}
+        return Recipe(changed)
 
     @property
-    def rule_name(self) -> str:
-        return f"{self.rule}+core" if self.consults_core else self.rule
+    def digest(self) -> str:
+        return digest_of(json.dumps(self.root, sort_keys=True).encode())
 
     def __str__(self) -> str:
-        parts = [" + ".join(name.rpartition("/")[2] for name in self.encoders), f"rule {self.rule_name}"]
-        if self.adapter:
-            parts.append(f"adapter of rank {self.adapter.rank}")
-        if self.deep:
-            parts.append(f"deep adapters of rank {self.deep.rank}")
-        if self.traffic:
-            parts.append(f"traffic up to request {self.traffic.last_request:,}")
-        if self.core:
-            parts.append(f"a written core{'' if self.consults_core else ' (inert)'}")
-        return ", ".join(parts)
+        return ", ".join(_in_words(kind, settings) for kind, settings in self.root.items())
+
+
+def _in_words(name: str, value: object) -> str:
+    if isinstance(value, dict):
+        settings = ", ".join(_in_words(*setting) for setting in value.items() if setting[1] or setting[1] is False)
+        return f"{name} ({settings})" if settings else name
+    words = " + ".join(str(one).rpartition("/")[2][:60] for one in (value if isinstance(value, list) else [value]))
+    return words if name.startswith("name") else f"{name.replace('_', ' ')} {words}"

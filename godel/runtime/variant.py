@@ -1,8 +1,11 @@
 """The record of a fitted router."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import model_validator
 
 from godel.message import Message
+from godel.runtime.format_1 import upgraded_variant
 from godel.runtime.recipe import Recipe
 from godel.sandbox.program import ProgramKind
 
@@ -45,6 +48,18 @@ class Body(Message):
 
     number: int
     last_family: int
+    axes: tuple[str, ...] = ()
+    """Those among which the budget was divided when it began."""
+
+
+class Saved(Message):
+    """What one part keeps beside its arrays, in records of its own."""
+
+    serving: tuple[Any, ...]
+    by_fold: tuple[Any, ...] = ()
+    """As made without each fold, for later trials to reuse."""
+    artefacts: tuple[str, ...]
+    """All that those records name."""
 
 
 class Variant(Message):
@@ -52,12 +67,9 @@ class Variant(Message):
 
     parent: str | None = None
     recipe: Recipe
-    encoders: tuple[EncoderRecord, ...]
-    fold_encoders: tuple[EncoderRecord, ...] = ()
-    """For a deep recipe: the first encoder, as trained without each fold."""
-    core: str | None = None
-    fold_cores: tuple[str, ...] = ()
-    """The written core, as written without each fold."""
+    stages: tuple[str, ...]
+    """The parts that serve."""
+    saved: dict[str, Saved]
     programs: tuple[Installed, ...] = ()
     looks_english: bool
     hints: str
@@ -78,8 +90,22 @@ class Variant(Message):
     search: Body
     """Of all families. Any new data reopens the search."""
 
+    _upgraded = model_validator(mode="before")(upgraded_variant)
+
+    @property
+    def encoders(self) -> tuple[EncoderRecord, ...]:
+        return tuple(map(EncoderRecord.model_validate, self.saved["encoder"].serving))
+
+    @property
+    def fold_encoders(self) -> tuple[EncoderRecord, ...]:
+        """For a deep recipe: the first encoder, as trained without each fold."""
+        return tuple(map(EncoderRecord.model_validate, self.saved["encoder"].by_fold))
+
+    @property
+    def core(self) -> str | None:
+        return self.saved["core"].serving[0] if "core" in self.saved else None
+
     def artefacts(self) -> set[str]:
-        encoders = {digest for encoder in self.encoders + self.fold_encoders for digest in encoder.artefacts()}
-        programs = {*filter(None, [self.core]), *self.fold_cores, *(installed.program for installed in self.programs)}
+        of_parts = {digest for saved in self.saved.values() for digest in saved.artefacts}
         fitted = {self.weights, *(self.prototype_blocks or ()), self.decisions, self.first_decisions}
-        return {self.digest, self.hints, *fitted, *encoders, *programs}
+        return {self.digest, self.hints, *fitted, *of_parts, *(installed.program for installed in self.programs)}

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from godel.axes.day_zero import FOR_DEFINITIONS, day_zero_recipe
 from godel.axes.turn import Proposal, Turn
 from godel.corpus.intake import Intake, add_rows, add_test_rows
 from godel.errors import BadInput
@@ -22,9 +23,6 @@ from godel.store.artefacts import make_durable
 from godel.store.lines import LedgerLine
 from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
 from godel.texts import check_text, text_key, tidy
-
-# A definition lists a tool's several jobs, and a request is near to one of them, not to their average.
-_FOR_DEFINITIONS = {"nearness_share": 0.4, "word_weight": 0.05, "trigram_weight": 0.02}
 
 
 @dataclass(frozen=True)
@@ -72,9 +70,9 @@ def create_from(
     _refuse_a_workspace(home)
     settings = load_settings(home)
     settings = settings.but(profile=profile or settings.profile)
-    recipe = Recipe(encoders=(full_name(encoder or DEFAULT_ENCODER),), **dict(settings.recipe))
+    recipe = day_zero_recipe(full_name(encoder or DEFAULT_ENCODER), settings.recipe)
     if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
-        recipe = recipe.but(**_FOR_DEFINITIONS)
+        recipe = recipe.but(**FOR_DEFINITIONS)
     _check_none_label(none_label, reading)
     with _staging(home) as staging:
         with Store.create(staging) as store:

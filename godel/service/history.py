@@ -5,7 +5,7 @@ from typing import Any
 from godel.judges.evidence import Evidence
 from godel.judges.goals import is_broken
 from godel.message import Message, short
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
 from godel.store import Store
 from godel.store.lines import LedgerLine
 from godel.store.tables.routes import all_routes

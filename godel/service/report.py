@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 
-from godel.axes import ROTATION
+from godel.axes import rotation
 from godel.errors import BadInput
 from godel.message import Message, short
 from godel.night.log import Night, recent_nights
 from godel.parts.decisions import Decisions
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
 from godel.service.history import BrokenGoal, details
 from godel.service.status import Status, status
 from godel.store import Store
@@ -19,7 +19,7 @@ from godel.store.tables.routes import all_routes
 from godel.store.tables.state import NONE_LABEL
 from godel.store.tables.texts import text_of
 from godel.trials.adopter import now
-from godel.trials.budget import WHOLE_BUDGET, level_for
+from godel.trials.budget import WHOLE_BUDGET, Budget
 
 _NIGHTS_SHOWN, _NIGHTS_SEARCHED = 30, 400
 _LINES_SHOWN, _LINES_SEARCHED, _LINES_WITHOUT_A_NIGHT = 40, 400, 10
@@ -73,7 +73,7 @@ class Confusion(Message):
     example: str | None
 
 
-class Budget(Message):
+class BudgetLeft(Message):
     body: int
     whole: float
     left: float
@@ -95,7 +95,7 @@ class Report(Message):
     lineage: list[Ancestor]
     older_ancestors: bool
     confusions: list[Confusion]
-    budget: Budget
+    budget: BudgetLeft
 
 
 def report(store: Store) -> Report:
@@ -132,12 +132,6 @@ def _is_before(line: LedgerLine, night: Night) -> bool:
     return line.parent is None or datetime.fromisoformat(line.time) < datetime.fromisoformat(night.started)
 
 
-def _head_moves(store: Store) -> Iterator[LedgerLine]:
-    """Newest first, and read only as far as they are needed."""
-    query = "SELECT number FROM ledger WHERE outcome IN ('adopted', 'rolled_back') ORDER BY number DESC"
-    return (store.ledger.line(number) for (number,) in store.db.execute(query).fetchall())
-
-
 def _entry(store: Store, line: LedgerLine) -> Entry:
     entry = Entry(**{name: value for name, value in line if name in Entry.model_fields})
     try:
@@ -157,7 +151,7 @@ def _cut(text: str) -> str:
 
 
 def _by_night(store: Store, nights: Sequence[Night]) -> list[Point]:
-    moves, points = _head_moves(store), []
+    moves, points = store.ledger.head_moves(), []
     line = next(moves)
     for night in nights:
         points.append(Point(night=night.started, variant=short(line.variant), summary=line.summary))
@@ -168,7 +162,7 @@ def _by_night(store: Store, nights: Sequence[Night]) -> list[Point]:
 
 def _lineage(store: Store) -> Iterator[Ancestor]:
     wanted = store.ledger.head()
-    for line in _head_moves(store):
+    for line in store.ledger.head_moves():
         if line.outcome == "adopted" and line.variant == wanted:
             fields = {name: value for name, value in line if name in Ancestor.model_fields}
             yield Ancestor(**fields).but(variant=short(line.variant))
@@ -198,10 +192,8 @@ def _confusions(store: Store) -> list[Confusion]:
     ]
 
 
-def _budget(store: Store) -> Budget:
-    body = store.in_force().body.number
-    # A line that settles a pending trial repeats that trial's level.
-    query = "SELECT total(json_extract(line, '$.level')) FROM ledger WHERE body = ? AND settles IS NULL"
-    (spent,), trials = store.db.execute(query, (body,)).fetchone(), store.ledger.trials_by_axis(body)
-    levels = {axis.name: level for axis in ROTATION if (level := level_for(axis, trials))}
-    return Budget(body=body, whole=WHOLE_BUDGET, left=round(WHOLE_BUDGET - spent, 6), next_levels=levels)
+def _budget(store: Store) -> BudgetLeft:
+    body = store.in_force().body
+    budget, left = Budget.of(store.ledger, body), WHOLE_BUDGET - store.ledger.levels_granted(body.number)
+    levels = {axis.name: level for axis in rotation() if (level := budget.level_for(axis.name, axis.panel))}
+    return BudgetLeft(body=body.number, whole=WHOLE_BUDGET, left=round(left, 6), next_levels=levels)

@@ -6,19 +6,20 @@ from itertools import islice
 import numpy as np
 
 from godel.arrays import Array
+from godel.corpus.terms import terms_of
 from godel.cpus import available_cpus
 from godel.message import Message
 from godel.parts.decisions import Decisions
 from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import Workbench
-from godel.runtime.calibration import Answers
+from godel.runtime.decide import Weighed, weigh
 from godel.runtime.model import Model
 from godel.service.clusters import find_clusters
+from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables import questions
 from godel.store.tables.examples import Example, Origin, taught_answers, training_examples
 from godel.store.tables.questions import Kind, Sides
-from godel.store.tables.routes import all_routes
 from godel.store.tables.state import NONE_LABEL
 from godel.store.tables.texts import find_text
 from godel.store.tables.traffic import Request, unlabelled
@@ -53,12 +54,14 @@ class Review:
         self._store, self._bench = store, Workbench(store, ThreadRunner(available_cpus()))
         with store.reading():
             self._model = Model(store.in_force(), store.artefacts.get)
-            self._routes, self._pending = all_routes(store.db), find_pending(store)
+            self._terms, self._pending = terms_of(store.db, load_settings(store.home)), find_pending(store)
+            self._routes = self._terms.routes
             self._drawn = questions.drawn_for(store.db, self._pending.line.number) if self._pending else {}
             self._finished = questions.finished_with(store.db)
             self._requests = [request for request in unlabelled(store.db) if request.text_id not in self._finished]
         if self._requests:
-            self._vectors, self._answers, self._scores = self._answer(self._model, self._requests)
+            self._vectors, self._weighed = self._weigh(self._model, self._requests)
+            self._scores, self._near = self._weighed.scores, _is_near(self._model, self._weighed)
 
     def questions(self, count: int) -> list[Question]:
         """Disagreements for the pending trial, then doubtful labels, then the least sure requests.
@@ -72,7 +75,7 @@ class Review:
             row for row in self._least_sure() if row not in drawn and self._requests[row].text_id not in self._drawn
         )
         unsure = list(islice(others, count - len(doubtful) - len(drawn)))
-        scores: Iterable[Array] = self._answer(self._model, doubtful)[2] if doubtful else []
+        scores: Iterable[Array] = self._weigh(self._model, doubtful)[1].scores if doubtful else []
         db, trial = self._store.db, self._pending.line.number if self._pending else None
         with self._store.writing():
             for row, sides in drawn.items():
@@ -92,13 +95,13 @@ class Review:
         """Clusters of requests that get no route and lie near no example."""
         if not self._requests:
             return []
-        strangers = np.flatnonzero(~self._answers.accepted & ~self._answers.near)
+        strangers = np.flatnonzero(~self._weighed.answers.in_scope & ~self._near)
         return [
             PossibleRoute(
                 requests=len(members),
                 examples=tuple(self._requests[row].text for row in strangers[members[:_EXAMPLES_OF_A_CLUSTER]]),
             )
-            for members in find_clusters(self._vectors[strangers], self._answers.nearness[strangers])
+            for members in find_clusters(self._vectors[strangers], self._weighed.signals.nearness[strangers])
         ]
 
     def _disagreements(self) -> Iterator[tuple[int, Sides]]:
@@ -115,13 +118,12 @@ class Review:
         fresh = [row for row, request in shuffled if request.id > seen and request.text_id not in drawn]
         if not fresh or pending.fitted_beside != self._model.variant.digest:
             return
-        ours = self._answers
-        _, theirs, _ = self._answer(
-            Model(variant, self._bench.read, self._model), [self._requests[row] for row in fresh]
-        )
+        candidate = Model(variant, self._bench.read, self._model)
+        _, weighed = self._weigh(candidate, [self._requests[row] for row in fresh])
+        ours, theirs, near = self._weighed.answers, weighed.answers, _is_near(candidate, weighed)
         for at, row in enumerate(fresh):
             # Far from every example both are wrong, and the label would tell nothing.
-            if ours.best[row] != theirs.best[at] and (ours.near[row] or theirs.near[at]):
+            if ours.best[row] != theirs.best[at] and (self._near[row] or near[at]):
                 yield row, (int(ours.best[row]), int(theirs.best[at]))
 
     def _doubtful(self) -> list[Example]:
@@ -139,7 +141,7 @@ class Review:
             return []
         ranked = np.exp(np.sort(self._scores, axis=1))
         margin = ranked[:, -1] - (ranked[:, -2] if ranked.shape[1] > 1 else 0)
-        in_scope = np.minimum(1, self._answers.nearness**2 / self._model.calibration.threshold)
+        in_scope = np.minimum(1, self._weighed.signals.nearness**2 / self._model.calibration.threshold)
         order: list[int] = np.argsort(-(1 - margin) * in_scope, kind="stable").tolist()
         return order
 
@@ -155,7 +157,12 @@ class Review:
         likely = dict.fromkeys([*named, *self._model.council.routes[np.argsort(-scores)].tolist()])
         return tuple(sorted([self._routes[route].name for route in likely if route in self._routes][:_CHOICES]))
 
-    def _answer(self, model: Model, rows: Sequence[Example | Request]) -> tuple[Array, Answers, Array]:
+    def _weigh(self, model: Model, rows: Sequence[Example | Request]) -> tuple[Array, Weighed]:
         vectors = self._bench.stored_vectors(model.variant.encoders, rows)
-        allowed = np.isin(model.council.routes, list(self._routes))
-        return vectors, *model.answer([row.text for row in rows], vectors, allowed)
+        return vectors, weigh(model, self._terms, [row.text for row in rows], vectors)
+
+
+def _is_near(model: Model, weighed: Weighed) -> Array:
+    """Close enough to an example to be in scope, whether or not its route is clear."""
+    near: Array = weighed.signals.nearness**2 >= model.calibration.threshold
+    return near

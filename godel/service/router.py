@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from godel.corpus import lessons
+from godel.corpus.terms import terms_of
 from godel.cpus import available_cpus
 from godel.errors import BadInput
 from godel.runtime.decision import Decision
@@ -15,7 +16,7 @@ from godel.service.request_log import RequestLog
 from godel.service.view import View
 from godel.settings import find_home, load_settings
 from godel.store import Store
-from godel.store.tables.state import corpus_state
+from godel.store.tables.state import corpus_state, head_and_edits
 from godel.texts import check_text
 
 SMALL_BATCH = 16
@@ -49,7 +50,7 @@ class Router:
 
     @property
     def variant(self) -> str:
-        return self._current().variant
+        return self._current().model.name
 
     def awaited(self) -> str | None:
         """The digest of the variant in force, if answers still come from another."""
@@ -64,7 +65,7 @@ class Router:
             if awaited:
                 artefacts = self._store.artefacts
                 model = Model(artefacts.variant(awaited), artefacts.get, reuse=view.model)
-                model.answer([_WARM_UP])
+                View(model, view.terms).decide([_WARM_UP], False, threads=1)
                 with self._lock:
                     self._answer_from(model)
         finally:
@@ -130,13 +131,14 @@ class Router:
         with self._lock:
             if self._store.is_outdated:
                 self._store = Store(self._home)
-            head, edits = self._store.db.execute("SELECT variant, edits FROM head, corpus").fetchone()
+            head, edits = head_and_edits(self._store.db)
             if edits != self._edits:
                 self._answer_from(self._view.model)
             return self._view, None if head == self._digest else head
 
     def _answer_from(self, model: Model) -> None:
         # The model that this replaces is not closed, since a request may be using it. Its children end with it.
+        db = self._store.db
         with self._store.reading():
-            self._view, self._edits = View(self._store, model, self._settings), corpus_state(self._store.db).edits
+            self._view, self._edits = View(model, terms_of(db, self._settings, exact=True)), corpus_state(db).edits
         self._digest = model.variant.digest

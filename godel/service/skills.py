@@ -17,7 +17,7 @@ from godel.formats.rows import read_text
 from godel.formats.values import Item, items
 from godel.message import Message
 from godel.programs.powers import Powers
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
 from godel.sandbox.limits import SKILL_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
 from godel.sandbox.program import Program, ProgramKind
@@ -75,7 +75,7 @@ class Skills:
     def adopted(self) -> list[Program]:
         """The skills and applications in force."""
         with Store(self._home) as store:
-            return [Program.model_validate_json(store.artefacts.get(i.program)) for i in store.in_force().programs]
+            return [Program.decode(store.artefacts.get(i.program)) for i in store.in_force().programs]
 
     def run(self, skill: str, /, **arguments: Any) -> JsonValue:
         """By its name or its route's. Raises `ProgramFailed` if it does not finish."""
@@ -163,7 +163,7 @@ def _adopted(store: Store, kind: ProgramKind, name: str) -> Program:
         digest = by_route.get(find_route(store.db, name) or NO_ROUTE)
     if digest is None:
         raise BadInput(f"no {kind} {name!r} is adopted; `godel {kind} list` shows each one's state")
-    return Program.model_validate_json(store.artefacts.get(digest))
+    return Program.decode(store.artefacts.get(digest))
 
 
 def _value(name: str, outcome: Outcome) -> JsonValue:

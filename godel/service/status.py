@@ -1,5 +1,6 @@
 """`godel status`."""
 
+from godel.axes.day_zero import as_set
 from godel.corpus.episodes import count_episodes
 from godel.judges.betting import betting
 from godel.message import Message, short
@@ -61,7 +62,7 @@ def status(store: Store) -> Status:
         adoption = store.ledger.adoption_of(variant.digest)
         trained, tested = sum(training_counts(store.db).values()), len(test_families(store.db))
         day_zero = store.artefacts.variant(store.ledger.line(1).variant).recipe
-        edited = day_zero != day_zero.but(**dict(settings.recipe))
+        edited = day_zero != as_set(day_zero, settings.recipe)
         programs = [info for info in list_programs(store) if info.state in ("adopted", "inert") or info.approve]
         return Status(
             variant=short(variant.digest),

@@ -12,15 +12,13 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import JsonValue
 
-from godel.axes import APP, CORE, SKILL
-from godel.axes.core import with_core
-from godel.axes.turn import Proposal
+from godel.axes import AXES
 from godel.errors import BadInput
 from godel.formats.rows import read_text
 from godel.judges.evidence import Evidence
-from godel.message import Message, digest_of
+from godel.message import Message
 from godel.night.rotation import turn_for
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
 from godel.sandbox.limits import MAX_SOURCE_CHARACTERS
 from godel.sandbox.program import Author, Program, ProgramKind
 from godel.settings import load_settings
@@ -191,7 +189,7 @@ def _approve_command(id: int | str, tools: Iterable[str]) -> str:
 def _in_force(store: Store) -> list[Program]:
     variant = store.in_force()
     digests = [*filter(None, [variant.core]), *(installed.program for installed in variant.programs)]
-    return [Program.model_validate_json(store.artefacts.get(digest)) for digest in digests]
+    return [Program.decode(store.artefacts.get(digest)) for digest in digests]
 
 
 def _info(store: Store, number: int | None, program: Program) -> ProgramInfo:
@@ -200,7 +198,7 @@ def _info(store: Store, number: int | None, program: Program) -> ProgramInfo:
         id=number, kind=program.kind, name=program.name, state="adopted", author=program.author, grants=program.grants
     )
     if program.digest == variant.core:
-        return info if variant.recipe.consults_core else info.but(state="inert")
+        return info if "core" in variant.stages else info.but(state="inert")
     if number is None or any(installed.program == program.digest for installed in variant.programs):
         return info
     line = store.ledger.line(number)
@@ -220,15 +218,12 @@ def _info(store: Store, number: int | None, program: Program) -> ProgramInfo:
 def _judge(store: Store, program: Program, progress: "Progress | None" = None, *, approved: bool = False) -> LedgerLine:
     from godel.night.day_crew import DayCrew
 
-    variant, axis = store.in_force(), {"skill": SKILL, "core": CORE, "app": APP}[program.kind]
-    if program in _in_force(store) and (axis is not CORE or variant.recipe.consults_core):
+    variant, axis = store.in_force(), AXES[program.kind]
+    if program in _in_force(store) and (program.kind != "core" or "core" in variant.stages):
         raise BadInput(f"{program.name} is adopted already, just as it is")
-    proposal = Proposal(name=program.name, recipe=variant.recipe)
-    if axis is CORE:
-        proposal = with_core(variant, program.name, "person", digest_of(program.source.encode()))
     # Each submission is a trial of its own, and a core's spends the error budget.
-    turn = turn_for(store, axis, proposal.but(program=program), f"submitted {secrets.token_hex(16)}", variant)
-    turn = turn.but(needs_approval=axis is APP and not approved)
+    turn = turn_for(store, axis, axis.submission(variant, program), f"submitted {secrets.token_hex(16)}", variant)
+    turn = turn.but(needs_approval=axis.needs_approval and not approved)
     line = DayCrew(store, load_settings(store.home), progress).take(turn)
     if line is None:
         raise BadInput("the router changed while the program was being judged; run the command again")

@@ -1,17 +1,18 @@
 """`godel verify`: check the chain and the artefacts, and re-derive every verdict from stored evidence."""
 
+import math
 import sqlite3
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from godel.axes import APP, AXES
 from godel.errors import BadInput
-from godel.judges import judge
+from godel.judges import is_current, judge
 from godel.judges.evidence import Evidence
 from godel.message import Message, short
+from godel.runtime.format_1 import BUDGET_AXES
 from godel.store import Store
+from godel.store.database import damage_in
 from godel.store.lines import LedgerLine
-from godel.trials.budget import level_for, pending_level
+from godel.trials.budget import Budget
 from godel.trials.pending import find_pending
 
 
@@ -19,6 +20,9 @@ class Verification(Message):
     ok: bool
     lines: int
     verdicts: int
+    """Those that were re-derived."""
+    not_rederived: list[int]
+    """Lines with a verdict of a judge that has changed since. Their hashes were checked."""
     problems: list[str]
 
 
@@ -40,14 +44,18 @@ def verify(store: Store) -> Verification:
     if pending and (damaged := list(_artefact_problems(store, pending.line, pending.variant, checked))):
         latest = find_pending(store)  # A night may have dropped it meanwhile, and its files with it.
         problems += damaged if latest and latest.variant == pending.variant else []
-    verdicts = sum(len(line.verdicts) for line in lines)
-    return Verification(ok=not problems, lines=len(lines), verdicts=verdicts, problems=problems)
+    return Verification(
+        ok=not problems,
+        lines=len(lines),
+        verdicts=sum(is_current(verdict) for line in lines for verdict in line.verdicts),
+        not_rederived=[line.number for line in lines if not all(map(is_current, line.verdicts))],
+        problems=problems,
+    )
 
 
 def _database_problems(store: Store) -> Iterator[str]:
     try:
-        # `quick_check` would not compare the indexes, through which the rotation and the budget read the ledger.
-        yield from (found for (found,) in store.db.execute("PRAGMA integrity_check") if found != "ok")
+        yield from damage_in(store.db)
         yield from store.ledger.breaks()
     except sqlite3.DatabaseError as error:
         store.db.rollback()  # A commit would fail in the same way.
@@ -69,26 +77,24 @@ def _artefact_problems(store: Store, line: LedgerLine, variant: str, checked: se
 
 
 def _history_problems(lines: list[LedgerLine], head: str | None) -> Iterator[str]:
-    in_force = None
-    trials: dict[int | None, Counter[str]] = defaultdict(Counter)
+    in_force, budgets = None, dict[int | None, Budget]()
     for line in lines:
         if line.parent != in_force:
             yield f"line {line.number} was not judged against the variant in force"
-        if axis := (AXES | {APP.name: APP}).get(line.axis):
-            panel, kind = axis.panel, line.axis
-            if line.settles:
-                panel, level, kind = axis.pending_panel, lines[line.settles - 1].level, "settled"
-            elif line.outcome == "pending" and axis is not APP:
-                level, kind = pending_level(trials[line.body]["pending"]), "pending"
-            else:
-                level = level_for(axis, trials[line.body])
-            dropped = line.settles and line.outcome == "refused" and line.evidence is None
+        if line.verdicts or line.outcome == "adopted":
             sat = tuple(verdict.judge for verdict in line.verdicts)
-            if not dropped and (line.evidence is None or sat[: len(panel)] != panel):
+            dropped = line.settles and line.outcome == "refused" and line.evidence is None
+            if not dropped and (line.evidence is None or not sat or sat != (line.panel or sat)):
                 yield f"line {line.number} lacks a verdict of its panel, or their evidence"
-            if line.level != level:
+            budget = budgets.setdefault(line.body, Budget(line.budget_axes or BUDGET_AXES))
+            if line.settles:
+                level = lines[line.settles - 1].level
+            elif line.outcome == "pending" and line.body:
+                level = budget.spend_on_pending()
+            else:
+                level = budget.spend(line.axis, sat)
+            if not math.isclose(line.level or 0, level or 0):
                 yield f"line {line.number} was tested at a level that the error budget did not grant"
-            trials[line.body][kind] += 1
         in_force = line.variant if line.moves_head else in_force
     if head != in_force:
         yield f"the head is {short(head or 'missing')}, but the ledger leaves {short(in_force or 'none')} in force"
@@ -100,11 +106,13 @@ def _verdict_problems(store: Store, line: LedgerLine) -> Iterator[str]:
     evidence = Evidence.unpack(store.artefacts.get(line.evidence))
     if evidence.level != line.level and line.outcome != "pending":
         yield f"line {line.number}: its evidence names another level"
-    for verdict in line.verdicts:
+    if line.limits not in (None, evidence.limits):
+        yield f"line {line.number}: its evidence names other limits"
+    for verdict in filter(is_current, line.verdicts):
         # A judge that did not finish can only have said no.
         if verdict.passed != (verdict.finished and judge(verdict.judge, evidence).passed):
             yield f"line {line.number}: the {verdict.judge} judge's verdict does not follow from the evidence"
-    # An application that passed waits for approval.
-    agreed = line.outcome != "refused" if line.axis == APP.name else line.outcome == "adopted"
+    # What is pending on no body of evidence has passed, and waits for approval.
+    agreed = line.outcome == "adopted" or (line.outcome == "pending" and not line.body)
     if agreed != all(verdict.passed for verdict in line.verdicts):
         yield f"line {line.number}: the outcome {line.outcome} does not follow from the verdicts"

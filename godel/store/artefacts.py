@@ -66,4 +66,4 @@ class Artefacts:
                 path.unlink()
 
     def variant(self, digest: str) -> Variant:
-        return Variant.model_validate_json(self.get(digest))
+        return Variant.decode(self.get(digest))

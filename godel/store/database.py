@@ -138,3 +138,8 @@ def rewrite(db: sqlite3.Connection) -> None:
 
 def _warn_of_traces(cause: str) -> None:
     logging.getLogger("godel").warning("deleted texts may stay on disk until the next `godel forget`: %s", cause)
+
+
+def damage_in(db: sqlite3.Connection) -> list[str]:
+    # `quick_check` would not compare the indexes, through which the rotation and the budget read the ledger.
+    return [found for (found,) in db.execute("PRAGMA integrity_check") if found != "ok"]

@@ -78,6 +78,16 @@ class Ledger:
             return dict(self._db.execute(query.format("")))
         return dict(self._db.execute(query.format("AND body = ?"), (body,)))
 
+    def levels_granted(self, body: int) -> float:
+        # A line that settles a pending trial repeats that trial's level.
+        query = "SELECT total(json_extract(line, '$.level')) FROM ledger WHERE body = ? AND settles IS NULL"
+        return float(self._db.execute(query, (body,)).fetchone()[0])
+
+    def head_moves(self) -> Iterator[LedgerLine]:
+        """Newest first, and read only as far as they are needed."""
+        query = "SELECT number FROM ledger WHERE outcome IN ('adopted', 'rolled_back') ORDER BY number DESC"
+        return (self.line(number) for (number,) in self._db.execute(query).fetchall())
+
     def breaks(self) -> Iterator[str]:
         """Each place where the chain, or the head, is not as it was written."""
         expected, previous = 1, ""

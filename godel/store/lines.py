@@ -4,6 +4,7 @@ from typing import Literal
 
 from godel.message import Message
 from godel.runtime.recipe import Recipe
+from godel.settings import Cost
 
 Outcome = Literal["adopted", "refused", "pending", "rolled_back"]
 
@@ -14,6 +15,8 @@ class Verdict(Message):
     reason: str
     finished: bool = True
     """False if the judge crashed or timed out, which no stored evidence can re-derive."""
+    edition: int = 1
+    """Of the judge. A later one may decide otherwise on the same evidence."""
 
 
 class Summary(Message):
@@ -41,7 +44,11 @@ class LedgerLine(Message):
     """The pending line that this one ends."""
     key: str | None = None
     body: int | None = None
+    budget_axes: tuple[str, ...] | None = None
+    """Those among which the budget of its body was divided. Lines of format 1 do not say."""
     level: float | None = None
+    panel: tuple[str, ...] | None = None
+    limits: Cost | None = None
     evidence: str | None = None
     summary: Summary | None = None
     held: int = 0
@@ -55,4 +62,4 @@ class LedgerLine(Message):
 
     @property
     def leaves_core_inert(self) -> bool:
-        return bool(self.moves_head and self.recipe and self.recipe.core and not self.recipe.consults_core)
+        return bool(self.moves_head and self.recipe and self.recipe["core"].get("consulted") is False)

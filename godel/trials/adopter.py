@@ -13,7 +13,7 @@ from godel.store import Store
 from godel.store.leftovers import delete_leftovers
 from godel.store.lines import LedgerLine, Outcome, Verdict
 from godel.store.tables.drafts import keep_draft
-from godel.trials.budget import pending_level
+from godel.trials.budget import Budget
 from godel.trials.pending import find_pending, promise
 from godel.trials.trial import Trial
 
@@ -67,7 +67,10 @@ class Adopter:
                     settles=turn.pending,
                     key=turn.key,
                     body=turn.body,
+                    budget_axes=turn.budget_axes,
                     level=turn.level,
+                    panel=turn.panel,
+                    limits=trial.evidence.limits,
                     evidence=self._store.artefacts.put(trial.evidence.packed()),
                     summary=trial.summary,
                     held=len(trial.variant.held),
@@ -86,7 +89,7 @@ class Adopter:
                 return recorded
             if refusal is None or self._ledger.head() != refusal.parent:
                 return None
-            level = pending_level(sum(line.body == refusal.body for line in self._ledger.with_outcome("pending")))
+            level = Budget.of(self._ledger, self._store.in_force().body).reserve_level()
             if pending and not pending.gives_way_to(promise(trial), level):
                 return None
             self._keep(trial)

@@ -8,11 +8,12 @@ import numpy as np
 from godel.corpus.episodes import find_episode, like_episodes
 from godel.judges.evidence import GoalReplay
 from godel.parts.workbench import Workbench
-from godel.runtime.calibration import Answers
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.decide import weigh
 from godel.runtime.model import Model
+from godel.runtime.route import NO_ROUTE, Route
+from godel.runtime.terms import Answers, Terms
 from godel.store.tables.examples import taught_answers
-from godel.store.tables.routes import Route, all_routes
+from godel.store.tables.routes import all_routes
 
 _ABOUT_A_NAME = ("{}", "{} please")
 
@@ -34,18 +35,18 @@ def curiosity_goals(routes: Iterable[Route]) -> list[Goal]:
     return goals
 
 
-def replay_goals(bench: Workbench, before: Model, after: Model) -> list[GoalReplay]:
+def replay_goals(bench: Workbench, terms: Terms, before: Model, after: Model) -> list[GoalReplay]:
     routes = all_routes(bench.store.db)
     goals = [Goal(t.text, t.route, t.text_id) for t in taught_answers(bench.store.db) if t.goal]
     goals += curiosity_goals(routes.values())
-    sequences = [_replay_steps(bench, before, after, *sequence, routes) for sequence in _step_sequences(bench, routes)]
+    sequences = [_replay_steps(bench, before, after, *sequence, terms) for sequence in _step_sequences(bench, routes)]
     if not goals:
         return sequences
-    old, new = (_answers(bench, model, goals, routes) for model in (before, after))
+    old, new = (_answers(bench, model, goals, terms) for model in (before, after))
     wanted = np.array([goal.route for goal in goals])
     # A goal of *none* is met by refusing, and a refusal is sure if `best` is unlikely as well.
     chosen_before, chosen_after = (np.where(wanted == NO_ROUTE, side.route, side.best) for side in (old, new))
-    confident = np.where(wanted == NO_ROUTE, old.confidence < 0.5, old.confident)
+    confident = np.where(wanted == NO_ROUTE, old.confidence < 0.5, old.ready)
     return sequences + [
         GoalReplay(
             text=goal.text_id,
@@ -71,22 +72,22 @@ def _step_sequences(bench: Workbench, routes: dict[int, Route]) -> list[tuple[st
 
 
 def _replay_steps(
-    bench: Workbench, before: Model, after: Model, text: str, steps: list[int], routes: dict[int, Route]
+    bench: Workbench, before: Model, after: Model, text: str, steps: list[int], terms: Terms
 ) -> GoalReplay:
     """Each step offers the routes not yet taken, and should choose one that the episode used.
 
     The router in force does the taking, so that both sides answer the same steps.
     """
-    on_offer, left, confident, slip = dict(routes), list(steps), True, None
+    routes, on_offer, left, confident, slip = terms.routes, terms, list(steps), True, None
     while left:
         old, new = (_answers(bench, model, [Goal(text, left[0])], on_offer) for model in (before, after))
         if new.best[0] not in left:
             slip = slip or new
         if old.best[0] not in left:
             break
-        confident &= bool(old.confident[0])
+        confident &= bool(old.ready[0])
         left.remove(old.best[0])
-        del on_offer[old.best[0]]
+        on_offer = terms.offering(lambda route: route.id in left or route.id not in steps)
     return GoalReplay(
         route=steps[0],
         right_before=not left,
@@ -97,7 +98,6 @@ def _replay_steps(
     )
 
 
-def _answers(bench: Workbench, model: Model, goals: list[Goal], routes: dict[int, Route]) -> Answers:
+def _answers(bench: Workbench, model: Model, goals: list[Goal], terms: Terms) -> Answers:
     texts = [goal.text for goal in goals]
-    allowed = np.isin(model.council.routes, list(routes))
-    return model.answer(texts, bench.vectors(model.variant.encoders, texts), allowed)[0]
+    return weigh(model, terms, texts, bench.vectors(model.variant.encoders, texts)).answers

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from godel.arrays import Arrays
 from godel.judges.evidence import Pairs, Tensor
 from godel.parts.decisions import Decisions
-from godel.runtime.decision import NO_ROUTE
+from godel.parts.part import Part
 from godel.runtime.model import Model
+from godel.runtime.route import NO_ROUTE
+from godel.runtime.stage import Read
 from godel.settings import Cost
 
 _ACCURACY_OF_A_REAL_ROUTE = 0.5
-_FEATURES_IN_A_REQUEST = 80
 
 
 def pair(before: Decisions, after: Decisions) -> Pairs:
@@ -42,51 +42,22 @@ def _real_new_routes(before: Decisions, after: Decisions) -> list[int]:
     return [route for route in new if right[after.label == route].mean() >= _ACCURACY_OF_A_REAL_ROUTE]
 
 
-def tensors(model: Model, dimensions: int, deep: Sequence[Arrays]) -> list[Tensor]:
-    """`deep` holds the deep factors of each fit."""
-    weights, routes, rank = dict(model.weights), len(model.council.routes), _rank(model)
-    expected = {
-        "probe": (dimensions + 1, routes),
-        "adapter.scales": (routes,),
-        "adapter.down": (dimensions + 1, rank),
-        "adapter.up": (rank, routes),
-        "word.counts": weights["word.cells"].shape,
-        "trigram.counts": weights["trigram.cells"].shape,
+def tensors(model: Model, parts: Sequence[Part], dimensions: int, read: Read) -> list[Tensor]:
+    weights = model.council.weights
+    shapes = {
         "prototypes": (int(weights["prototype_counts"].sum()), dimensions),
         "calibration.coefficients": (4,),
         "calibration.threshold": (1,),
     }
-    for fit, factors in enumerate(deep):
-        # Every `down`, and every `up` transposed, has the same shape.
-        stack = weights[f"deep.{fit}"] = np.array([f if name.endswith("down") else f.T for name, f in factors.items()])
-        expected[f"deep.{fit}"] = (len(deep[-1]), _deep_rank(deep), stack.shape[2])
-    return [
-        Tensor(
-            name=name,
-            shape=weights[name].shape,
-            expected=shape,
-            finite=bool(np.isfinite(weights[name]).all()),
-            positive=bool((weights[name] > 0).all()),
-        )
-        for name, shape in expected.items()
-        if name in weights
-    ]
+    of_parts = [tensor for part in parts for tensor in part.check(model, dimensions, read)]
+    return of_parts + [Tensor.of(name, weights[name], shape) for name, shape in shapes.items()]
 
 
-def cost(model: Model, deep: Sequence[Arrays]) -> Cost:
-    encoders, (dimensions, routes) = model.variant.encoders, model.weights["probe"].shape
-    nearest = int(model.weights["prototype_counts"].max())
-    council = 2 * dimensions * (routes + nearest) + _FEATURES_IN_A_REQUEST * routes
+def cost(model: Model, parts: Sequence[Part], read: Read) -> Cost:
+    prototypes, nearest = model.council.weights["prototypes"], int(model.council.weights["prototype_counts"].max())
+    costs = [part.cost(model, read) for part in parts]
     return Cost(
-        rank=max(_rank(model), _deep_rank(deep)),
-        resident_bytes=sum(encoder.size for encoder in encoders) + model.council.size,
-        arithmetic=sum(encoder.arithmetic for encoder in encoders) + council,
+        rank=max(cost.rank for cost in costs),
+        resident_bytes=4 * prototypes.size + sum(cost.resident_bytes for cost in costs),
+        arithmetic=2 * prototypes.shape[1] * nearest + sum(cost.arithmetic for cost in costs),
     )
-
-
-def _rank(model: Model) -> int:
-    return len(model.weights.get("adapter.up", ()))
-
-
-def _deep_rank(deep: Sequence[Arrays]) -> int:
-    return max((min(factor.shape) for factor in deep[-1].values()), default=0) if deep else 0

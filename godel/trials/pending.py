@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from godel.axes import AXES
 from godel.axes.turn import Proposal, Turn
 from godel.judges.betting import is_over, wealth_history
 from godel.judges.statistics import Tally
@@ -27,6 +26,11 @@ def promise(trial: Trial) -> float:
     lead = tally.families_better - tally.families_worse
     earned = lead**2 / (2 * (tally.families_better + tally.families_worse)) if lead >= _LEAST_LEAD else 0.0
     return earned if earned >= _LEAST_PROMISE and tally.net > 0 else 0.0
+
+
+def pending_panel(line: LedgerLine) -> tuple[str, ...]:
+    """The panel that refused it, with the user's labels in place of the paired test."""
+    return tuple("betting" if verdict.judge == "paired" else verdict.judge for verdict in line.verdicts)
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Pending:
 
     def next_turn(self, head: str) -> Turn | None:
         """To be settled if its bets are over, or else to catch up with a refit."""
-        return self._turn(head, AXES[self.line.axis].pending_panel) if self.is_over else self.refit(head)
+        return self._turn(head, pending_panel(self.line)) if self.is_over else self.refit(head)
 
     def refit(self, head: str) -> Turn | None:
         return None if self.fitted_beside == head else self._turn(head, panel=())
@@ -69,6 +73,7 @@ class Pending:
             key=f"settle {line.number}",
             parent=head,
             body=line.body,
+            budget_axes=line.budget_axes,
             level=line.level,
             pending=line.number,
         )

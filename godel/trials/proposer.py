@@ -1,17 +1,16 @@
 """Building the candidate of a turn, and the evidence on which it will be judged. Every axis shares this."""
 
 import json
-from dataclasses import replace
 
-from godel.arrays import pack, unpack
-from godel.axes import APP, CORE, SKILL
+from godel.arrays import pack
+from godel.axes.refit import REFIT
 from godel.axes.turn import Turn
+from godel.corpus.terms import terms_of
 from godel.judges.evidence import Evidence, Goals, Structure
-from godel.parts.core import core_evidence, out_of_fold_votes, prepare_cores
-from godel.parts.crossfit import CrossFit, cross_fit
+from godel.parts.crossfit import CrossFit, cross_fit, prepare, readings_of
 from godel.parts.dataset import Dataset, hints_of
 from godel.parts.decisions import Decisions
-from godel.parts.encoder import prepare_encoders
+from godel.parts.part import Job, parts_of
 from godel.parts.pretrained.language import looks_english
 from godel.parts.runner import Runner
 from godel.parts.workbench import Workbench
@@ -21,12 +20,10 @@ from godel.runtime.variant import Variant
 from godel.settings import Settings
 from godel.store import Store
 from godel.store.tables.examples import Example, training_examples
-from godel.store.tables.families import FOLDS
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
-from godel.store.tables.traffic import unlabelled
 from godel.trials import measure
-from godel.trials.budget import body_for
+from godel.trials.budget import body_for, tested_axes
 from godel.trials.goals import replay_goals
 from godel.trials.pending import find_pending
 from godel.trials.program_trial import propose_program
@@ -35,7 +32,7 @@ from godel.trials.trial import Trial
 
 
 def propose(store: Store, settings: Settings, turn: Turn, runner: Runner) -> Trial:
-    if turn.axis in (SKILL.name, APP.name):
+    if not turn.fits:
         return propose_program(store, settings, turn)
     return _Proposer(Workbench(store, runner), settings, turn).trial()
 
@@ -43,48 +40,42 @@ def propose(store: Store, settings: Settings, turn: Turn, runner: Runner) -> Tri
 class _Proposer:
     def __init__(self, bench: Workbench, settings: Settings, turn: Turn) -> None:
         self._bench, self._settings, self._turn = bench, settings, turn
-        self._recipe = turn.proposal.recipe
+        self._recipe, self._parts = turn.proposal.recipe, parts_of(turn.proposal.recipe)
         self._parent = bench.store.artefacts.variant(turn.parent) if turn.parent else None
         self._before = Model(self._parent, bench.read) if self._parent else None
-        self._is_refit = turn.axis == "refit"
+        self._terms = terms_of(bench.store.db, settings)
+        self._is_refit = turn.axis == REFIT
         pending = find_pending(bench.store) if turn.pending else None
         self._bets = pending.bets if pending else None
         self._base = bench.store.artefacts.variant(pending.variant) if pending else self._parent
 
     def trial(self) -> Trial:
-        bench, parent, traffic = self._bench, self._parent, self._recipe.traffic
+        bench, parent, turn = self._bench, self._parent, self._turn
         with bench.store.reading():
             revision = corpus_state(bench.store.db).revision
             corpus, hints = training_examples(bench.store.db), hints_of(all_routes(bench.store.db).values())
-            pool = unlabelled(bench.store.db, until=traffic.last_request) if traffic else []
+            pool = [request for part in self._parts for request in part.unlabelled(bench.store.db)]
         examples = self._choose(corpus)
         held = tuple(sorted({e.id for e in corpus} - {e.id for e in examples}))
         if parent and not self._is_refit:
             revision, held, hints = parent.corpus_revision, parent.held, json.loads(bench.read(parent.hints))
         data = Dataset.of(examples, hints, [request.text for request in pool])
-        encoders, fold_encoders = prepare_encoders(bench, self._recipe, self._turn.key, self._base, examples, data)
-        final = bench.dataset_vectors(encoders, examples, data, pool)
-        by_fold = [bench.dataset_vectors((first, *encoders[1:]), examples, data, pool) for first in fold_encoders]
-        cores = prepare_cores(
-            bench, self._settings, self._recipe.core, self._turn.proposal.program, self._base, examples, data
-        )
-        if cores and self._recipe.consults_core:
-            data = replace(data, votes=out_of_fold_votes(cores, examples, data))
-        vectors = [*(by_fold or [final] * FOLDS), final]
-        fitted = cross_fit(self._recipe, examples, data, vectors, bench.runner, bench.store.cache)
-
+        job = Job(bench, self._settings, turn.key, self._base, examples, pool, data, turn.panel, turn.proposal.program)
+        prepared = prepare(self._recipe, job)
+        readings = readings_of(prepared)
+        fitted = cross_fit(self._recipe, examples, data, readings, bench.runner, bench.store.cache)
         decisions, weights, blocks = bench.draft(fitted.decisions.encoded()), fitted.weights, None
         if self._base:
             weights, blocks = share_prototypes(weights, self._base.prototype_blocks or (), bench.read, bench.draft)
         variant = Variant(
-            parent=self._turn.parent,
+            parent=turn.parent,
             recipe=self._recipe,
-            encoders=encoders,
-            fold_encoders=fold_encoders,
-            core=cores and bench.draft(cores.final.encoded()),
-            fold_cores=tuple(bench.draft(core.encoded()) for core in cores.by_fold) if cores else (),
+            stages=tuple(part.kind for part in self._parts if part.serves),
+            saved={kind: one.saved for kind, one in prepared.items()},
             programs=parent.programs if parent else (),
-            looks_english=looks_english(bench.read(encoders[0].tokenizer), data.texts[: len(examples)]),
+            looks_english=looks_english(
+                bench.read(prepared["encoder"].saved.serving[0]["tokenizer"]), data.texts[: len(examples)]
+            ),
             hints=bench.draft(json.dumps(hints).encode()),
             weights=bench.draft(pack(weights)),
             prototype_blocks=blocks,
@@ -93,19 +84,18 @@ class _Proposer:
             corpus_revision=revision,
             held=held,
             last_request=pool[-1].id if pool else None,
-            body=body_for({e.family for e in examples if e.scored}, parent.body if parent else None),
+            body=body_for({e.family for e in examples if e.scored}, parent.body if parent else None, tested_axes()),
             search=body_for({e.family for e in examples}, parent.search if parent else None),
         )
         bench.draft(variant.encoded())
-        evidence = self._evidence(variant, fitted, dimensions=final.rows.shape[1])
-        on_trial = cores.final if cores and self._turn.axis == CORE.name else None
+        evidence, program = self._evidence(variant, fitted, dimensions=readings[-1]["encoder"].shape[1]), None
+        for part in self._parts:
+            if (own := prepared.get(part.kind)) and own.on_trial:
+                found, program = part.evidence(job, own, fitted.choices), own.on_trial
+                evidence = evidence.but(**{name: getattr(found, name) for name in found.model_fields_set})
+        summary = fitted.decisions.summary()
         return Trial(
-            turn=self._turn,
-            variant=variant,
-            artefacts=bench.drafts,
-            evidence=core_evidence(evidence, on_trial, examples, data, fitted) if on_trial else evidence,
-            summary=fitted.decisions.summary(),
-            program=on_trial,
+            turn=turn, variant=variant, artefacts=bench.drafts, evidence=evidence, summary=summary, program=program
         )
 
     def _choose(self, corpus: list[Example]) -> list[Example]:
@@ -114,21 +104,22 @@ class _Proposer:
             return corpus
         fitted = self._decisions(self._before.variant.decisions)
         if self._is_refit:
-            held = surprising(self._bench, self._before, fitted, corpus)
+            held = surprising(self._bench, self._terms, self._before, fitted, corpus)
             return [example for example in corpus if example.id not in held]
         known = set(fitted.example.tolist())
         return [example for example in corpus if example.id in known]
 
     def _evidence(self, variant: Variant, fitted: CrossFit, dimensions: int) -> Evidence:
         after = Model(variant, self._bench.read, reuse=self._before)
-        deep = [unpack(self._bench.read(e.factors)) for e in (*variant.fold_encoders, *variant.encoders) if e.factors]
         structure = Structure(
-            tensors=measure.tensors(after, dimensions, deep),
+            tensors=measure.tensors(after, self._parts, dimensions, self._bench.read),
             finite_logits=fitted.finite,
             confident_before=0,
             confident_after=int(fitted.decisions.confident.sum()),
         )
-        evidence = Evidence(structure=structure, cost=measure.cost(after, deep), limits=self._settings.limits)
+        evidence = Evidence(
+            structure=structure, cost=measure.cost(after, self._parts, self._bench.read), limits=self._settings.limits
+        )
         if self._before is None:
             return evidence
         in_force = self._decisions(self._before.variant.decisions)
@@ -138,7 +129,10 @@ class _Proposer:
             bets=self._bets,
             pairs=measure.pair(in_force, fitted.decisions),
             first_pairs=first and measure.pair(first, fitted.decisions),
-            goals=Goals(replays=replay_goals(self._bench, self._before, after), curiosity_has_veto=not self._is_refit),
+            goals=Goals(
+                replays=replay_goals(self._bench, self._terms, self._before, after),
+                curiosity_has_veto=not self._is_refit,
+            ),
             structure=structure.but(confident_before=int(in_force.confident.sum())),
         )
 

@@ -3,7 +3,8 @@
 from bisect import bisect_right
 
 from godel.message import Message, short
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE
+from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables.examples import test_examples, test_families
 
@@ -51,7 +52,9 @@ def _was_read_in(store: Store, bounds: tuple[str, str]) -> bool:
 
 def read_test_slice(store: Store) -> TestFigure | None:
     """The only function that scores the slice. It counts the read on disk before it looks."""
+    from godel.corpus.terms import terms_of
     from godel.cpus import available_cpus
+    from godel.runtime.decide import weigh
     from godel.runtime.model import Model
 
     with store.writing():
@@ -65,7 +68,8 @@ def read_test_slice(store: Store) -> TestFigure | None:
     if not examples:
         return None
     model, texts = Model(variant, store.artefacts.get), [example.text for example in examples]
-    answers, _ = model.answer(texts, model.encode(texts, available_cpus()))
+    terms = terms_of(store.db, load_settings(store.home))
+    answers = weigh(model, terms, texts, model.encode(texts, available_cpus())).answers
     accuracy = round(float((answers.best == [example.route for example in examples]).mean()), 4)
     store.db.execute("UPDATE test_reads SET examples = ?, accuracy = ? WHERE id = ?", (len(texts), accuracy, read))
     return stored_figure(store)

@@ -6,8 +6,10 @@ import numpy as np
 
 from godel.parts.decisions import Decisions
 from godel.parts.workbench import Workbench
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.decide import weigh
 from godel.runtime.model import Model
+from godel.runtime.route import NO_ROUTE
+from godel.runtime.terms import Terms
 from godel.store.tables.examples import Example, Origin, taught_answers
 from godel.store.tables.questions import reviewed_examples
 
@@ -15,7 +17,9 @@ _EXAMPLES_OF_A_WELL_KNOWN_ROUTE = 5
 _PLAUSIBLE_RANKS = 10
 
 
-def surprising(bench: Workbench, model: Model, fitted: Decisions, examples: Sequence[Example]) -> set[int]:
+def surprising(
+    bench: Workbench, terms: Terms, model: Model, fitted: Decisions, examples: Sequence[Example]
+) -> set[int]:
     """New examples of a well-known route that is outside the router's top ten for their text."""
     routes, counts = np.unique(fitted.label, return_counts=True)
     well_known = set(routes[counts >= _EXAMPLES_OF_A_WELL_KNOWN_ROUTE].tolist()) - {NO_ROUTE}
@@ -26,7 +30,7 @@ def surprising(bench: Workbench, model: Model, fitted: Decisions, examples: Sequ
     if not new:
         return set()
     texts = [example.text for example in new]
-    _, scores = model.answer(texts, bench.stored_vectors(model.variant.encoders, new))
+    scores = weigh(model, terms, texts, bench.stored_vectors(model.variant.encoders, new)).scores
     own = scores[np.array([example.route for example in new])[:, None] == model.council.routes]
     ahead = (scores > own[:, None]).sum(axis=1)
     return {example.id for example, count in zip(new, ahead, strict=True) if count >= _PLAUSIBLE_RANKS}

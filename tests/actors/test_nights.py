@@ -27,7 +27,7 @@ ALWAYS_OPEN = '[gate]\nstart = "00:00"\nend = "00:00"\nidle_minutes = 0\n'
 SERVE_A_REQUEST = f"""
 import pathlib, sys
 sys.path.append({str(Path(__file__).parents[2])!r})
-from tests.serve.serving import serving
+from tests.server.serving import serving
 with serving(pathlib.Path(sys.argv[1])) as client:
     client.post("/route", json={{"text": "hello"}}, headers=client.key).raise_for_status()
 """

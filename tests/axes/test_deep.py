@@ -15,7 +15,7 @@ from godel.axes import deep as deep_axis
 from godel.night.loop import Stopped
 from godel.parts import encoder as encoders
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
-from godel.runtime.encoder import Encoder
+from godel.runtime.stages.encoder import Encoder
 from godel.service import edit
 from godel.service.status import status
 from godel.store import Store

@@ -7,7 +7,7 @@ from godel import Router
 from godel.arrays import unit
 from godel.parts.pretrained.language import looks_english
 from godel.parts.pretrained.source import DEFAULT_ENCODER, LARGE_ENCODER, MULTILINGUAL_ENCODER, find_source
-from godel.runtime.encoder import Encoder
+from godel.runtime.stages.encoder import Encoder
 from godel.service.create import create
 from godel.store import Store
 from tests.helpers import SMALL, crew_for, one_turn, verdict, write_csv
@@ -34,7 +34,7 @@ def test_accurate_admits_a_pair_whose_second_encoder_matches_transformers(store)
     crew = crew_for(store)
     trial = crew.propose(crew.plan("encoder").turn)
     verdicts = crew.judge(trial)
-    assert trial.variant.recipe.encoders == (DEFAULT_ENCODER, LARGE_ENCODER)
+    assert trial.variant.recipe["encoder"]["names"] == [DEFAULT_ENCODER, LARGE_ENCODER]
     assert [v.judge for v in verdicts if not v.passed] == ["paired"]
 
     folder, texts = find_source(LARGE_ENCODER).folder, ["is it raining", " ".join(text for text, _ in SMALL[:16])]
@@ -63,4 +63,4 @@ def test_it_can_tell_whether_a_corpus_is_english(texts, english):
 def test_a_multilingual_encoder_is_offered_where_the_corpus_needs_it(tmp_path):
     create(tmp_path / "new", [write_csv(tmp_path / "a.csv", zip(GERMAN, "abc", strict=True))], profile="accurate")
     with Store(tmp_path / "new") as store:
-        assert MULTILINGUAL_ENCODER in crew_for(store).plan("encoder").turn.proposal.recipe.encoders
+        assert MULTILINGUAL_ENCODER in crew_for(store).plan("encoder").turn.proposal.recipe["encoder"]["names"]

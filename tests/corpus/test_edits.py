@@ -11,12 +11,13 @@ from godel.corpus.candidates import add_candidate
 from godel.corpus.intake import add_test_rows
 from godel.formats import read_examples
 from godel.formats.columns import Columns
+from godel.runtime.route import Route
 from godel.service import edit, export
 from godel.service.create import create
 from godel.store import Store
 from godel.store.tables import examples
 from godel.store.tables.questions import Kind, ask
-from godel.store.tables.routes import Route, all_routes, find_route
+from godel.store.tables.routes import all_routes, find_route
 from godel.store.tables.state import corpus_state
 from godel.store.tables.texts import store_text
 from tests.helpers import SMALL, one_turn, write_csv

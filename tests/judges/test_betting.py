@@ -14,7 +14,7 @@ def labels(seed, chance):
     return random.Random(seed).choices([1, -1], [chance, 1 - chance], k=MOST_LABELS)
 
 
-PANEL = AXES["deep"].pending_panel
+PANEL = ("betting", *AXES["deep"].panel[1:])
 
 
 def test_it_can_be_the_only_judge_to_say_no():

@@ -5,7 +5,6 @@ from godel.axes import AXES
 from godel.axes.turn import Proposal, Turn
 from godel.corpus.episodes import Call, Episode, record_episode
 from godel.night.rotation import next_refit, plan, turn_for
-from godel.runtime.recipe import Traffic
 from godel.settings import NightSettings, Settings, ToolSettings
 from godel.store.tables.state import note_edit
 from godel.store.tables.traffic import observe
@@ -56,6 +55,7 @@ def test_a_turn_names_its_panel_its_parent_its_body_and_its_level(store):
         key=first.key,
         parent=store.ledger.head(),
         body=1,
+        budget_axes=SECOND.axes,
         level=0.016,
     )
     assert first.proposal.name.startswith("rank 128, regularisation 0.01,")
@@ -75,11 +75,11 @@ def test_a_skill_spends_no_budget_and_must_reproduce_an_episode_if_it_has_severa
     assert ("reproduces" in found.panel, found.body, found.level) == (held_back, None, None)
 
 
-def test_each_trial_but_a_refit_moves_the_start_of_the_scan_one_slot_on(store):
-    slots = ["adapter", "rule", "skill", "traffic", "deep", "encoder", "core"]
+def test_each_trial_but_a_refit_moves_the_start_of_the_scan_one_axis_on(store):
+    axes = ["adapter", "rule", "skill", "traffic", "deep", "encoder", "core"]
     for trials in range(9):
-        assert list(plan(store, SETTINGS).axes) == ["refit", *(slots * 3)[trials : trials + 7]]
-        refuse(store, trial_of(store, turn_of(store, f"trial {trials}", axis=slots[trials % 2])))
+        assert list(plan(store, SETTINGS).axes) == ["refit", *(axes * 3)[trials : trials + 7]]
+        refuse(store, trial_of(store, turn_of(store, f"trial {trials}", axis=axes[trials % 2])))
         refuse(store, trial_of(store, turn_of(store, f"refit {trials}", axis="refit")))
 
 
@@ -186,11 +186,11 @@ def test_traffic_is_tried_again_when_it_has_grown_by_a_quarter(store):
 
     assert turn(store, "traffic") is None
     grow_to(200)
-    assert take(refuse, store, "traffic").recipe.traffic == Traffic(last_request=200, keep=0.9)
+    assert take(refuse, store, "traffic").recipe["traffic"] == {"last_request": 200, "keep": 0.9}
     grow_to(249)
     assert turn(store, "traffic") is None
     grow_to(250)
-    assert turn(store, "traffic").proposal.recipe.traffic.last_request == 250
+    assert turn(store, "traffic").proposal.recipe["traffic"]["last_request"] == 250
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from godel import BadInput, Router
 from godel.parts.pretrained.compile import compile_encoder
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
-from godel.runtime.encoder import Encoder
+from godel.runtime.stages.encoder import Encoder
 from godel.service.create import create
 from tests.helpers import SMALL, write_csv
 

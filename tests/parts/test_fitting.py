@@ -6,17 +6,18 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from godel.arrays import log_softmax, unit
+from godel.axes.day_zero import day_zero_recipe
 from godel.parts.background import BACKGROUND
 from godel.parts.crossfit import cross_fit
-from godel.parts.dataset import Dataset, Vectors
-from godel.parts.probe import Regression
+from godel.parts.dataset import Dataset
 from godel.parts.prototypes import fit_prototypes
+from godel.parts.regression import Adapter, Regression
 from godel.parts.runner import ThreadRunner
-from godel.runtime.recipe import Adapter, Recipe
+from godel.settings import RecipeSettings
 from godel.store.cache import Cache
 from godel.store.tables.examples import Example
 
-RECIPE = Recipe(encoders=(), regularisation=0.033, rule="blend")
+RECIPE = day_zero_recipe("given", RecipeSettings())
 
 
 def clusters(rows=400, routes=8, noise=1.5):
@@ -31,7 +32,9 @@ def probabilities(vectors, probe):
 
 def fitted(vectors, labels, recipe=RECIPE):
     examples = [Example(n, n, f"w{n}", int(label), n, n // 8 % 5, "file") for n, label in enumerate(labels)]
-    given = Vectors(vectors, unit(np.random.default_rng(1).normal(size=(len(BACKGROUND), 64))).astype("f"), vectors[:0])
+    given = {
+        "encoder": np.vstack([vectors, unit(np.random.default_rng(1).normal(size=(len(BACKGROUND), 64)))]).astype("f")
+    }
     return cross_fit(recipe, examples, Dataset.of(examples, []), [given] * 6, ThreadRunner(2), Cache(Path("cache.db")))
 
 
@@ -46,7 +49,7 @@ def test_the_probe_agrees_with_scikit_learn():
 def test_a_probe_solved_in_blocks_is_the_same(monkeypatch):
     vectors, columns = np.random.default_rng(0).normal(size=(400, 16)).astype(np.float32), np.arange(400) % 8
     whole = Regression(vectors, columns, np.ones(400), 8, {}).fit(0.1)["probe"]
-    monkeypatch.setattr("godel.parts.probe._LOGITS_AT_ONCE", 500)
+    monkeypatch.setattr("godel.parts.regression._LOGITS_AT_ONCE", 500)
     assert np.allclose(Regression(vectors, columns, np.ones(400), 8, {}).fit(0.1)["probe"], whole, atol=1e-4)
 
 
@@ -68,7 +71,9 @@ def test_prototypes_are_bounded():
     assert fit_prototypes(vectors, (np.arange(400) < 5).astype(int), 2)["prototype_counts"].tolist() == [32, 5]
 
 
-@pytest.mark.parametrize("recipe", [RECIPE, RECIPE.but(adapter=Adapter(rank=8, regularisation=0.003), rule="majority")])
+@pytest.mark.parametrize(
+    "recipe", [RECIPE, RECIPE.but(probe={"adapter": {"rank": 8, "regularisation": 0.003}}, rule={"name": "majority"})]
+)
 def test_shuffled_labels_score_at_chance_out_of_fold(recipe):
     vectors, columns = clusters()
     assert fitted(vectors, columns + 1, recipe).decisions.right.mean() > 0.9

@@ -9,13 +9,14 @@ import pytest
 
 from godel import BadInput, Router
 from godel.axes import AXES
+from godel.axes.axis import Situation
 from godel.axes.core import with_core
 from godel.axes.turn import Proposal
 from godel.night.rotation import turn_for
 from godel.programs.composer import compose
 from godel.programs.mistakes import Answered
-from godel.runtime import voter
-from godel.runtime.voter import Voter
+from godel.runtime.stages import core as voter
+from godel.runtime.stages.core import Voter
 from godel.service import edit, history, submissions
 from godel.service.create import create
 from godel.service.status import status
@@ -85,7 +86,7 @@ def test_the_composers_core_is_adopted_changes_answers_and_lasts_through_edits(s
 def test_a_core_that_the_rule_does_not_consult_is_inert(store, router):
     assert submit(store, BY_SHAPE, "core").outcome == "adopted"
     crew, variant = crew_for(store), store.in_force()
-    proposal = Proposal(name="blend", recipe=variant.recipe.but(consults_core=False))
+    proposal = Proposal(name="blend", recipe=variant.recipe.but(core={"consulted": False}))
     trial = crew.propose(turn_for(store, AXES["rule"], proposal, "key", variant))
     verdicts = crew.judge(trial)
     assert not all(verdict.passed for verdict in verdicts)
@@ -180,7 +181,7 @@ def test_a_model_is_told_its_errors_and_never_sees_the_fold_that_scores_its_core
 
     with writer(store.home, answer) as asked:
         crew = crew_for(store)
-        proposal = AXES["core"].proposals(type("S", (), {"variant": store.in_force(), "settings": crew._settings}))[1]
+        proposal = AXES["core"].proposals(Situation(store, crew._settings, store.in_force()))[1]
         line = crew.take(turn_for(store, AXES["core"], proposal, "key", store.in_force()))
     assert (line.proposal, line.outcome, len(asked)) == ("a core by m", "adopted", 12)
     for fold in range(5):

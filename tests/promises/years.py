@@ -4,23 +4,22 @@ A simulated router gets a sixth of the families right by the toss of a coin, and
 disagree on 8%. The router in force keeps its tosses all year: that is one body of evidence.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 
-from godel.axes import ROTATION
+from godel.axes import AXES
 from godel.judges import judge
 from godel.judges.betting import betting
 from godel.judges.evidence import Evidence, Pairs
 from godel.judges.statistics import CHI_SQUARED_NEEDED, Tally
-from godel.trials.budget import level_for, pending_level
+from godel.trials.budget import Budget, tested_axes
 from godel.trials.pending import Pending, promise
 
 EXAMPLES, TOSSED_SHARE, LABELS_A_DAY = 1000, 0.16, 20
-AXES = [axis for axis in ROTATION if axis.claims_improvement]
+TESTED = tested_axes()
 GATES = ("godel", "higher accuracy wins", "χ² alone")
 
 
@@ -37,9 +36,9 @@ def year(candidates: Iterator[Pairs], labels: Callable[[int], list[int]]) -> dic
     `labels` gives a day's bets on the candidate of a night.
     """
     adopted: dict[str, set[int]] = {gate: set() for gate in (*GATES, "by betting")}
-    trials, pending, pendings = Counter[str](), None, 0
+    budget, pending = Budget(TESTED), None
     for night, pairs in enumerate(candidates):
-        axis, tally = AXES[night % len(AXES)], Tally.of(pairs)
+        axis, tally = AXES[TESTED[night % len(TESTED)]], Tally.of(pairs)
         adopted[GATES[1]] |= {night} if tally.net > 0 else set()
         adopted[GATES[2]] |= {night} if tally.net > 0 and tally.chi_squared >= CHI_SQUARED_NEEDED else set()
         if pending:
@@ -47,14 +46,14 @@ def year(candidates: Iterator[Pairs], labels: Callable[[int], list[int]]) -> dic
             if pending.is_over:
                 adopted["by betting"] |= {pending.line.number} if betting(pending.bets, pending.level).passed else set()
                 pending = None
-        evidence = Evidence.model_construct(pairs=pairs, level=level_for(axis, trials))
-        trials[axis.name] += 1
+        evidence = Evidence.model_construct(pairs=pairs, level=budget.spend(axis.name, axis.panel))
         if all(judge(name, evidence).passed for name in axis.panel if name in ("paired", "no_harm", "calibration")):
             adopted["godel"].add(night)
         elif "paired" in axis.panel and (promised := promise(SimpleNamespace(evidence=evidence))):
-            line = SimpleNamespace(number=night, level=pending_level(pendings))
+            line = SimpleNamespace(number=night, level=budget.reserve_level())
             if pending is None or pending.gives_way_to(promised, line.level):
-                pending, pendings = Pending(line, "", "", promised, []), pendings + 1
+                pending = Pending(line, "", "", promised, [])
+                budget.spend_on_pending()
     adopted["godel"] |= adopted["by betting"]
     return adopted
 

@@ -12,7 +12,7 @@ from tests.server.serving import RAIN, serving
 def parsed(text, route=None, best=None, others=()):
     async def decide(_):
         alternatives = tuple(Alternative(route=other, probability=0.1) for other in others)
-        return Decision(route=route, best=best, confidence=0.7, confident=True, alternatives=alternatives, variant="v")
+        return Decision.model_construct(route=route, best=best, confidence=0.7, alternatives=alternatives)
 
     return asyncio.run(rasa.parse(text, decide)).model_dump(mode="json")
 

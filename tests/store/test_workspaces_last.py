@@ -6,6 +6,7 @@ import tarfile
 import pytest
 
 from godel import Router
+from godel.runtime.recipe import Recipe
 from godel.service.verify import verify
 from godel.store.store import FORMAT_VERSION, Store
 from godel.trials.adopter import Adopter
@@ -32,9 +33,14 @@ def assert_holds(found, written):
         assert found == (pytest.approx(written, abs=0.005) if isinstance(written, float) else written)
 
 
-def test_it_shows_the_same_examples_ledger_answers_and_programs(home, store):
-    assert_holds(contents(home), json.loads(home.with_name("contents.json").read_text()))
-    assert verify(store).problems == []
+def test_it_shows_the_same_examples_ledger_answers_and_programs(home):
+    written, found = json.loads(home.with_name("contents.json").read_text()), contents(home)
+    for line in written["ledger"]:
+        line["recipe"] = Recipe.model_validate({k: v for k, v in line["recipe"].items() if v is not None}).root
+        line["recipe"].get("core", {}).pop("submitted", None)
+    assert_holds(found, written)
+    with Store(home) as store:
+        assert verify(store).problems == []
 
 
 def test_it_goes_on_learning_and_can_go_back_to_day_zero(home):

@@ -12,9 +12,19 @@ from godel.store.tables.routes import find_route
 from godel.trials.adopter import Adopter, now
 from godel.trials.pending import dropped_for, find_pending
 from tests.helpers import program
-from tests.trials.unfitted import RECIPE, adopt, leave_pending, refuse, trial_of, turn_of, verdicts_on, with_day_zero
+from tests.trials.unfitted import (
+    RECIPE,
+    SECOND,
+    adopt,
+    leave_pending,
+    refuse,
+    trial_of,
+    turn_of,
+    verdicts_on,
+    with_day_zero,
+)
 
-OTHER = RECIPE.but(rule="probe")
+OTHER = RECIPE.but(rule={"name": "probe"})
 TIME = "2030-01-02T03:04:05+00:00"
 
 
@@ -61,6 +71,7 @@ def test_an_adoption_records_all_that_was_judged_and_moves_the_head(store):
         key="better",
         body=1,
         level=0.002,
+        panel=("paired", "cost"),
         evidence=line.evidence,
         summary=trial.summary,
         held=2,
@@ -166,6 +177,7 @@ def test_a_pending_trial_gives_way_only_to_a_better_bet(store, pending):
 
 
 def test_each_body_of_evidence_has_its_own_pending_levels(store, pending):
+    adopt(store, trial_of(store, turn_of(store, "refit"), body=SECOND))
     assert leave_pending(store, candidate(store, "better", lead=6, body=2)).level == 0.005
 
 

@@ -1,33 +1,44 @@
+from collections import Counter
+
 import pytest
 
-from godel.axes import AXES, ROTATION
+from godel.axes import AXES
 from godel.axes.axis import Axis
 from godel.runtime.variant import Body
-from godel.trials.budget import WHOLE_BUDGET, body_for, level_for, pending_level
+from godel.trials import budget
+from godel.trials.budget import WHOLE_BUDGET, Budget, body_for
+
+SIX = budget.tested_axes()
+PAIRED = ("paired",)
+
+
+def level(axis, has_paired=False, **trials):
+    return Budget(SIX, Counter(trials), has_paired=has_paired).level_for(axis, AXES[axis].panel)
 
 
 def test_levels_follow_the_ledger():
-    adapter, rule = AXES["adapter"], AXES["rule"]
-    assert level_for(adapter, {"init": 1, "refit": 9, "rule": 2}) == 0.016
-    assert level_for(adapter, {"adapter": 1}) == 0.004 / 6
-    assert level_for(rule, {}) == 0.004 / 2
-    assert level_for(rule, {"adapter": 5, "rule": 2}) == 0.004 / 12
-    assert level_for(AXES["refit"], {}) is None
+    assert level("adapter", refit=9, rule=2) == 0.016
+    assert level("adapter", has_paired=True, adapter=1) == 0.004 / 6
+    assert level("rule") == 0.004 / 2
+    assert level("rule", has_paired=True, adapter=5, rule=2) == 0.004 / 12
+    assert level("refit") is None
 
 
 def test_an_axis_never_spends_more_than_its_share():
-    assert 0.0039 < sum(level_for(AXES["rule"], {"rule": k}) for k in range(10_000)) < 0.004
+    assert 0.0039 < sum(level("rule", rule=k) for k in range(10_000)) < 0.004
 
 
-def test_pending_tests_have_a_share_of_their_own():
-    assert [pending_level(earlier) for earlier in range(3)] == [0.01 / 2, 0.01 / 6, 0.01 / 12]
+def test_pending_trials_and_axes_that_came_later_share_the_reserve():
+    spent = Budget(SIX, Counter(refit=4), has_paired=True)
+    levels = [spent.spend_on_pending(), spent.spend("newcomer", PAIRED), spent.spend_on_pending()]
+    assert levels == [0.01 / 2, 0.01 / 6, 0.01 / 12]
 
 
-def test_all_levels_sum_to_no_more_than_the_whole_budget():
-    tested = [axis for axis in ROTATION if axis.claims_improvement]
-    later = sum(level_for(axis, {"adapter": 0, axis.name: k}) for axis in tested for k in range(200))
-    total = level_for(AXES["adapter"], {}) + later + sum(map(pending_level, range(200)))
-    assert 0.0498 < total <= WHOLE_BUDGET == 0.05
+@pytest.mark.parametrize(("first", "later"), [(SIX, ()), ((*SIX, "seventh"), ()), (SIX, ("seventh", "eighth"))])
+def test_all_levels_sum_to_no_more_than_the_whole_budget_however_many_axes_come(first, later):
+    spent = Budget(first)
+    total = sum(spent.spend(axis, PAIRED) for axis in (*first, *later) * 300)
+    assert 0.045 < total + sum(spent.spend_on_pending() for _ in range(300)) <= WHOLE_BUDGET == 0.05
 
 
 def test_a_body_may_begin_with_no_families_and_none_renew_no_body():
@@ -44,4 +55,4 @@ def test_a_new_body_begins_when_a_quarter_of_the_families_are_new():
 @pytest.mark.parametrize("panel", [(), ("nobody",)])
 def test_an_axis_needs_a_panel(panel):
     with pytest.raises(ValueError, match="needs a panel"):
-        Axis("new", panel, lambda situation: [])
+        type("New", (Axis,), {"name": "new", "panel": panel})

@@ -48,7 +48,7 @@ def test_true_labels_settle_it_and_join_the_corpus_unscored(store):
     assert (settled.axis, settled.outcome, settled.settles) == ("adapter", "adopted", 3)
     assert [verdict.judge for verdict in settled.verdicts] == ["betting", "goals", "structure", "cost"]
     assert settled.summary.examples == scored
-    assert store.in_force().recipe.adapter
+    assert store.in_force().recipe["probe"]["adapter"]
     assert store.in_force().corpus_revision == store.artefacts.variant(refit.variant).corpus_revision
     assert find_pending(store) is None
     assert sound(store)

@@ -1,18 +1,20 @@
 """Trials on a real store whose variants are a few bytes each, so that nothing is fitted."""
 
+from godel.axes.day_zero import day_zero_recipe
 from godel.axes.turn import Proposal, Turn
 from godel.judges.evidence import Evidence
 from godel.message import digest_of
-from godel.runtime.recipe import Recipe
-from godel.runtime.variant import Body, EncoderRecord, Variant
+from godel.runtime.variant import Body, EncoderRecord, Saved, Variant
+from godel.settings import RecipeSettings
 from godel.store.lines import Summary, Verdict
 from godel.store.tables.state import corpus_state
 from godel.trials.adopter import Adopter
+from godel.trials.budget import tested_axes
 from godel.trials.trial import Trial
 from tests.helpers import pairs_of
 
-RECIPE = Recipe(encoders=("tiny",), regularisation=1, rule="blend")
-FIRST, SECOND = Body(number=1, last_family=10), Body(number=2, last_family=20)
+RECIPE = day_zero_recipe("tiny", RecipeSettings())
+FIRST, SECOND = Body(number=1, last_family=10, axes=tested_axes()), Body(number=2, last_family=20, axes=tested_axes())
 SHARED = b"what all variants share"
 ENCODER = EncoderRecord(
     name="tiny",
@@ -38,7 +40,10 @@ def trial_of(store, turn, lead=5, **changes):
     variant = Variant(
         parent=turn.parent,
         recipe=turn.proposal.recipe,
-        encoders=(ENCODER,),
+        stages=(),
+        saved={
+            "encoder": Saved(serving=(ENCODER.model_dump(exclude_none=True),), artefacts=tuple(ENCODER.artefacts()))
+        },
         looks_english=True,
         weights=digest_of(weights),
         corpus_revision=corpus_state(store.db).revision,

@@ -13,8 +13,8 @@ from godel.message import digest_of
 from godel.parts.background import BACKGROUND
 from godel.parts.pretrained.graph import ARCHITECTURES, Graph
 from godel.parts.pretrained.source import Source
-from godel.runtime.encoder import Encoder, load_tokenizer
 from godel.runtime.onnx_session import open_session
+from godel.runtime.stages.encoder import Encoder, load_tokenizer
 from godel.runtime.variant import EncoderRecord
 
 _TOKENS_IN_A_REQUEST = 16

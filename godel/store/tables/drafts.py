@@ -22,7 +22,7 @@ def keep_draft(db: sqlite3.Connection, line: int, program: Program) -> None:
 
 def find_draft(db: sqlite3.Connection, line: int) -> Program | None:
     row = db.execute("SELECT program FROM drafts WHERE line = ?", (line,)).fetchone()
-    return Program.model_validate_json(row[0]) if row else None
+    return Program.decode(row[0].encode()) if row else None
 
 
 def line_of(db: sqlite3.Connection, program: Program) -> int | None:
@@ -38,4 +38,4 @@ def latest_drafts(db: sqlite3.Connection) -> list[tuple[int, Program]]:
     rows = db.execute(
         f"SELECT max(line), program FROM drafts WHERE NOT EXISTS ({lost}) GROUP BY kind, name ORDER BY 1 DESC"
     )
-    return [(line, Program.model_validate_json(program)) for line, program in rows]
+    return [(line, Program.decode(program.encode())) for line, program in rows]

@@ -1,29 +1,13 @@
 """Routes. Everything else refers to a route by id, so a new name applies at once."""
 
 import difflib
-import re
 import sqlite3
-from typing import NamedTuple
 
 from godel.errors import BadInput
-from godel.runtime.decision import NO_ROUTE
+from godel.runtime.route import NO_ROUTE, Route
 from godel.store.tables.state import corpus_state, note_edit
 from godel.store.tables.texts import erase_unless_labelled
 from godel.texts import check_text, tidy
-
-_WORD_IN_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
-
-
-class Route(NamedTuple):
-    id: int
-    name: str
-    description: str
-    read_only: bool
-
-    def spoken_name(self) -> str | None:
-        """`HassTurnOn` as "hass turn on". None for a name, such as `17`, that says nothing."""
-        words = _WORD_IN_NAME.findall(self.name)
-        return " ".join(words).lower() if any(len(w) > 1 and w.isalpha() for w in words) else None
 
 
 def all_routes(db: sqlite3.Connection) -> dict[int, Route]:

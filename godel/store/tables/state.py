@@ -23,3 +23,9 @@ def corpus_state(db: sqlite3.Connection) -> CorpusState:
 
 def note_edit(db: sqlite3.Connection, *, needs_refit: bool) -> None:
     db.execute("UPDATE corpus SET edits = edits + 1, revision = revision + ?", (needs_refit,))
+
+
+def head_and_edits(db: sqlite3.Connection) -> tuple[str, int]:
+    """All that a Router must look at before each request."""
+    found: tuple[str, int] = db.execute("SELECT variant, edits FROM head, corpus").fetchone()
+    return found

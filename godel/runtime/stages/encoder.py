@@ -1,7 +1,8 @@
 """Texts in, unit vectors out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -9,6 +10,7 @@ from tokenizers import Tokenizer
 from godel.arrays import Array, unit
 from godel.cpus import in_threads
 from godel.runtime.onnx_session import open_session
+from godel.runtime.stage import Batch, Read, Stage
 from godel.runtime.variant import EncoderRecord
 
 MAX_TOKENS = 128
@@ -27,7 +29,7 @@ def load_tokenizer(definition: bytes) -> Tokenizer:
 class Encoder:
     """A text is never padded. An export runs each by itself, since its arithmetic may depend on the batch."""
 
-    def __init__(self, record: EncoderRecord, read: Callable[[str], bytes]) -> None:
+    def __init__(self, record: EncoderRecord, read: Read) -> None:
         self._tokenizer = load_tokenizer(read(record.tokenizer))
         self._session = open_session(read(record.graph))
         inputs = {wanted.name: wanted for wanted in self._session.get_inputs()}
@@ -58,3 +60,20 @@ class Encoder:
 def side_by_side(vectors: Sequence[Array]) -> Array:
     """One unit vector a text, from those of several encoders."""
     return vectors[0] if len(vectors) == 1 else unit(np.hstack(vectors))
+
+
+class EncoderStage(Stage):
+    kind = "encoder"
+    encoders: dict[str, Encoder]
+    """By the digest of their graphs."""
+
+    def load(self, records: Sequence[Any], read: Read, earlier: Stage | None) -> None:
+        loaded = earlier.encoders if isinstance(earlier, EncoderStage) else {}
+        wanted = map(EncoderRecord.model_validate, records)
+        self.encoders = {record.graph: loaded.get(record.graph) or Encoder(record, read) for record in wanted}
+
+    def read(self, batch: Batch) -> Array:
+        return self.encode(batch.texts)
+
+    def encode(self, texts: Sequence[str], threads: int = 1) -> Array:
+        return side_by_side([encoder.encode(texts, threads) for encoder in self.encoders.values()])

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from godel.arrays import Array
+from godel.arrays import Array, log_softmax
 from godel.errors import BadInput
-from godel.runtime.rules import NO_VOTE
+from godel.runtime.stage import Batch, Opinions, Read, Ruling, Stage
 from godel.sandbox.limits import VOTE_LIMITS
 from godel.sandbox.process import Outcome, Sandbox, Work
 from godel.sandbox.program import Program
 
+NO_VOTE = -1
+
+# A vote multiplies its route's odds by about 400: enough to settle a doubt, not to overrule a sure router.
+_VOTE_LOG_ODDS = 6.0
 # The longest texts, escaped, stay within a message.
 _TEXTS_AT_ONCE = 16
 _SHORT_TEXTS_AT_ONCE, _SHORT = 512, 500
@@ -71,3 +76,31 @@ class Voter:
                 sandbox.close()
             return sandbox
         return Sandbox(self._core, VOTE_LIMITS)
+
+
+class CoreStage(Stage):
+    kind, place = "core", 200
+
+    def load(self, records: Sequence[Any], read: Read, earlier: Stage | None) -> None:
+        self._voter = Voter(Program.decode(read(records[0])), self.weights["routes"])
+
+    def read(self, batch: Batch) -> Array:
+        return self._voter.votes(batch.texts, batch.allowed, meanwhile=lambda: batch.vectors)
+
+    def opine(self, batch: Batch) -> Opinions:
+        batch.reading(self.kind)  # Before any other stage asks for vectors, so that it votes while the encoder runs.
+        return {}
+
+    def rule(self, batch: Batch, opinions: Opinions, so_far: Ruling | None) -> Ruling | None:
+        votes = batch.reading(self.kind)
+        if so_far is None or votes.max() == NO_VOTE:
+            return so_far
+        scores, winner, agreed = so_far
+        voted = (votes[:, None] == np.arange(scores.shape[1])) & batch.allowed
+        cast, rows = voted.any(axis=1), np.arange(len(votes))
+        scores = np.where(cast[:, None], log_softmax(scores + np.float32(_VOTE_LOG_ODDS) * voted), scores)
+        agreed = None if agreed is None else agreed & (~cast | (votes == winner))
+        return Ruling(scores, np.where(cast & (scores[rows, votes] > scores[rows, winner]), votes, winner), agreed)
+
+    def close(self) -> None:
+        self._voter.close()

@@ -7,6 +7,9 @@ from zlib import crc32
 import numpy as np
 
 from godel.arrays import Array, Arrays, log_softmax
+from godel.runtime.prototypes import Prototypes
+from godel.runtime.recipe import PartSettings
+from godel.runtime.stage import Batch, Opinions, Stage
 from godel.sandbox.cues import words
 
 _SMOOTHING = 0.1
@@ -31,7 +34,7 @@ def _trigrams(word: str) -> tuple[int, ...]:
 COUNTERS: dict[str, Features] = {"word": word_features, "trigram": trigram_features}
 
 
-class Counter:
+class _Counter:
     def __init__(self, name: str, weights: Arrays) -> None:
         self._features = COUNTERS[name]
         keys, routes = weights[f"{name}.keys"], len(weights["routes"])
@@ -42,10 +45,6 @@ class Counter:
         counts /= counts.sum(axis=0)
         self._table = np.log(counts, out=counts)
 
-    @property
-    def size(self) -> int:
-        return int(self._table.nbytes)
-
     def log_probabilities(self, texts: Sequence[str]) -> Array:
         return log_softmax(np.array([self._score(text) for text in texts]))
 
@@ -54,3 +53,13 @@ class Counter:
         rows = sorted([row_of[key] for key in self._features(text) if key in row_of])
         score: Array = self._table.take(rows, axis=0).sum(axis=0)
         return score
+
+
+class CountersStage(Stage):
+    kind = "counters"
+
+    def __init__(self, settings: PartSettings, weights: Arrays, prototypes: Prototypes) -> None:
+        self._counters = {name: _Counter(name, weights) for name in COUNTERS}
+
+    def opine(self, batch: Batch) -> Opinions:
+        return {name: counter.log_probabilities(batch.texts) for name, counter in self._counters.items()}

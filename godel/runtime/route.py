@@ -1,0 +1,21 @@
+"""What a request can be routed to."""
+
+import re
+from typing import NamedTuple
+
+NO_ROUTE = 0
+"""The route id of *none*. Real routes count from 1."""
+
+_WORD_IN_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+
+
+class Route(NamedTuple):
+    id: int
+    name: str
+    description: str
+    read_only: bool
+
+    def spoken_name(self) -> str | None:
+        """`HassTurnOn` as "hass turn on". None for a name, such as `17`, that says nothing."""
+        words = _WORD_IN_NAME.findall(self.name)
+        return " ".join(words).lower() if any(len(w) > 1 and w.isalpha() for w in words) else None

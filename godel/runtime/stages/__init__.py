@@ -1,0 +1,1 @@
+"""One file for each part that serves, named as the part is."""
