@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 from godel.judges.evidence import Pairs
 
 CHI_SQUARED_NEEDED = 3.84
-_MOST_TRIALS_IN_INTEGERS = 2000  # Their cost grows with the square.
 
 
 class Tally(NamedTuple):
@@ -57,27 +56,10 @@ def sign_test(wins: int, losses: int) -> float:
     >>> sign_test(6, 0)
     0.015625
     """
-    trials = wins + losses
-    if trials > _MOST_TRIALS_IN_INTEGERS:
-        return _smaller_tail(trials, losses) if losses < wins else 1 - _smaller_tail(trials, wins - 1)
-    ways = tail = 1
-    for lost in range(losses):
-        ways = ways * (trials - lost) // (lost + 1)
-        tail += ways
-    return tail / (1 << trials)
+    from scipy.special import betainc  # Here, because `godel next` imports the judges and must start quickly.
 
-
-def _smaller_tail(trials: int, most: int) -> float:
-    """The chance of at most this many heads, which is under half of the trials. The terms shrink fast."""
-    if most < 0:
-        return 0.0
-    log_ways = math.lgamma(trials + 1) - math.lgamma(most + 1) - math.lgamma(trials - most + 1)
-    term, tail = math.exp(log_ways - trials * math.log(2)), 0.0
-    while tail + term > tail:
-        tail += term
-        term *= most / (trials - most + 1)
-        most -= 1
-    return tail
+    # The binomial tail. `bdtrc` is less exact: it gives 0.015624999999999997 above.
+    return float(betainc(wins, losses + 1, 0.5)) if wins else 1.0
 
 
 def sign_flip_test(nets: Sequence[int]) -> float:

@@ -12,10 +12,15 @@ from tests.helpers import changes
 
 
 @given(st.integers(0, 1500), st.integers(1, 1500))
-def test_the_exact_tests_agree_with_scipy(wins, losses):
-    expected = binomtest(wins, wins + losses, alternative="greater").pvalue
+def test_the_exact_tests_agree_with_counting(wins, losses):
+    expected = sum(math.comb(wins + losses, lost) for lost in range(losses + 1)) / 2 ** (wins + losses)
     assert sign_test(wins, losses) == pytest.approx(expected, rel=1e-9, abs=1e-200)
     assert sign_flip_test([1] * wins + [-1] * losses) == pytest.approx(expected, rel=1e-9, abs=1e-200)
+
+
+@pytest.mark.parametrize(("wins", "losses", "chance"), [(6, 0, 0.015625), (1, 0, 0.5), (0, 0, 1), (0, 7, 1)])
+def test_the_sign_test_is_exact_at_its_edges(wins, losses, chance):
+    assert sign_test(wins, losses) == chance
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(32_400, 31_600), (31_600, 31_900), (10**6, 10**6), (0, 5000), (5000, 0)])
