@@ -12,6 +12,7 @@ import threading
 import time
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from godel.gate.linux import x11
@@ -225,6 +226,45 @@ def test_a_display_that_refuses_names_the_variable_to_set(root, xvfb):
     assert "XAUTHORITY" in raised.value.fix
 
 
+def test_a_stale_cookie_is_passed_over_in_silence(root, xvfb, capfd):
+    shutil.copy(xvfb.cookies, root / ".Xauthority")
+    (root / "stale").write_bytes((root / ".Xauthority").read_bytes()[:-16] + bytes(16))
+    assert read(root, XAUTHORITY=str(root / "stale"), HOME=str(root)).source == "X display :0"
+    os.write(2, b"still heard")
+    assert capfd.readouterr() == ("", "still heard")
+
+
+def test_readings_leave_no_descriptor_open(root, xvfb):
+    before = psutil.Process().num_fds()
+    read(root, XAUTHORITY=xvfb.cookies)
+    with pytest.raises(Unreadable, match="refused"):
+        read(root)
+    xvfb.process.send_signal(signal.SIGSTOP)
+    with pytest.raises(Unreadable, match="did not answer"):
+        read(root, XAUTHORITY=xvfb.cookies)
+    assert psutil.Process().num_fds() <= before
+
+
+@pytest.mark.parametrize("fate", [signal.SIGSTOP, signal.SIGTERM])
+def test_a_display_that_freezes_or_ends_in_mid_reading_is_given_up_on(root, xvfb, monkeypatch, fate):
+    def after_its_fate(connection, name):
+        xvfb.process.send_signal(fate)
+        os.waitid(os.P_PID, xvfb.process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        return has_extension(connection, name)
+
+    has_extension = x11._has_extension
+    monkeypatch.setattr(x11, "_has_extension", after_its_fate)
+    with pytest.raises(Unreadable, match="did not answer"):
+        read(root, XAUTHORITY=xvfb.cookies)
+
+
+def test_a_missing_libxcb_is_named(root, xvfb, monkeypatch):
+    monkeypatch.delitem(sys.modules, "xcffib", raising=False)
+    monkeypatch.setattr("ctypes.util.find_library", lambda name: str(root / "no-such-library.so"))
+    with pytest.raises(Unreadable, match="libxcb"):
+        read(root, XAUTHORITY=xvfb.cookies)
+
+
 def test_a_display_without_the_extension_is_unreadable(root):
     with run_xvfb(root, "-extension", "MIT-SCREEN-SAVER") as xvfb, pytest.raises(Unreadable, match="lacks"):
         read(root, XAUTHORITY=xvfb.cookies)
@@ -250,7 +290,7 @@ def test_x_is_not_trusted_beside_a_wayland_compositor(root, runtime, xvfb):
 
 
 def test_a_display_that_calls_itself_xwayland_is_not_trusted(root, xvfb, monkeypatch):
-    monkeypatch.setattr(x11, "_extension", lambda server, name: 150)
+    monkeypatch.setattr(x11, "_has_extension", lambda connection, name: True)
     with pytest.raises(Unreadable, match="XWayland"):
         read(root, XAUTHORITY=xvfb.cookies)
 

@@ -1,20 +1,22 @@
 """Idle time from an X server's MIT-SCREEN-SAVER extension.
 
-The few requests are written to the socket directly. Xlib has no timeout, and exits the process when the
-server goes away, as it does at every logout.
+libxcb is handed a connected socket: given a display's name, it would fall back to TCP and wait without limit.
 """
 
+import os
 import socket
-import struct
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 from godel.gate.linux.desktop import Display
 from godel.gate.linux.xauthority import SCHEME
 from godel.gate.readings import TIMEOUT_SECONDS, Idle, Unreadable
 
-_SUCCESS = 1
-_QUERY_EXTENSION = 98
-_SCREEN_SAVER_QUERY_INFO = 1
+_STDERR = 2
+_stderr_lock = threading.Lock()
 
 
 def read_x11(display: Display, cookies: Sequence[bytes]) -> Idle | None:
@@ -26,8 +28,8 @@ def read_x11(display: Display, cookies: Sequence[bytes]) -> Idle | None:
             with socket.socket(socket.AF_UNIX) as server:
                 server.settimeout(TIMEOUT_SECONDS)
                 server.connect(str(display.socket))
-                if (window := _root_window(server, cookie)) is not None:
-                    return Idle(_idle_milliseconds(server, window, name) / 1000, name)
+                if idle := _ask(server, cookie, name):
+                    return idle
     except (ConnectionRefusedError, FileNotFoundError) as error:
         if not display.named:
             return None
@@ -37,52 +39,60 @@ def read_x11(display: Display, cookies: Sequence[bytes]) -> Idle | None:
     raise Unreadable(f"{name} refused the connection", "set XAUTHORITY to the desktop's cookie file")
 
 
-def _root_window(server: socket.socket, cookie: bytes) -> int | None:
-    """Open the connection as a little-endian client of protocol 11.0. None if the server refuses."""
-    scheme = SCHEME if cookie else b""
-    server.sendall(struct.pack("<cxHHHH2x", b"l", 11, 0, len(scheme), len(cookie)) + _pad(scheme) + _pad(cookie))
-    status, words = struct.unpack("<B5xH", _receive(server, 8))
-    if status != _SUCCESS:
-        return None
-    setup = _receive(server, 4 * words)
-    vendor_length, formats = struct.unpack_from("<H3xB", setup, 16)
-    first_screen = 32 + vendor_length + -vendor_length % 4 + 8 * formats
-    return int.from_bytes(setup[first_screen : first_screen + 4], "little")
+def _ask(server: socket.socket, cookie: bytes, name: str) -> Idle | None:
+    """None if the server refuses the cookie."""
+    try:
+        from xcffib import Connection, ConnectionException, XcffibException, screensaver
+    except OSError as error:  # A machine with no X server need not have it.
+        raise Unreadable(f"{name} cannot be read without libxcb", "install libxcb") from error
+
+    with _time_limit(server):
+        try:
+            with _no_stderr():  # libxcb prints each refusal there.
+                connection = Connection(fd=os.dup(server.fileno()), auth=SCHEME + b":" + cookie if cookie else None)
+        except ConnectionException:
+            return None
+        try:
+            if _has_extension(connection, "XWAYLAND"):
+                raise Unreadable(f"{name} is XWayland, which misses input to Wayland windows")
+            if not _has_extension(connection, "MIT-SCREEN-SAVER"):
+                raise Unreadable(f"{name} lacks the MIT-SCREEN-SAVER extension", "enable it in the X server")
+            info = connection(screensaver.key).QueryInfo(connection.setup.roots[0].root).reply()
+            return Idle(info.ms_since_user_input / 1000, name)
+        except XcffibException as error:
+            raise ConnectionError("it closed the connection or sent an error") from error
+        finally:
+            connection.disconnect()
 
 
-def _idle_milliseconds(server: socket.socket, window: int, name: str) -> int:
-    if _extension(server, b"XWAYLAND") is not None:
-        raise Unreadable(f"{name} is XWayland, which misses input to Wayland windows")
-    opcode = _extension(server, b"MIT-SCREEN-SAVER")
-    if opcode is None:
-        raise Unreadable(f"{name} lacks the MIT-SCREEN-SAVER extension", "enable it in the X server")
-    reply = _request(server, opcode, _SCREEN_SAVER_QUERY_INFO, struct.pack("<I", window))
-    return int.from_bytes(reply[16:20], "little")
+def _has_extension(connection: Any, name: str) -> bool:
+    return bool(connection.core.QueryExtension(len(name), name).reply().present)
 
 
-def _extension(server: socket.socket, name: bytes) -> int | None:
-    present, opcode = _request(server, _QUERY_EXTENSION, 0, struct.pack("<H2x", len(name)) + _pad(name))[8:10]
-    return opcode if present else None
+@contextmanager
+def _time_limit(server: socket.socket) -> Iterator[None]:
+    """libxcb has no timeout, but stops waiting when its socket is shut down."""
+
+    def give_up() -> None:
+        late.set()
+        server.shutdown(socket.SHUT_RDWR)
+
+    late, timer = threading.Event(), threading.Timer(TIMEOUT_SECONDS, give_up)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        if late.is_set():
+            raise TimeoutError("timed out")
 
 
-def _request(server: socket.socket, major: int, minor: int, body: bytes) -> bytes:
-    server.sendall(struct.pack("<BBH", major, minor, 1 + len(body) // 4) + body)
-    # A first byte above 1 is an event. Every client is told when the keyboard's mapping changes.
-    while (reply := _receive(server, 32))[0] > _SUCCESS:
-        pass
-    if reply[0] != _SUCCESS:
-        raise ConnectionError(f"X error {reply[1]}")
-    return reply
-
-
-def _receive(server: socket.socket, size: int) -> bytes:
-    data = b""
-    while len(data) < size:
-        if not (more := server.recv(size - len(data))):
-            raise ConnectionError("it closed the connection")
-        data += more
-    return data
-
-
-def _pad(data: bytes) -> bytes:
-    return data + bytes(-len(data) % 4)
+@contextmanager
+def _no_stderr() -> Iterator[None]:
+    with _stderr_lock, Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(_STDERR), "wb") as stderr:
+        try:
+            os.dup2(nowhere.fileno(), _STDERR)
+            yield
+        finally:
+            os.dup2(stderr.fileno(), _STDERR)
