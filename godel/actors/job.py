@@ -10,6 +10,9 @@ from ray.job_config import JobConfig
 class Job(JobConfig):
     """Ray puts the current folder first on its workers' path, where a user's `queue.py` or `yaml.py` would run in
     place of the real one. This keeps only the folders that the driver imports from too.
+
+    It overrides private members, because `ray.init` adds the folder after it has read every public option. Those that
+    avoid it (a `working_dir`, or starting from an empty folder) also change where the workers run.
     """
 
     def _serialize(self) -> Any:

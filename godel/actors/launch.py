@@ -5,6 +5,7 @@ import os
 import secrets
 import site
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -25,6 +26,11 @@ if TYPE_CHECKING:
 _QUIET = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # Or it uploads the current folder.
+    # Ray prints its warnings to standard output, where they would break JSON, even with `log_to_driver` off.
+    # These skip every line. What matters is raised.
+    "RAY_DEDUP_LOGS": "1",
+    "RAY_DEDUP_LOGS_SKIP_REGEX": "^",
+    "RAY_DEDUP_LOGS_ALLOW_REGEX": "",
 }
 _LONGEST_TEMP_ROOT = 8  # Ray's socket paths leave 35 bytes for its folder.
 
@@ -35,13 +41,13 @@ def ray_crew(
 ) -> Iterator["RayCrew"]:
     user_folders = {name: os.environ[name] for name in ("HOME", "TMPDIR") if name in os.environ}
     with _scratch() as scratch, _environment(_QUIET | (_private_node(scratch) if config.is_local else {})):
+        if not _first_import_is_private() and config.is_local:
+            raise BadInput("Ray was imported before godel could keep it on loopback; run the night in a new process")
         import ray
 
         from godel.actors.crew import RayCrew
         from godel.actors.shells import Orders
 
-        # Ray prints its warnings to standard output, where they would break JSON. What matters is raised.
-        ray._private.worker._worker_logs_enabled = False
         with ExitStack() as stack:
             stack.enter_context(watching(scratch))  # First, so that it covers Ray's own start and shutdown.
             stack.callback(ray.shutdown)
@@ -67,6 +73,15 @@ def _private_node(scratch: Path) -> dict[str, str]:
 
 
 @cache
+def _first_import_is_private() -> bool:
+    """Asked before each import of Ray, which keeps the setting that it first read.
+
+    `ray.util.get_node_ip_address` could tell too, but connects outwards when the answer is no.
+    """
+    return "ray" not in sys.modules and os.environ.get("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER") == "0"
+
+
+@cache
 def _token() -> str:
     """One for the process, because Ray keeps the first that it reads."""
     return secrets.token_hex(32)
@@ -74,12 +89,9 @@ def _token() -> str:
 
 def _start_node(config: RayConfig, scratch: Path) -> str | None:
     import ray
-    from ray._private import ray_constants
 
     from godel.actors.job import Job
 
-    if ray_constants.ENABLE_RAY_CLUSTER:
-        raise BadInput("Ray was imported before godel could keep it on loopback; run the night in a new process")
     # The dashboard leaves a folder in TMPDIR.
     with _environment({"HOME": str(scratch), "TMPDIR": str(scratch)}):
         context = ray.init(

@@ -188,6 +188,15 @@ def test_a_driver_killed_while_ray_starts_leaves_no_process(home):
     eventually(lambda: not alive(children))
 
 
+@pytest.mark.skipif(not can_isolate(), reason="needs strace, iproute2 and network namespaces")
+def test_a_night_is_refused_in_a_process_that_imported_ray_first(home):
+    script = "import ray; from godel.cli import main; main()"
+    night = ["unshare", "-rn", sys.executable, "-c", script, "--home", home, "night", "--now"]
+    done = subprocess.run(night, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 2
+    assert "Ray was imported before" in done.stderr
+
+
 def test_a_cluster_that_does_not_answer_is_named(home):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
