@@ -32,6 +32,7 @@ _COMMANDS = {
     "show": "history:show",
     "verify": "history:verify",
     "rollback": "history:rollback",
+    "backup": "backup:backup",
     "approve": "programs:approve",
     "report": "serve:report",
     "serve": "serve:serve",

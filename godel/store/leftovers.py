@@ -11,10 +11,10 @@ def delete_leftovers(store: Store) -> None:
     # A damaged ledger or variant cannot say what it needs, so nothing is deleted then.
     with store.writing(), suppress(BadInput):
         if not any(store.ledger.breaks()):
-            store.artefacts.keep_only(_needed(store))
+            store.artefacts.keep_only(needed_artefacts(store))
 
 
-def _needed(store: Store) -> set[str]:
+def needed_artefacts(store: Store) -> set[str]:
     lines = store.ledger.lines()
     variants = {line.variant for line in lines if line.moves_head}
     variants.update(variant for (variant,) in store.db.execute("SELECT variant FROM pending"))

@@ -19,7 +19,7 @@ pytestmark = needs_mount_namespaces
 
 
 def in_namespace(mounting, function, home):
-    script = f"from pathlib import Path; from {__name__} import *; {function.__name__}(Path({str(home)!r}))"
+    script = f"from pathlib import Path; from {function.__module__} import *; {function.__name__}(Path({str(home)!r}))"
     python = shlex.join([sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}; {script}"])
     done = subprocess.run(["unshare", "-rm", "sh", "-ec", f"{mounting}; {python}"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
