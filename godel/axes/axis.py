@@ -14,7 +14,7 @@ from godel.store import Store
 AXES: dict[str, "Axis"] = {}
 """Every subclass, by its name."""
 
-IMPROVEMENT_PANEL = ("paired", "goals", "structure", "cost")
+IMPROVEMENT_PANEL = ("paired", "restraint", "goals", "structure", "cost")
 
 
 @dataclass(frozen=True)

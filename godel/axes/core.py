@@ -8,7 +8,7 @@ from godel.sandbox.program import Author, Program
 
 
 class CoreAxis(Axis):
-    name, place, panel = "core", 70, ("paired", "independent", "cheap", "repeats", "goals", "structure")
+    name, place, panel = "core", 70, ("paired", "independent", "cheap", "repeats", "restraint", "goals", "structure")
 
     def proposals(self, situation: Situation) -> list[Proposal]:
         proposals = [_with_core(situation.variant, "the composer's core", "godel")]

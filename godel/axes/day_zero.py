@@ -10,9 +10,9 @@ FOR_DEFINITIONS = {"probe": {"nearness_share": 0.4}, "rule": {"word_weight": 0.0
 def day_zero_recipe(encoder: str, settings: RecipeSettings) -> Recipe:
     parts = {
         "encoder": {"names": [encoder]},
-        "probe": {"nearness_share": 0.0},
+        "probe": {"regularisation": None, "nearness_share": 0.0},
         "counters": {},
-        "rule": {"word_weight": 0.08, "trigram_weight": 0.03},
+        "rule": {"name": None, "word_weight": 0.08, "trigram_weight": 0.03},
     }
     return as_set(Recipe.model_validate(parts), settings)
 

@@ -8,7 +8,7 @@ from godel.settings import RuleName
 
 
 class RuleAxis(Axis):
-    name, place, panel = "rule", 20, ("no_harm", "calibration", "goals", "structure", "cost")
+    name, place, panel = "rule", 20, ("no_harm", "calibration", "restraint", "goals", "structure", "cost")
 
     def proposals(self, situation: Situation) -> list[Proposal]:
         """Where there is a written core, each rule also has a form that consults it."""

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from godel.axes.axis import Axis, Situation
 from godel.axes.turn import Proposal
-from godel.corpus.episodes import LikeEpisodes, has_successful_episode, like_episodes
+from godel.store.tables.episodes import LikeEpisodes, has_successful_episode, like_episodes
 from godel.store.tables.routes import all_routes
 from godel.tools.declarations import tools_digest
 

@@ -12,6 +12,8 @@ class Proposal(Message):
     """One that is written already."""
     episodes: tuple[int, ...] = ()
     """Like episodes, to compile a skill from."""
+    imports: dict[int, int] = {}
+    """The waiting imports that a refit takes in, each with the revision since which it has waited."""
     once: str | int | None = None
     """If given, the proposal is tried once for this value, whatever the recipe and the corpus."""
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import FamilyColumn, Json, LabelColumn, TextColumn
+from godel.cli.options import FamilyColumn, Json, LabelColumn, NoneLabel, TextColumn
 from godel.cli.output import count, say, say_json
 from godel.service import compare as comparing
 
@@ -22,7 +22,7 @@ def compare(
     level: Annotated[
         float, typer.Option(metavar="P", help="The chance allowed of passing a model that is no better.")
     ] = comparing.DEFAULT_LEVEL,
-    none_label: Annotated[str | None, typer.Option(metavar="L", help="The label that means no route fits.")] = None,
+    none_label: NoneLabel = None,
     label_column: LabelColumn = None,
     prediction_column: Annotated[str | None, typer.Option(metavar="NAME", help="If not prediction.")] = None,
     text_column: TextColumn = None,

@@ -6,14 +6,25 @@ from typing import Annotated
 
 import typer
 
+from godel.cli.imports import Now, finish
 from godel.cli.intake import intake_as_json, say_intake
-from godel.cli.options import FamilyColumn, Files, Home, Json, LabelColumn, TextColumn, TrustHints, open_store
+from godel.cli.options import (
+    FamilyColumn,
+    Files,
+    Home,
+    Json,
+    LabelColumn,
+    NoneLabel,
+    TextColumn,
+    TrustHints,
+    open_store,
+)
 from godel.cli.output import progress_bars, say, say_json
-from godel.cli.views import say_line, summary_in_words
+from godel.cli.views import summary_in_words
 from godel.errors import BadInput
 from godel.formats.columns import Columns
 from godel.message import short
-from godel.service import edit, history, nights
+from godel.service import edit, history
 from godel.service.export import as_json_lines, as_table, write_file
 from godel.settings import Profile, find_home
 
@@ -25,7 +36,7 @@ NoRoute = Annotated[bool, typer.Option("--none", help="In place of ROUTE: no rou
 def init(
     files: Files,
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Examples that are never trained on.")] = None,
-    none_label: Annotated[str | None, typer.Option(metavar="L", help="The label that means no route fits.")] = None,
+    none_label: NoneLabel = None,
     profile: Annotated[Profile | None, typer.Option(help="What a router may cost. Default: fast.")] = None,
     encoder: Annotated[str | None, typer.Option(metavar="NAME|DIR", help="Default: all-MiniLM-L6-v2.")] = None,
     text_column: TextColumn = None,
@@ -59,12 +70,13 @@ def init(
     if created.test_intake:
         say_intake(created.test_intake, "test example")
     say(f"Variant {short(created.line.variant)} is in force in {find_home(home)}.", colour="green")
-    say(f"Out of fold: {summary_in_words(created.line.summary)}.")
+    say(f"On your examples: {summary_in_words(created.line.summary)}.")
 
 
 def add(
     files: Files,
-    now: Annotated[bool, typer.Option("--now", help="Run the refit panel at once.")] = False,
+    now: Now = False,
+    sync: Annotated[bool, typer.Option("--sync", help="Also remove what the file no longer has.")] = False,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     family_column: FamilyColumn = None,
@@ -73,23 +85,12 @@ def add(
     json: Json = False,
 ) -> None:
     """Add examples. The next refit learns from them."""
-    line, standing = None, ""
     with open_store(home) as store:
-        intake = edit.add(store, files, Columns(text_column, label_column, family_column), trust_hints=trust_hints)
+        columns = Columns(text_column, label_column, family_column)
+        intake = edit.add(store, files, columns, trust_hints=trust_hints, sync=sync)
         if not json:
             say_intake(intake)
-        if now:
-            with progress_bars() as progress:
-                line = nights.refit_now(store, progress)
-            standing = nights.what_next(store).axes["refit"]
-    if json:
-        say_json(intake_as_json(intake) | {"refit": line and history.public(line)})
-    elif line:
-        say_line(line)
-    elif now:
-        say(f"Nothing was fitted: {standing}.")
-    if line and line.outcome == "refused":
-        raise typer.Exit(1)
+        finish(store, intake_as_json(intake), intake.imports, now=now, json=json)
 
 
 def teach(text: Text, route: RouteName = None, none: NoRoute = False, home: Home = None, json: Json = False) -> None:

@@ -6,9 +6,11 @@ import typer
 
 from godel.cli.options import Home, Json, open_store
 from godel.cli.output import count, say, say_json, say_table
-from godel.cli.views import program_in_words, say_line, summary_in_words, test_in_words
+from godel.cli.views import minute, program_in_words, say_line, summary_in_words, test_in_words
 from godel.message import short
 from godel.service import history
+from godel.service.live import FEWEST_AUDIT_ROWS
+from godel.service.status import Status
 from godel.service.status import status as workspace_status
 from godel.service.verify import verify as verify_workspace
 from godel.store.lines import LedgerLine
@@ -28,17 +30,19 @@ def status(home: Home = None, json: Json = False) -> None:
     held = f", {state.held_for_review} held for review" if state.held_for_review else ""
     unread = "not read yet; it is read after a change wins a paired test" if state.test_examples else "none"
     nights = [
-        f"{_minute(n.started)}  {'missed' if n.missed else f'{n.adoptions} of {n.trials} adopted'}: {n.reason}"
+        f"{minute(n.started)}  {'missed' if n.missed else f'{n.adoptions} of {n.trials} adopted'}: {n.reason}"
         for n in state.nights
     ]
     sections = {
+        "live": _live_in_words(state),
+        "on your examples": [summary_in_words(state.out_of_fold)],
+        "left out": [f"import {one.number} is {one.state}; `godel imports` says why" for one in state.left_out],
         "variant": [f"{state.variant}, adopted at ledger line {state.adopted_at_line}"],
         "recipe": [f"{state.recipe}; profile {state.profile}"],
         "corpus": [f"{count(state.routes, 'route')}, {count(state.examples, 'example')}{held}"],
         "traffic": [count(state.unlabelled_requests, "unlabelled request") + f", {count(state.episodes, 'episode')}"],
         "programs": [program_in_words(info) for info in state.programs],
         "pending": [f"line {p.line}, {p.axis}: {p.proposal}", p.standing] if (p := state.pending) else [],
-        "out of fold": [summary_in_words(state.out_of_fold)],
         "test slice": [test_in_words(state.test) if state.test else unread],
         "test reads": [f"{state.test_reads} (the figure is stale past {FRESH_READS})"],
         "axes": [f"{axis}: {note}" for axis, note in state.axes.items()],
@@ -63,11 +67,11 @@ def ledger(
     rows = [
         (
             line.number,
-            _minute(line.time),
+            minute(line.time),
             line.axis,
             line.outcome.replace("_", " "),
             short(line.variant) if line.moves_head else _refusers(line),
-            line.proposal + (" (core inert)" if line.leaves_core_inert else ""),
+            line.subject + (" (core inert)" if line.leaves_core_inert else ""),
         )
         for line in lines
     ]
@@ -84,7 +88,7 @@ def show(number: Annotated[int, typer.Argument(metavar="N")], home: Home = None,
         return
     say_line(line, every_verdict=True)
     say(f"{line.time}; variant {short(line.variant)}" + (f", against {short(line.parent)}" if line.parent else ""))
-    say(f"Out of fold: {summary_in_words(line.summary)}.")
+    say(f"On your examples: {summary_in_words(line.summary)}.")
     goals = [f"{g.text or 'a curiosity goal'}: wanted {g.route}, went to {g.went_to}" for g in details.broken_goals]
     lists = {
         "Goals broken": goals,
@@ -138,10 +142,19 @@ def rollback(
         say("The corpus is unchanged: after your next edit, a refit learns from every example still in it.")
 
 
+def _live_in_words(state: Status) -> list[str]:
+    if (live := state.live) is None:
+        way = (
+            "answer `godel review`"
+            if state.unlabelled_requests
+            else "give requests to `godel observe`, then `godel review`"
+        )
+        return [f"no live figure yet: it takes {FEWEST_AUDIT_ROWS} audit rows and has {state.audit_rows}; {way}"]
+    shares = {"accuracy": live.accuracy, "coverage": live.coverage, "precision": live.precision}
+    figures = [f"{name} {one.value:.0%} ({one.low:.0%} to {one.high:.0%})" for name, one in shares.items() if one]
+    return [", ".join(figures), f"on your labels for {live.rows:,} requests drawn at random; 95% intervals"]
+
+
 def _refusers(line: LedgerLine) -> str:
     judges = ", ".join(verdict.judge for verdict in line.verdicts if not verdict.passed)
     return f"by {judges}" if judges else "a draft"
-
-
-def _minute(time: str) -> str:
-    return time[:16].replace("T", " ")

@@ -7,7 +7,7 @@ from godel.cli.output import count, say
 from godel.corpus.intake import Intake
 from godel.formats.rows import FileRead, LeftOut, Place
 
-_SHOWN = 10
+_SHOWN, _CONFLICTS_SHOWN = 10, 5
 
 
 def say_intake(intake: Intake, what: str = "example") -> None:
@@ -23,13 +23,19 @@ def say_intake(intake: Intake, what: str = "example") -> None:
         parts.append(f"{count(intake.relabelled, 'earlier label')} replaced")
     if intake.outdated:
         parts.append(f"{count(intake.outdated, 'example')} of older definitions removed")
-    say(", ".join(parts) + ".")
+    if intake.removed:
+        parts.append(f"{count(intake.removed, 'example')} removed")
+    first, last = intake.imports[0], intake.imports[-1]
+    say(f"{', '.join(parts)} ({f'import {first}' if first == last else f'imports {first} to {last}'}).")
     _say_left_out(intake.left_out)
-    for names in intake.alike_routes:
-        say(f"{' and '.join(names)} are different routes. If they are one, spell them alike.", colour="yellow")
-    for conflict in intake.conflicts:
+    if alike := intake.alike_routes:
+        more = f", and {count(len(alike) - 1, 'more label')} likewise" if alike[1:] else ""
+        say(f"The label {alike[0][1]} was read as the route {alike[0][0]}{more}.")
+    for conflict in intake.conflicts[:_CONFLICTS_SHOWN]:
         labels = " and ".join(f"{label} ({place})" for label, place in conflict.labels)
         say(f'"{conflict.text}" is labelled {labels}. Each is kept; `godel teach` settles it.', colour="yellow")
+    if len(intake.conflicts) > _CONFLICTS_SHOWN:
+        say(f"So are {len(intake.conflicts) - _CONFLICTS_SHOWN:,} more texts, which --json lists.", colour="yellow")
 
 
 def intake_as_json(intake: Intake) -> dict[str, Any]:

@@ -12,8 +12,8 @@ import typer
 from godel.axes.turn import Turn
 from godel.cli.options import Home, Json, open_store, seconds_in
 from godel.cli.output import count, say, say_json, say_table
-from godel.cli.views import say_line, test_in_words
-from godel.service import history, nights
+from godel.cli.views import say_left_out, say_line, test_in_words
+from godel.service import history, imports, nights
 from godel.store.lines import LedgerLine
 
 
@@ -40,6 +40,9 @@ def night(
         ) as report,
     ):
         _say_report(report, json)
+        for info in [] if json else imports.left_out_imports(store):
+            if any(info.line == line.number for line in report.lines):
+                say_left_out(info)
         if dashboard and report.night.reason != "interrupted":
             say("The dashboard stays up until Ctrl-C.", err=True)
             with suppress(KeyboardInterrupt):

@@ -23,6 +23,7 @@ Files = Annotated[
     ),
 ]
 TrustHints = Annotated[bool, typer.Option("--trust-hints", help="Believe tools that say they are read-only.")]
+NoneLabel = Annotated[str | None, typer.Option(metavar="L", help="The label that means no route fits.")]
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not text, sentence, utterance or query.")]
 LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not label, intent, route or category.")]
 FamilyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not family.")]

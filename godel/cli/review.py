@@ -8,10 +8,10 @@ import typer
 
 from godel.cli.options import Home, Json, TextColumn, open_store
 from godel.cli.output import count, say, say_json
+from godel.corpus.routes import existing_route
 from godel.errors import BadInput
 from godel.service import edit
 from godel.store import Store
-from godel.store.tables.routes import existing_route
 
 if TYPE_CHECKING:
     from godel.service.review import PossibleRoute, Question

@@ -16,7 +16,7 @@ Name = Annotated[str, typer.Argument(metavar="ROUTE")]
 
 @app.callback(invoke_without_command=True)
 def routes(context: typer.Context, home: Home = None, json: Json = False) -> None:
-    """List the routes, or rename, remove or describe one."""
+    """List the routes, or rename, merge, remove or describe one."""
     context.obj = home
     if context.invoked_subcommand:
         return
@@ -42,6 +42,20 @@ def rename(
     with _store(context, home) as store:
         edit.rename_route(store, old, new)
     _done(json, f"{old} is now {new}.", route=new)
+
+
+@app.command()
+def merge(
+    context: typer.Context,
+    name: Name,
+    into: Annotated[str, typer.Argument(metavar="INTO")],
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Give a route's examples and answers to another, at once. Its name then means that one."""
+    with _store(context, home) as store:
+        edit.merge_routes(store, name, into)
+    _done(json, f"{name} is now part of {into}.", route=into, merged=name)
 
 
 @app.command()

@@ -7,8 +7,8 @@ import typer
 from godel.cli.nights import night
 from godel.cli.options import Home, Json, open_store
 from godel.cli.output import say, say_json, say_table
+from godel.clock import now
 from godel.settings import find_home
-from godel.trials.adopter import now
 
 if TYPE_CHECKING:
     from godel.night.schedule import Schedule

@@ -1,16 +1,22 @@
-"""Taking the rows of files into the corpus, and accounting for each one."""
+"""Taking the rows of files into the corpus as imports, and accounting for each one."""
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from godel.corpus.lessons import answer_exactly
+from godel.clock import now
+from godel.corpus.imports import derive_for, waiting_imports
+from godel.corpus.labels import Labels
+from godel.corpus.standing import Changes
 from godel.errors import BadInput
 from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
 from godel.runtime.route import NO_ROUTE
-from godel.store.tables.examples import Origin
+from godel.store.tables.claims import Claim, add_claims, claims_on, definitions
+from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.families import (
     TEST_SLICE,
     assign_families,
@@ -19,13 +25,17 @@ from godel.store.tables.families import (
     family_of_twin,
     find_family,
 )
-from godel.store.tables.questions import record_answer
-from godel.store.tables.routes import all_routes, ensure_route, find_route, set_description, set_read_only
-from godel.store.tables.state import NONE_LABEL, corpus_state, note_edit
-from godel.store.tables.texts import erase_unless_labelled, store_text
+from godel.store.tables.imports import Import, State, create_import, existing_import, update_import
+from godel.store.tables.questions import awaiting_answers, record_answer
+from godel.store.tables.routes import all_routes, declare
+from godel.store.tables.state import NONE_LABEL, corpus_state, next_revision
+from godel.store.tables.texts import forgotten, store_text, text_of
 from godel.texts import text_key
 
 _OVERRULED = "you taught or pinned another route for its text"
+_ONLY_CALLED = "only an agent's call vouches for it, and its text has a label"
+_REPLACED = "a later file or answer gave its text another label"
+_FORGOTTEN = "you had its text forgotten; only `godel teach` brings it back"
 
 
 @dataclass(frozen=True)
@@ -39,231 +49,207 @@ class Conflict:
 
 @dataclass
 class Intake:
+    imports: list[int] = field(default_factory=list)
     files: list[FileRead] = field(default_factory=list)
     added: int = 0
     known: int = 0
     relabelled: int = 0
     outdated: int = 0
     """Examples that went, because the definition that they were derived from has changed."""
+    removed: int = 0
+    """Examples that went, because a synced file no longer has them."""
     new_routes: list[str] = field(default_factory=list)
     alike_routes: list[list[str]] = field(default_factory=list)
-    """Names that differ only in case, of which one or more are new."""
+    """A route's name, and a label that was taken to mean it."""
     pins: int = 0
     left_out: list[LeftOut] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
 
 
-class _NewExample(NamedTuple):
-    text: int
-    route: int
+class _Taken(NamedTuple):
+    row: Row
+    claim: Claim
     family: str
-    place: Place
-    origin: Origin = Origin.FILE
 
 
-def add_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
+def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], *, sync: bool = False) -> Intake:
+    """Each source becomes an import. With `sync`, what earlier imports of a source gave no longer counts."""
     intake = Intake(files=reading.files, left_out=list(reading.left_out))
-    routes_before = all_routes(db)
-    route_of = {label: ensure_route(db, label) for label in dict.fromkeys(row.label for row in reading.rows)}
-    _declare_routes(db, reading.rows, route_of)
-    intake.outdated = _remove_outdated(db, reading.rows, route_of)
-    rows_by_text: dict[str, list[Row]] = defaultdict(list)
-    # Where a user's row has the very words of a definition, it is the one that counts.
-    for row in sorted(reading.rows, key=lambda row: row.from_definition):
-        if row.origin:
-            rows_by_text[text_key(row.text)].append(row)
-
-    new: list[_NewExample] = []
-    answered, may_test = False, not corpus_state(db).own_test_file
-    for rows in rows_by_text.values():
-        first, label = rows[0], route_of[rows[0].label]
-        key = family_key(db, first.text, label, first.family)
-        if not may_test and _fold_of(db, key) == TEST_SLICE:
-            intake.left_out += [LeftOut(row.place, "its family is in your test file") for row in rows]
-            continue
-        text = store_text(db, first.text)
-        may_answer = first.origin == Origin.FILE and not _came_from(db, text, label, first.place)
-        is_answer = may_answer and record_answer(db, text, label)
-        answered |= is_answer
-        for route, row in _new_labels(db, text, rows, route_of, intake, replace=is_answer):
-            origin = Origin.QUESTION if is_answer and row.origin == Origin.FILE else row.origin
-            assert origin is not None
-            new.append(_NewExample(text, route, key, row.place, origin))
-    keys: dict[tuple[int, Origin], set[str]] = defaultdict(set)
-    for example in new:
-        keys[example.route, example.origin].add(example.family)
-    for (route, origin), of_route in keys.items():
-        assign_families(db, route, of_route, may_test=may_test and origin == Origin.FILE)
-    for example in new:
-        _insert(db, example)
-    _restore_exact_answers(db, reading.rows, route_of, intake)
-
-    intake.added = len(new)
-    intake.new_routes = [route.name for id, route in all_routes(db).items() if id not in routes_before]
-    intake.alike_routes = _alike_routes(db, intake.new_routes)
-    intake.conflicts = _conflicts(db, new)
-    if new or answered or intake.relabelled or intake.outdated:
-        note_edit(db, needs_refit=True)
+    _check_read_only(reading.rows)
+    others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
+    rows = _as_imports(db, _not_forgotten(db, reading.rows, intake), sources, sync)
+    route_of = _declare_routes(db, rows)
+    taken = _take(db, rows, route_of, intake)
+    texts = {one.claim.text for one in taken}
+    exact_before = exact_answers(db, texts)
+    add_claims(db, ((one.claim, one.row.text) for one in taken))
+    changes = derive_for(db, rows)
+    _account(db, taken, changes, exact_before, intake)
+    routes = all_routes(db)
+    intake.imports = [one.number for one in rows]
+    intake.new_routes = [route.name for id, route in routes.items() if id not in routes_before]
+    names = {label: routes[route].name if route in routes else NONE_LABEL for label, route in route_of.items()}
+    intake.alike_routes = [[name, label] for label, name in names.items() if label and label != name != NONE_LABEL]
+    described = any(routes[id].description != old.description for id, old in routes_before.items() if id in routes)
+    # What changes nothing needs no refit, unless it only repeats an import that may yet be left out.
+    is_news = any(changes) or described or others_wait or any(one.claim.replaces for one in taken)
+    revision = next_revision(db) if is_news else 0
+    for one in rows:
+        update_import(db, one._replace(state=State.WAITING if is_news else State.LEARNED, revision=revision))
     return intake
 
 
-def add_test_rows(db: sqlite3.Connection, reading: Reading) -> Intake:
+def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path) -> Intake:
     """Rows that could not measure the router fairly are left out."""
-    intake = Intake(files=reading.files, left_out=list(reading.left_out))
+    intake, labels, claims = Intake(files=reading.files, left_out=list(reading.left_out)), Labels(db), []
+    (one,) = _as_imports(db, reading.rows, [source], sync=False)
     for row in reading.rows:
         if row.from_definition:
             raise BadInput(f"{row.place} is a tool's definition, which cannot test a router; give labelled requests")
         if row.origin != Origin.FILE:
             intake.left_out.append(LeftOut(row.place, "it is marked as one that is never scored"))
             continue
-        route = find_route(db, row.label)
-        if route is None:
+        if (route := labels.find(row.label)) is None:
             intake.left_out.append(LeftOut(row.place, f"no example has its label {row.label!r}"))
             continue
         key = family_of_twin(db, row.text) or family_key(db, row.text, route, row.family)
-        fold = _fold_of(db, key)
-        if fold is None:
-            create_family(db, key, TEST_SLICE)
-        elif fold != TEST_SLICE:
+        family, fold = find_family(db, key) or (create_family(db, key, TEST_SLICE), TEST_SLICE)
+        if fold != TEST_SLICE:
             intake.left_out.append(LeftOut(row.place, "its family is trained on"))
             continue
-        added = _insert(db, _NewExample(store_text(db, row.text), route, key, row.place))
-        intake.added += added
-        intake.known += not added
+        claims.append(_claim(row, store_text(db, row.text), route, one.number)._replace(family=family, goal=None))
+        add_claims(db, [(claims[-1], row.text)])
+    intake.imports, intake.added = [one.number], len(derive_for(db, [one]).came)
+    intake.known = len(claims) - intake.added
     return intake
 
 
-def _restore_exact_answers(
-    db: sqlite3.Connection, rows: list[Row], route_of: dict[str | None, int], intake: Intake
-) -> None:
-    """Those of an export. One that the workspace has already stands."""
-    refused = {place for place, _ in intake.left_out}
+def _not_forgotten(db: sqlite3.Connection, rows: list[Row], intake: Intake) -> list[Row]:
+    is_forgotten = forgotten(db)
+    intake.left_out += [LeftOut(row.place, _FORGOTTEN) for row in rows if is_forgotten(row.text)]
+    return [row for row in rows if not is_forgotten(row.text)]
+
+
+def _as_imports(
+    db: sqlite3.Connection, rows: list[Row], sources: Sequence[Path], sync: bool
+) -> dict[Import, list[Row]]:
+    by_source: dict[str, list[Row]] = {Place(source).source: [] for source in sources}
+
+    @cache
+    def source_of(file: Path) -> str:
+        holding = (Place(folder).source for folder in (file, *file.absolute().parents))
+        return next((source for source in holding if source in by_source), next(iter(by_source)))
+
     for row in rows:
-        if (row.origin and row.goal is None) or row.place in refused:
-            continue
-        text, route = store_text(db, row.text), route_of[row.label]
-        taught = db.execute("SELECT route FROM taught WHERE text = ?", (text,)).fetchone()
-        if not taught:
-            answer_exactly(db, text, route, goal=row.goal is not False)
-            note_edit(db, needs_refit=False)
-            intake.pins += not row.origin
-        elif taught != (route,):
-            intake.left_out.append(LeftOut(row.place, _OVERRULED))
-        else:
-            intake.known += not row.origin
+        by_source[source_of(row.place.file)].append(row)
+    return {
+        existing_import(db, create_import(db, source, now(), len(own), sync=sync)): own
+        for source, own in by_source.items()
+    }
 
 
-def _alike_routes(db: sqlite3.Connection, new_routes: list[str]) -> list[list[str]]:
-    spellings: dict[str, list[str]] = defaultdict(list)
-    for route in all_routes(db).values():
-        spellings[text_key(route.name)].append(route.name)
-    return [spellings[key] for key in dict.fromkeys(map(text_key, new_routes)) if len(spellings[key]) > 1]
-
-
-def _remove_outdated(db: sqlite3.Connection, rows: list[Row], route_of: dict[str | None, int]) -> int:
-    """A tool has one definition, so the examples of a new one take the place of the old one's."""
-    current = {(route_of[row.label], text_key(row.text)) for row in rows if row.from_definition}
-    defined = {route for route, _ in current}
-    query = (
-        "SELECT e.id, t.id, route, key FROM examples e JOIN texts t ON t.id = e.text "
-        "WHERE origin = ? AND t.id NOT IN (SELECT text FROM taught)"
-    )
-    outdated = [
-        (example, text)
-        for example, text, route, key in db.execute(query, (Origin.DEFINITION,))
-        if route in defined and (route, key) not in current
-    ]
-    db.executemany("DELETE FROM examples WHERE id = ?", [(example,) for example, _ in outdated])
-    erase_unless_labelled(db, [(text,) for _, text in outdated])
-    return len(outdated)
-
-
-def _new_labels(
-    db: sqlite3.Connection,
-    text: int,
-    rows: list[Row],
-    route_of: dict[str | None, int],
-    intake: Intake,
-    *,
-    replace: bool,
-) -> list[tuple[int, Row]]:
-    """The labels that these rows add to one text. With `replace`, they take the place of its other labels."""
-    taught = db.execute("SELECT route FROM taught WHERE text = ?", (text,)).fetchone()
-    held = dict(db.execute("SELECT route, file FROM examples WHERE text = ?", (text,)))
-    new: dict[int, Row] = {}
+def _check_read_only(rows: Iterable[Row]) -> None:
+    first: dict[str, Row] = {}
     for row in rows:
-        route = route_of[row.label]
-        if route in held or route in new:
-            intake.known += 1
-            if row.origin == Origin.FILE:  # Now it is the user's, and outlasts the definition that also gave it.
-                update = "UPDATE examples SET origin = ? WHERE text = ? AND route = ? AND origin = ?"
-                db.execute(update, (Origin.FILE, text, route, Origin.DEFINITION))
-        elif taught and taught[0] != route:
-            intake.left_out.append(LeftOut(row.place, _OVERRULED))
-        elif row.origin == Origin.CALL and any(file != row.place.source for file in held.values()):
-            intake.left_out.append(LeftOut(row.place, "only an agent's call vouches for it, and its text has a label"))
-        else:
-            new[route] = row
-    for route, file in held.items():
-        dropped = all(route_of[row.label] != route for row in rows) and taught != (route,)
-        # The same file, edited, corrects itself.
-        if dropped and (replace or file in {row.place.source for row in rows}):
-            db.execute("DELETE FROM examples WHERE text = ? AND route = ?", (text, route))
-            intake.relabelled += 1
-    return list(new.items())
-
-
-def _declare_routes(db: sqlite3.Connection, rows: list[Row], route_of: dict[str | None, int]) -> None:
-    read_only: dict[int, Row] = {}
-    descriptions: dict[int, set[str]] = defaultdict(set)
-    for row in rows:
-        route = route_of[row.label]
-        if route == NO_ROUTE:
-            continue
-        if row.description:
-            descriptions[route].add(row.description)
-        if row.read_only is not None and read_only.setdefault(route, row).read_only != row.read_only:
-            places = f"{read_only[route].place} and {row.place}"
+        if row.label and row.read_only is not None and first.setdefault(row.label, row).read_only != row.read_only:
+            places = f"{first[row.label].place} and {row.place}"
             raise BadInput(f"{places} disagree on whether {row.label!r} is read-only; make them agree")
-    for route, row in read_only.items():
-        set_read_only(db, route, bool(row.read_only))
-    for route, texts in descriptions.items():
-        # A column that varies within a route holds notes on rows, not the route's description.
-        if len(texts) == 1:
-            set_description(db, route, texts.pop())
 
 
-def _fold_of(db: sqlite3.Connection, key: str) -> int | None:
-    family = find_family(db, key)
-    return family[1] if family else None
+def _declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> dict[str | None, int]:
+    labels, tools, route_of = Labels(db), {route for route, _ in definitions(db)}, {}
+    for one, own in rows.items():
+        by_label = defaultdict(list)
+        for row in own:
+            by_label[row.label].append(row)
+        for label, labelled in by_label.items():
+            is_tool = any(row.from_definition for row in labelled)
+            # Two tools are two routes, however alike their names.
+            named = labels.ensure(label, exactly=is_tool and labels.find(label) in tools)
+            route_of[label] = named.route
+            tools |= {named.route} if is_tool else set()
+            # A column that varies within a route holds notes on rows, not the route's description.
+            descriptions = {row.description for row in labelled if row.description}
+            description = descriptions.pop() if len(descriptions) == 1 else None
+            read_only = next((row.read_only for row in labelled if row.read_only is not None), None)
+            if named.route != NO_ROUTE:
+                declare(db, named._replace(description=description, read_only=read_only, number=one.number))
+    return route_of
 
 
-def _came_from(db: sqlite3.Connection, text: int, route: int, place: Place) -> bool:
+def _take(
+    db: sqlite3.Connection, rows: dict[Import, list[Row]], route_of: dict[str | None, int], intake: Intake
+) -> list[_Taken]:
+    """A claim for each row, with its text stored and its family in a fold."""
+    may_test, asked, taken = not corpus_state(db).own_test_file, awaiting_answers(db), []
+    families: dict[str, str] = {}
+    keys: dict[tuple[int, bool], set[str]] = defaultdict(set)
+    for one, own in rows.items():
+        for row in own:
+            route, key = route_of[row.label], text_key(row.text)
+            family = families[key] = families.get(key) or family_key(db, row.text, route, row.family)
+            if row.origin and not may_test and (find_family(db, family) or (0, 0))[1] == TEST_SLICE:
+                intake.left_out.append(LeftOut(row.place, "its family is in your test file"))
+                continue
+            claim = _claim(row, store_text(db, row.text), route, one.number)
+            if claim.text in asked and row.origin == Origin.FILE and _answers_a_question(db, claim):
+                claim = claim._replace(origin=Origin.QUESTION, replaces=True)
+            if claim.origin:
+                keys[route, claim.origin == Origin.FILE].add(family)
+            taken.append(_Taken(row, claim, family))
+    for (route, is_scored), of_route in keys.items():
+        assign_families(db, route, of_route, may_test=may_test and is_scored)
+    ids = {key: found[0] for of_route in keys.values() for key in of_route if (found := find_family(db, key))}
+    return [
+        one._replace(claim=one.claim._replace(family=ids[one.family])) if one.claim.origin else one for one in taken
+    ]
+
+
+def _claim(row: Row, text: int, route: int, number: int) -> Claim:
+    goal = row.goal if row.origin else row.goal is not False
+    return Claim(text, route, None, row.origin, goal, number=number, file=row.place.source, line=row.place.line)
+
+
+def _answers_a_question(db: sqlite3.Connection, claim: Claim) -> bool:
     """Adding a file again is no second look at its labels."""
-    query = "SELECT 1 FROM examples WHERE text = ? AND route = ? AND file = ?"
-    return db.execute(query, (text, route, place.source)).fetchone() is not None
-
-
-def _insert(db: sqlite3.Connection, example: _NewExample) -> bool:
-    text, route, key, place, origin = example
-    cursor = db.execute(
-        "INSERT OR IGNORE INTO examples (text, route, family, origin, file, line) "
-        "SELECT ?, ?, id, ?, ?, ? FROM families WHERE key = ?",
-        (text, route, origin, place.source, place.line, key),
+    again = any(
+        (old.route, old.file) == (claim.route, claim.file) and old.stands for old in claims_on(db, [claim.text])
     )
-    return cursor.rowcount > 0
+    return not again and record_answer(db, claim.text, claim.route)
 
 
-def _conflicts(db: sqlite3.Connection, new: list[_NewExample]) -> list[Conflict]:
-    # Only a line is stored, and a sheet's row or a list's item has none.
-    texts, places = {example.text for example in new}, {(e.text, e.route): e.place for e in new}
-    labels: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for id, text, route, name, file, line in db.execute(
-        "SELECT t.id, t.text, e.route, r.name, file, line FROM examples e JOIN texts t ON t.id = e.text "
-        "LEFT JOIN routes r ON r.id = e.route "
-        "WHERE e.text IN (SELECT text FROM examples GROUP BY text HAVING count(*) > 1) ORDER BY e.id"
-    ):
-        if id in texts:
-            place = places.get((id, route)) or (Place(Path(file), line) if file else "taught")
-            labels[text].append((name or NONE_LABEL, str(place)))
-    return [Conflict(text, found) for text, found in labels.items()]
+def _account(
+    db: sqlite3.Connection, taken: list[_Taken], changes: Changes, exact_before: dict[int, int], intake: Intake
+) -> None:
+    texts, standing = {one.claim.text for one in taken}, defaultdict[int, dict[int, Claim]](dict)
+    for claim in claims_on(db, texts):
+        if claim.stands:
+            standing[claim.text][claim.route] = claim
+    exact, came = exact_answers(db, texts), {(claim.text, claim.route) for claim in changes.came}
+    places = {}
+    for row, (text, route, *_), _ in taken:
+        if row.origin and (text, route) in came and (text, route) not in places:
+            places[text, route] = row.place
+        elif exact.get(text, route) != route and (
+            row.goal is not None or not row.origin or route not in standing[text]
+        ):
+            intake.left_out.append(LeftOut(row.place, _OVERRULED))
+        elif row.origin and route not in standing[text]:
+            intake.left_out.append(LeftOut(row.place, _ONLY_CALLED if row.origin == Origin.CALL else _REPLACED))
+        elif row.origin or text in exact_before:
+            intake.known += 1
+        else:
+            intake.pins += 1
+    intake.added = len(places)
+    for claim in changes.went:
+        intake.relabelled += claim.text in texts
+        intake.outdated += claim.text not in texts and claim.origin == Origin.DEFINITION
+        intake.removed += claim.text not in texts and claim.origin != Origin.DEFINITION
+    names = {id: route.name for id, route in all_routes(db).items()}
+    for text in dict.fromkeys(text for text, _ in places if len(standing[text]) > 1):
+        # Only a line is stored, and a sheet's row or a list's item has none.
+        stored = {
+            route: Place(Path(one.file), one.line) if one.file else "taught" for route, one in standing[text].items()
+        }
+        labels = [(names.get(route, NONE_LABEL), str(places.get((text, route), at))) for route, at in stored.items()]
+        intake.conflicts.append(Conflict(text_of(db, text) or "", labels))

@@ -3,30 +3,21 @@
 import sqlite3
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
-from godel.corpus.episodes import canonical
 from godel.corpus.intake import add_rows
+from godel.corpus.labels import Labels
 from godel.formats.rows import Place, Reading
 from godel.formats.tools import read_tools
-from godel.store.tables.routes import all_routes, find_route
+from godel.store.tables.episodes import canonical
+from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
+from godel.store.tables.tools import ToolRoute, set_tool_route, tool_routes
 from godel.texts import fingerprint, tidy
 
 Tools = Mapping[str, tuple[dict[str, Any], bool]]
 """By name: the definition, and whether the user lets it count as read-only."""
-
-
-class ToolRoute(NamedTuple):
-    route: int
-    definition: str
-    revision: int
-    """A router fitted on this revision of the corpus, or a later one, knows that definition."""
-
-
-def tool_routes(db: sqlite3.Connection) -> dict[str, ToolRoute]:
-    return {tool: ToolRoute(*rest) for tool, *rest in db.execute("SELECT * FROM tool_routes")}
 
 
 def definition_key(tool: tuple[dict[str, Any], bool]) -> str:
@@ -57,11 +48,11 @@ def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools) -> bool:
         tidy(name): routes[old.route].name if old and old.route in routes else name for name, old in changed.items()
     }
     rows = [row._replace(label=labels[row.label]) for row in tool_reading(file, tools).rows if row.label in labels]
-    add_rows(db, Reading(rows))
+    add_rows(db, Reading(rows), [file])
+    route_of = Labels(db)
     for name in changed:
-        if route := find_route(db, labels[tidy(name)]):
-            insert = "INSERT OR REPLACE INTO tool_routes VALUES (?, ?, ?, ?)"
-            db.execute(insert, (name, route, keys[name], corpus_state(db).revision))
+        if route := route_of.find(labels[tidy(name)]):
+            set_tool_route(db, name, ToolRoute(route, keys[name], corpus_state(db).revision))
     return True
 
 

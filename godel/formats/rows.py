@@ -1,6 +1,7 @@
 """What every reader gives: rows, and the rows that it left out."""
 
 import io
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -24,7 +25,7 @@ class Place(NamedTuple):
     @property
     def source(self) -> str:
         """The file's name in a form that can be stored, whatever bytes it holds."""
-        return str(self.file.absolute()).encode(errors="backslashreplace").decode()
+        return os.path.abspath(self.file).encode(errors="backslashreplace").decode()  # noqa: PTH100
 
     def within(self, part: str) -> "Place":
         return self._replace(part=f"{self.part} {part}".lstrip())

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import JsonValue
 
-from godel.corpus.skill_routes import skill_routes
-from godel.corpus.tool_routes import Tools, take_in_tools, tool_reading, tool_routes
+from godel.corpus.tool_routes import Tools, take_in_tools, tool_reading
 from godel.errors import BadInput
 from godel.gateway.journal import Journal, Step
 from godel.gateway.program_tools import ProgramTool, program_tools
@@ -23,6 +22,7 @@ from godel.service.tool_search import ToolSearch
 from godel.settings import editing_settings, load_settings
 from godel.store.store import DATABASE, Store
 from godel.store.tables.routes import all_routes
+from godel.store.tables.tools import skill_routes, tool_routes
 from godel.texts import check_text
 from godel.tools.server_file import SEPARATOR, read_server_file, server_file
 from godel.tools.servers import Servers, value_of
@@ -166,7 +166,7 @@ class Gateway:
         if not tools:
             raise BadInput(f"no server of {self._file} has given a tool yet; the gateway's standard error says why")
         try:
-            create_from(self._home, tool_reading(self._file, tools), progress=self._stop_if_closing)
+            create_from(self._home, tool_reading(self._file, tools), [self._file], progress=self._stop_if_closing)
         except BadInput:
             if not self._has_workspace():  # Another gateway may have finished first.
                 raise
@@ -183,9 +183,9 @@ class Gateway:
             with self._reported("the router was not refitted"), Store(self._home) as store:
                 from godel.service.nights import refit_now
 
-                line = refit_now(store, self._stop_if_closing)
-                if line and line.outcome != "adopted":
-                    _log.warning("the refit was refused; see `godel show %d`. All tools can be found", line.number)
+                for line in refit_now(store, self._stop_if_closing):
+                    if line.outcome != "adopted":
+                        _log.warning("the refit was refused; see `godel show %d`. All tools can be found", line.number)
 
     @contextmanager
     def _reported(self, what: str) -> Iterator[None]:

@@ -15,11 +15,11 @@ from typing import Any
 from pydantic import JsonValue
 
 from godel.corpus.candidates import add_candidate
-from godel.corpus.tool_routes import tool_routes
 from godel.errors import BadInput
 from godel.service.skills import Skills
 from godel.store import Store
 from godel.store.tables.routes import all_routes
+from godel.store.tables.tools import tool_routes
 from godel.store.tables.traffic import observe
 from godel.tools.servers import Servers
 

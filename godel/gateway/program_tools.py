@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from godel.corpus.episodes import find_episode
 from godel.errors import BadInput
 from godel.sandbox.program import Program
+from godel.store.tables.episodes import find_episode
 from godel.texts import fingerprint
 
 _LONGEST_NAME = 48  # Models take 64 characters, and clients add a prefix.

@@ -3,7 +3,21 @@
 import inspect
 from collections.abc import Callable
 
-from godel.judges import betting, calibration, conduct, cost, goals, no_drift, no_harm, paired, structure
+from godel.judges import (
+    betting,
+    calibration,
+    conduct,
+    consistent,
+    cost,
+    coverage,
+    goals,
+    new_rows,
+    no_drift,
+    no_harm,
+    paired,
+    restraint,
+    structure,
+)
 from godel.judges.evidence import Evidence
 from godel.judges.finding import Finding
 from godel.store.lines import Verdict
@@ -16,6 +30,10 @@ JUDGES: dict[str, Callable[..., Finding]] = {
     "no_harm": no_harm.no_harm,
     "calibration": calibration.calibration,
     "no_drift": no_drift.no_drift,
+    "new_rows": new_rows.new_rows,
+    "coverage": coverage.coverage,
+    "consistent": consistent.consistent,
+    "restraint": restraint.restraint,
     "betting": betting.betting,
     "parses": conduct.parses,
     "runs": conduct.runs,

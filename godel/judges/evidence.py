@@ -24,6 +24,67 @@ class Pairs(Message):
     """Examples left out because a route that the earlier variant lacked now answers them."""
 
 
+class Silence(Message):
+    """How the families that a variant was fitted on fare under a refit's thresholds."""
+
+    families: int
+    lost: int
+    """Had their route, and now get none, though it is still on top."""
+    regained: int
+    spared: int
+    """Had a wrong route, and now get none."""
+    rightly_refused: int
+    """New *none* families that get no route."""
+
+
+class Strangers(Message):
+    """Texts of one kind that must get no route."""
+
+    kind: str
+    count: int
+    newly_routed: int
+    newly_refused: int
+
+
+class Contradiction(Message):
+    """An answer that was confident and right, and that an import goes against."""
+
+    text: int
+    family: int
+    was: int
+    now: int
+    relabelled: bool
+    """The import labels this very text otherwise. If not, the refit would answer it otherwise."""
+
+
+class Overlap(Message):
+    """An import's rows for one route, and the other route that the router in force gives most of them."""
+
+    route: int
+    is_new: bool
+    rows: int
+    other: int
+    given_other: int
+    both: int
+    """The rows of the two routes."""
+    confused: int
+    """Those of them that the refit takes for each other, out of fold."""
+
+
+class Clashes(Message):
+    """Of the imports on trial with what the router in force knows. Those that were accepted have none."""
+
+    contradictions: list[Contradiction] = []
+    sure: dict[int, int] = {}
+    """By route, the families with an answer that was confident and right."""
+    overlaps: list[Overlap] = []
+    brought: int = 0
+    """Labels that are new."""
+    removed: int = 0
+    examples: int = 0
+    """Before the imports."""
+
+
 class GoalReplay(Message):
     text: int | None = None
     """The user's sentence. None for a curiosity goal."""
@@ -110,6 +171,14 @@ class Evidence(Message):
     pairs: Pairs | None = None
     first_pairs: Pairs | None = None
     """Against this recipe's first fit."""
+    rankings: Pairs | None = None
+    """The rows of `pairs`, where to be right is to have the label on top, whatever the thresholds."""
+    new_pairs: Pairs | None = None
+    """Rows that the router in force has never seen."""
+    silences: list[Silence] | None = None
+    """Against the router in force, and against the first fit."""
+    strangers: list[Strangers] | None = None
+    clashes: Clashes | None = None
     bets: list[int] | None = None
     """For a pending trial: 1, -1 or 0 for each label, in the order given."""
     goals: Goals | None = None
@@ -121,6 +190,9 @@ class Evidence(Message):
     held_back: HeldBack | None = None
     votes: Votes | None = None
     examples: Examples | None = None
+
+    def plus(self, other: Self) -> Self:
+        return self.but(**{name: getattr(other, name) for name in other.model_fields_set})
 
     def packed(self) -> bytes:
         return zlib.compress(self.encoded())

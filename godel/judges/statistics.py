@@ -8,6 +8,8 @@ from typing import NamedTuple, Self
 from godel.judges.evidence import Pairs
 
 CHI_SQUARED_NEEDED = 3.84
+HARM_LEVEL = 0.025
+"""A harm counts as shown at this one-sided level."""
 
 
 class Tally(NamedTuple):

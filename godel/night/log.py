@@ -1,37 +1,17 @@
-"""What became of each night, missed ones included."""
+"""Recording a night. The tries of one quiet window share a record."""
 
 from datetime import datetime
 
-from godel.message import Message
 from godel.night.span import Span
 from godel.store import Store
-
-_NIGHTS_KEPT = 400
-
-
-class Night(Message):
-    started: str
-    missed: bool = False
-    """The gate was shut, so it never began."""
-    trials: int = 0
-    adoptions: int = 0
-    reason: str
-    """Why it ended."""
+from godel.store.tables.nights import Night, add_night, recent_nights
 
 
 def record_night(store: Store, night: Night, span: Span | None = None) -> None:
     """Tries in the same span share one row. With no span, as for `--now`, it is a night of its own."""
     with store.writing():
-        for earlier in recent_nights(store, 1):
-            if span and _continues(earlier, span):
-                night = _joined(earlier, night)
-                store.db.execute("DELETE FROM nights WHERE id = (SELECT max(id) FROM nights)")
-        store.db.execute(
-            "INSERT INTO nights (started, missed, trials, adoptions, reason) "
-            "VALUES (:started, :missed, :trials, :adoptions, :reason)",
-            night.model_dump(),
-        )
-        store.db.execute("DELETE FROM nights WHERE id <= last_insert_rowid() - ?", (_NIGHTS_KEPT,))
+        joined = [_joined(last, night) for last in recent_nights(store.db, 1) if span and _continues(last, span)]
+        add_night(store.db, joined[0] if joined else night, in_place_of_last=bool(joined))
 
 
 def _continues(earlier: Night, span: Span) -> bool:
@@ -51,10 +31,3 @@ def _joined(earlier: Night, later: Night) -> Night:
         adoptions=earlier.adoptions + later.adoptions,
         reason=f"after it resumed at {datetime.fromisoformat(later.started):%H:%M}, {later.reason}",
     )
-
-
-def recent_nights(store: Store, count: int) -> list[Night]:
-    """Newest first."""
-    fields = list(Night.model_fields)
-    rows = store.db.execute(f"SELECT {', '.join(fields)} FROM nights ORDER BY id DESC LIMIT ?", (count,))
-    return [Night(**dict(zip(fields, row, strict=True))) for row in rows]

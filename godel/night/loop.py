@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Protocol
 
-from godel.axes.refit import REFIT
+from godel.axes.refit import REFIT, subject
 from godel.axes.turn import Turn
 from godel.errors import BadInput
 from godel.night.rotation import Plan
 from godel.store.lines import LedgerLine, Verdict
 from godel.trials.pending import promise
 from godel.trials.trial import Trial
+
+_MOST_REFITS_IN_A_ROW = 100
 
 
 class Stopped(Exception):
@@ -46,9 +49,10 @@ class Turns:
     """The most promising candidate that was refused only for want of proof."""
 
     def sitting_out(self) -> list[str]:
-        """Edits that keep coming would give refit every turn, so it gets another only after another axis's adoption."""
-        deciding = [line.axis for line in self.lines if line.axis == REFIT or line.outcome == "adopted"]
-        return [*self.failures, *(axis for axis in deciding[-1:] if axis == REFIT)]
+        """Edits that keep coming would give refit every turn, so a subject gets another only after another adoption."""
+        deciding = (line for line in reversed(self.lines) if line.axis == REFIT or line.outcome == "adopted")
+        subjects = [subject(line.imports) for line in takewhile(lambda line: line.axis == REFIT, deciding)]
+        return [*self.failures, *subjects, *([REFIT] if len(subjects) >= _MOST_REFITS_IN_A_ROW else [])]
 
 
 def take_turns(

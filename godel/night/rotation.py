@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from godel.axes import AXES, rotation
 from godel.axes.axis import Axis, Situation, claims_improvement
-from godel.axes.refit import REFIT
+from godel.axes.refit import REFIT, subject
 from godel.axes.turn import Proposal, Turn
 from godel.errors import BadInput
 from godel.message import Message, digest_of
@@ -25,9 +25,12 @@ class Plan(Message):
 
 
 def plan(store: Store, settings: Settings, only: str | None = None, skip: Collection[str] = ()) -> Plan:
-    """The axis that `only` asks for works even if it is resting, and tries again what was rolled back."""
+    """The axis that `only` asks for works even if it is resting, and tries again what was rolled back.
+
+    `skip` names axes, and subjects of refits.
+    """
     with store.reading():
-        turns, pending = _Rotation(store, settings, asked=only), find_pending(store)
+        turns, pending = _Rotation(store, settings, only, skip), find_pending(store)
         axes = [axis for axis in turns.scan() if only in (None, axis.name) and axis.name not in skip]
         untried = {axis: turns.untried(axis) for axis in axes}
         notes = {axis.name: turns.note(axis, len(untried[axis])) for axis in axes}
@@ -38,10 +41,10 @@ def plan(store: Store, settings: Settings, only: str | None = None, skip: Collec
         return Plan(turn=turn or turns.first(untried), axes=notes)
 
 
-def next_refit(store: Store, settings: Settings) -> Turn | None:
+def next_refit(store: Store, settings: Settings, skip: Collection[str] = ()) -> Turn | None:
     """Of the router or else of the pending candidate, as a night would take it unasked."""
     with store.reading():
-        turns, pending = _Rotation(store, settings, asked=None), find_pending(store)
+        turns, pending = _Rotation(store, settings, None, skip), find_pending(store)
         turn = turns.first({AXES[REFIT]: turns.untried(AXES[REFIT])})
         return turn or (pending.refit(turns.head) if pending else None)
 
@@ -62,12 +65,12 @@ def turn_for(store: Store, axis: Axis, proposal: Proposal, key: str, parent: Var
 
 
 class _Rotation:
-    def __init__(self, store: Store, settings: Settings, *, asked: str | None) -> None:
+    def __init__(self, store: Store, settings: Settings, asked: str | None, skip: Collection[str]) -> None:
         for name in (asked, *settings.night.resting):
             if name is not None and name not in AXES:
                 names = [REFIT, *(axis.name for axis in rotation())]
                 raise BadInput(f"there is no axis {name!r}; choose from {', '.join(names)}")
-        self._store, self._ledger, self._asked = store, store.ledger, asked
+        self._store, self._ledger, self._asked, self._skip = store, store.ledger, asked, skip
         self._variant = store.in_force()
         self.head, self._recipe = self._variant.digest, self._variant.recipe.digest
         self._situation = Situation(store, settings, self._variant)
@@ -112,7 +115,9 @@ class _Rotation:
     def _key(self, axis: Axis, proposal: Proposal) -> str | None:
         """Equal for tries that count as the same. None for a proposal that is not to be tried."""
         rollback = self._rolled_back.get((axis.name, proposal.name))
-        if rollback and not self._asked:
+        if (rollback and not self._asked) or (
+            axis.name == REFIT and {REFIT, subject(proposal.imports)} & set(self._skip)
+        ):
             return None
         identity = [axis.name, proposal.name, self._situation.settings.profile, rollback]
         if proposal.once is not None:

@@ -29,9 +29,11 @@ class OutOfFold(NamedTuple):
     labels: Array
     weights: Array
     """They sum to one in each family."""
+    draws: Array
+    """How often each was drawn for audit. All are 0 until there are enough to set the thresholds."""
 
     def take(self, rows: Array) -> "OutOfFold":
-        return OutOfFold(self.signals.take(rows), self.rivals[rows], self.labels[rows], self.weights[rows])
+        return OutOfFold(self.signals.take(rows), *(column[rows] for column in self[1:]))
 
     @property
     def right(self) -> Array:

@@ -18,6 +18,7 @@ from godel.runtime.calibration import Leaning
 from godel.runtime.council import Signals
 from godel.runtime.recipe import Recipe
 from godel.store.cache import Cache
+from godel.store.tables.audits import AUDIT_ROWS_FOR_THRESHOLDS
 from godel.store.tables.examples import Example
 from godel.store.tables.families import FOLDS
 
@@ -54,9 +55,11 @@ def cross_fit(
     folds, labels = data.folds[: len(examples)], data.labels[: len(examples)]
     families = np.array([example.family for example in examples])
     scored = np.array([example.scored for example in examples])
+    draws = np.array([example.draws for example in examples])
+    draws *= draws.sum() >= AUDIT_ROWS_FOR_THRESHOLDS
     answered = _in_order({fold: fit.answered for fold, fit in enumerate(fits) if fit.answered}, folds)
     signals = Signals(*(answered.pop(name) for name in Signals._fields))
-    seen = OutOfFold(signals, answered.pop("rivals"), labels, 1 / np.bincount(families)[families])
+    seen = OutOfFold(signals, answered.pop("rivals"), labels, 1 / np.bincount(families)[families], draws)
     usable = scored & _has_examples_in_other_folds(labels, folds)
     leanings = {
         fold: calibrate(seen.take(usable & (folds != fold)), fit.background, len(data.routes)).lean(fit.signals)
@@ -64,7 +67,7 @@ def cross_fit(
         if fit.answered
     }
     leaning = Leaning(**_in_order({fold: one._asdict() for fold, one in leanings.items()}, folds))
-    decisions = Decisions.of(examples, signals.fits, leaning)
+    decisions = Decisions.of(examples, leaning)
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.background, len(data.routes)).as_weights()
     return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), answered)

@@ -8,7 +8,7 @@ import numpy as np
 
 from godel.arrays import Array, pack, unpack
 from godel.runtime.calibration import Leaning
-from godel.runtime.route import NO_ROUTE
+from godel.runtime.route import NO_ROUTE, terms_digest
 from godel.runtime.terms import Answers, Terms
 from godel.store.lines import Summary
 from godel.store.tables.examples import Example
@@ -27,7 +27,6 @@ class Decisions:
     label: Array
     scored: Array
     best: Array
-    fits: Array
     accepted: Array
     confident: Array
     assurance: Array | None = None
@@ -35,7 +34,7 @@ class Decisions:
     """Variants of format 1 lack these two."""
 
     @classmethod
-    def of(cls, examples: Sequence[Example], fits: Array, leaning: Leaning) -> Self:
+    def of(cls, examples: Sequence[Example], leaning: Leaning) -> Self:
         example, text, family, label = np.array([(e.id, e.text_id, e.family, e.route) for e in examples]).T
         return cls(
             example,
@@ -44,7 +43,6 @@ class Decisions:
             label,
             scored=np.array([example.scored for example in examples]),
             best=leaning.best,
-            fits=fits,
             accepted=leaning.in_scope,
             confident=leaning.in_scope & leaning.sure,
             assurance=leaning.assurance.astype(np.float32),
@@ -53,7 +51,7 @@ class Decisions:
 
     @classmethod
     def decode(cls, data: bytes) -> Self:
-        return cls(**unpack(data))
+        return cls(**{name: column for name, column in unpack(data).items() if name in cls.__dataclass_fields__})
 
     def encoded(self) -> bytes:
         return pack({name: column for name, column in vars(self).items() if column is not None})
@@ -72,19 +70,23 @@ class Decisions:
         assert assurance is not None
         return terms.apply(Leaning(self.best, ones, self.accepted, self.confident, assurance, caution))
 
-    @property
-    def right(self) -> Array:
-        """Whether the label came out on top, *none* included. The threshold has no part in it."""
-        right: Array = self.best * self.fits == self.label
-        return right
+    def labels(self, terms: Terms) -> Array:
+        """As the routes are now. -1 for one that is gone."""
+        current = terms.current(self.label)
+        return np.where((current == NO_ROUTE) & (self.label != NO_ROUTE), -1, current)
 
-    def summary(self) -> Summary:
-        in_scope = self.scored & (self.label != NO_ROUTE)
+    def summary(self, terms: Terms) -> Summary:
+        scored = self.take(self.scored & (self.labels(terms) >= 0))
+        answers, labels = scored.answers(terms), scored.labels(terms)
+        right, in_scope = answers.route == labels, labels != NO_ROUTE
         return Summary(
             examples=int(in_scope.sum()),
-            accuracy=_share((self.best == self.label)[in_scope]),
-            coverage=_share(self.accepted[in_scope]),
-            none_refused=_share(~self.accepted[self.scored & ~in_scope]),
+            accuracy=_share(right),
+            coverage=_share(answers.ready),
+            precision=_share(right[answers.ready]),
+            none_refused=_share(right[~in_scope]),
+            top_accuracy=_share((answers.best == labels)[in_scope]),
+            terms=terms_digest(terms.routes, terms.target_precision),
         )
 
 

@@ -1,6 +1,7 @@
 """Artefacts and vectors for a candidate that is being built."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -10,10 +11,16 @@ from godel.parts.runner import Runner
 from godel.runtime.stages.encoder import Encoder, side_by_side
 from godel.runtime.variant import EncoderRecord
 from godel.store import Store
-from godel.store.tables.examples import Example
-from godel.store.tables.traffic import Request
 
 _TEXTS_AT_ONCE = 1024
+
+
+class StoredText(Protocol):
+    @property
+    def text_id(self) -> int: ...
+
+    @property
+    def text(self) -> str: ...
 
 
 class Workbench:
@@ -31,7 +38,7 @@ class Workbench:
     def read(self, digest: str) -> bytes:
         return self.drafts.get(digest) or self.store.artefacts.get(digest)
 
-    def stored_vectors(self, records: Sequence[EncoderRecord], rows: Sequence[Example | Request]) -> Array:
+    def stored_vectors(self, records: Sequence[EncoderRecord], rows: Sequence[StoredText]) -> Array:
         """For texts of the workspace, each of which is encoded only once."""
         ids, texts = [row.text_id for row in rows], [row.text for row in rows]
         return side_by_side([self._stored_vectors(record, ids, texts) for record in records])

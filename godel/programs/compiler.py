@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from godel.corpus.episodes import Episode, canonical
+from godel.store.tables.episodes import Episode, canonical
 
 _MOST_PARTS_OF_A_RESULT = 5_000
 _SHORTEST_TELLING_VALUE = 5  # As JSON. `true`, `10` and `"en"` turn up in results by chance.

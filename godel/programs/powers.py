@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, MutableMapping
 
 from pydantic import JsonValue
 
-from godel.corpus.episodes import Call, canonical
 from godel.sandbox.process import PowerFailed, Stopped
 from godel.sandbox.program import Program
+from godel.store.tables.episodes import Call, canonical
 from godel.texts import fingerprint
 from godel.tools.toolbox import Toolbox
 

@@ -7,13 +7,13 @@ from functools import partial
 
 from pydantic import JsonValue
 
-from godel.corpus.episodes import Episode, canonical, find_episode, last_result
 from godel.judges.evidence import Evidence, Examples, HeldBack, Run, Runs, Source
 from godel.programs.powers import TrialPowers
 from godel.runtime.stages.core import batches
 from godel.sandbox.limits import SKILL_LIMITS, VOTE_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
 from godel.sandbox.program import ExampleCall, Program
+from godel.store.tables.episodes import Episode, canonical, find_episode, last_result
 from godel.texts import fingerprint
 from godel.tools.toolbox import Toolbox
 

@@ -1,7 +1,10 @@
 """What a request can be routed to."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
+
+from godel.message import digest_of, short
 
 NO_ROUTE = 0
 """The route id of *none*. Real routes count from 1."""
@@ -19,3 +22,8 @@ class Route(NamedTuple):
         """`HassTurnOn` as "hass turn on". None for a name, such as `17`, that says nothing."""
         words = _WORD_IN_NAME.findall(self.name)
         return " ".join(words).lower() if any(len(w) > 1 and w.isalpha() for w in words) else None
+
+
+def terms_digest(routes: Mapping[int, Route], target_precision: float | None) -> str:
+    """Of all in the user's terms that out-of-fold figures depend on."""
+    return short(digest_of(repr(([(id, r.id, r.read_only) for id, r in routes.items()], target_precision)).encode()))

@@ -19,7 +19,6 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from godel import console
-from godel.corpus.episodes import Episode
 from godel.errors import BadInput
 from godel.runtime.decision import Decision
 from godel.server import rasa
@@ -32,6 +31,7 @@ from godel.service.report import report
 from godel.service.router import Router
 from godel.service.skills import Skills
 from godel.store import Store
+from godel.store.tables.episodes import Episode
 
 # Only so that the OpenAPI document names the scheme. The Guard does the checking.
 _NEEDS_TOKEN = [Security(HTTPBearer(auto_error=False))]

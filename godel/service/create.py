@@ -9,6 +9,7 @@ from pathlib import Path
 
 from godel.axes.day_zero import FOR_DEFINITIONS, day_zero_recipe
 from godel.axes.turn import Proposal, Turn
+from godel.corpus.imports import settle
 from godel.corpus.intake import Intake, add_rows, add_test_rows
 from godel.errors import BadInput
 from godel.formats import read_examples
@@ -22,7 +23,9 @@ from godel.settings import SETTINGS_FILE, Profile, Settings, editing_settings, l
 from godel.store.artefacts import make_durable
 from godel.store.lines import LedgerLine
 from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
-from godel.texts import check_text, text_key, tidy
+from godel.store.tables.imports import State, all_imports
+from godel.store.tables.state import begin_corpus
+from godel.texts import check_text, tidy
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,8 @@ def create(
     return create_from(
         home,
         read_examples(files, columns, trust_hints=trust_hints),
-        test_reading=read_examples([test_file], columns) if test_file else None,
+        files,
+        test=(read_examples([test_file], columns), test_file) if test_file else None,
         none_label=none_label,
         profile=profile,
         encoder=encoder,
@@ -60,8 +64,9 @@ def create(
 def create_from(
     home: Path,
     reading: Reading,
+    sources: Sequence[Path],
     *,
-    test_reading: Reading | None = None,
+    test: tuple[Reading, Path] | None = None,
     none_label: str | None = None,
     profile: Profile | None = None,
     encoder: str | None = None,
@@ -73,10 +78,10 @@ def create_from(
     recipe = day_zero_recipe(full_name(encoder or DEFAULT_ENCODER), settings.recipe)
     if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
         recipe = recipe.but(**FOR_DEFINITIONS)
-    _check_none_label(none_label, reading)
+    check_text(none_label or "", "--none-label")
     with _staging(home) as staging:
         with Store.create(staging) as store:
-            intake, test_intake = _fill(store, reading, test_reading, none_label and tidy(none_label))
+            intake, test_intake = _fill(store, reading, sources, test, none_label and tidy(none_label))
             line = _fit_day_zero(store, settings, recipe, progress)
         _write_settings(home, profile)
     return Created(intake, test_intake, line)
@@ -88,20 +93,14 @@ def _refuse_a_workspace(home: Path) -> None:
         raise BadInput(f"{home} is a workspace already; use `godel add FILE`, or name another with --home")
 
 
-def _check_none_label(none_label: str | None, reading: Reading) -> None:
-    if none_label is None:
-        return
-    check_text(none_label, "--none-label")
-    for label in {row.label for row in reading.rows if row.label}:
-        if label != tidy(none_label) and text_key(label) == text_key(none_label):
-            raise BadInput(f"--none-label is {none_label!r}, but rows are labelled {label!r}; spell them alike")
-
-
-def _fill(store: Store, reading: Reading, test: Reading | None, none_label: str | None) -> tuple[Intake, Intake | None]:
+def _fill(
+    store: Store, reading: Reading, sources: Sequence[Path], test: tuple[Reading, Path] | None, none_label: str | None
+) -> tuple[Intake, Intake | None]:
     with store.writing():
-        store.db.execute("UPDATE corpus SET none_label = ?, own_test_file = ?", (none_label, test is not None))
-        intake = add_rows(store.db, reading)
-        test_intake = add_test_rows(store.db, test) if test else None
+        begin_corpus(store.db, none_label, own_test_file=test is not None)
+        intake = add_rows(store.db, reading, sources)
+        test_intake = add_test_rows(store.db, *test) if test else None
+        settle(store.db, [one.number for one in all_imports(store.db)], State.LEARNED, line=1, revision=0)
     if test_intake and not test_intake.added:
         place, reason = test_intake.left_out[-1]
         raise BadInput(f"no row of the test file can be used ({place}: {reason}); give unseen examples of the routes")

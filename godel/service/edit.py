@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from godel.corpus import lessons
+from godel.corpus import lessons, routes
 from godel.corpus.intake import Intake, add_rows
 from godel.formats import read_examples, read_requests
 from godel.formats.columns import Columns
 from godel.message import Message
 from godel.settings import load_settings
 from godel.store import Store
-from godel.store.tables import routes, traffic
+from godel.store.tables import traffic
 from godel.store.tables.examples import training_counts
+from godel.store.tables.routes import all_routes
 
 
 class Lesson(Message):
@@ -34,10 +35,17 @@ class RouteInfo(Message):
     description: str
 
 
-def add(store: Store, files: Sequence[Path], columns: Columns | None = None, *, trust_hints: bool = False) -> Intake:
+def add(
+    store: Store,
+    files: Sequence[Path],
+    columns: Columns | None = None,
+    *,
+    trust_hints: bool = False,
+    sync: bool = False,
+) -> Intake:
     reading = read_examples(files, columns or Columns(), trust_hints=trust_hints)
     with store.writing():
-        return add_rows(store.db, reading)
+        return add_rows(store.db, reading, files, sync=sync)
 
 
 def observe(store: Store, file: Path, text_column: str | None = None) -> Observed:
@@ -50,17 +58,17 @@ def observe(store: Store, file: Path, text_column: str | None = None) -> Observe
 
 def teach(store: Store, text: str, label: str | None) -> Lesson:
     with store.writing():
-        route = routes.find_route(store.db, label)
-        lessons.teach(store.db, text, label)
-    if route is None and label is not None:
-        return Lesson(route=label, new_route=True, similar_route=routes.similar_name(store.db, label))
-    return Lesson(route=label if route else None)
+        before = all_routes(store.db)
+        route = lessons.teach(store.db, text, label)
+        name = _name(store, route)
+    if name and route not in before:
+        return Lesson(route=name, new_route=True, similar_route=routes.similar_name(store.db, name))
+    return Lesson(route=name)
 
 
 def pin(store: Store, text: str, label: str | None) -> Lesson:
     with store.writing():
-        lessons.pin(store.db, text, label)
-        return Lesson(route=label if routes.find_route(store.db, label) else None)
+        return Lesson(route=_name(store, lessons.pin(store.db, text, label)))
 
 
 def forget(store: Store, text: str) -> None:
@@ -71,7 +79,7 @@ def forget(store: Store, text: str) -> None:
 
 def list_routes(store: Store) -> list[RouteInfo]:
     with store.reading():
-        counts, found = training_counts(store.db), routes.all_routes(store.db)
+        counts, found = training_counts(store.db), all_routes(store.db)
     return [
         RouteInfo(name=r.name, examples=counts.get(r.id, 0), read_only=r.read_only, description=r.description)
         for r in sorted(found.values(), key=lambda route: route.name)
@@ -81,6 +89,11 @@ def list_routes(store: Store) -> list[RouteInfo]:
 def rename_route(store: Store, old: str, new: str) -> None:
     with store.writing():
         routes.rename_route(store.db, old, new)
+
+
+def merge_routes(store: Store, name: str, into: str) -> None:
+    with store.writing():
+        routes.merge_routes(store.db, name, into)
 
 
 def remove_route(store: Store, name: str) -> int:
@@ -99,3 +112,7 @@ def declare_read_only(store: Store, names: Sequence[str], read_only: bool) -> No
 def describe_route(store: Store, name: str, description: str) -> None:
     with store.writing():
         routes.set_description(store.db, routes.existing_route(store.db, name), description)
+
+
+def _name(store: Store, route: int) -> str | None:
+    return all_routes(store.db)[route].name if route else None

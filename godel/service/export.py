@@ -13,11 +13,12 @@ from godel.formats.columns import EXACT, IS_GOAL, ORIGIN, PIN
 from godel.formats.rasa import METADATA, OWN_ROWS, has_entity_mark
 from godel.formats.table import as_cell
 from godel.store import Store
+from godel.store.tables.claims import spellings
 from godel.store.tables.examples import Origin, all_examples, taught_answers, training_examples
 from godel.store.tables.families import family_keys
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import NONE_LABEL, corpus_state
-from godel.texts import shape_of
+from godel.texts import shape_of, tidy
 
 _COLUMNS = ("text", "label", "family", "read_only", "description")
 # What XML cannot hold, and a text that looks like the escape for it.
@@ -116,11 +117,13 @@ def _records(store: Store) -> list[dict[str, Any]]:
     with store.reading():
         # The user's own test file stays out, or a router built from the export would train on it.
         examples = (training_examples if corpus_state(store.db).own_test_file else all_examples)(store.db)
-        routes, keys = all_routes(store.db), family_keys(store.db)
-        exact = {(taught.text, taught.route): taught.goal for taught in taught_answers(store.db)}
+        routes, keys, written = all_routes(store.db), family_keys(store.db), spellings(store.db)
+        texts = {e.text_id: tidy(written.get(e.id, e.text)) for e in examples}
+        exact = {(texts.get(one.text_id, one.text), one.route): one.goal for one in taught_answers(store.db)}
+    numbers = {family: number for number, family in enumerate(dict.fromkeys(e.family for e in examples), 1)}
     # A family that came from the masked text is left to come from it again, as a name would split it by route.
     rows = {
-        (e.text, e.route): ("" if keys[e.family] == shape_of(e.text) else str(e.family), e.origin)
+        (texts[e.text_id], e.route): ("" if keys[e.family] == shape_of(e.text) else str(numbers[e.family]), e.origin)
         for e in examples
         if e.origin != Origin.SKILL  # A skill's route is of no use without the skill.
     }

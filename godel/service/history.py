@@ -8,7 +8,8 @@ from godel.message import Message, short
 from godel.runtime.route import NO_ROUTE
 from godel.store import Store
 from godel.store.lines import LedgerLine
-from godel.store.tables.routes import all_routes
+from godel.store.tables.examples import training_examples
+from godel.store.tables.routes import routes_by_every_id
 from godel.store.tables.state import NONE_LABEL
 from godel.store.tables.texts import text_of
 
@@ -37,7 +38,7 @@ def public(line: LedgerLine) -> dict[str, Any]:
 
 def details(store: Store, line: LedgerLine) -> Details:
     evidence = Evidence.unpack(store.artefacts.get(line.evidence)) if line.evidence else Evidence()
-    names = {id: route.name for id, route in all_routes(store.db).items()} | {NO_ROUTE: NONE_LABEL}
+    names = {id: route.name for id, route in routes_by_every_id(store.db).items()} | {NO_ROUTE: NONE_LABEL}
 
     def text(id: int) -> str:
         return text_of(store.db, id) or FORGOTTEN
@@ -45,7 +46,6 @@ def details(store: Store, line: LedgerLine) -> Details:
     pairs = evidence.pairs
     changes = list(zip(pairs.text, pairs.right_before, pairs.right_after, strict=True)) if pairs else []
     held = store.artefacts.variant(line.variant).held if line.moves_head else ()
-    held_query = "SELECT t.text FROM examples e JOIN texts t ON t.id = e.text WHERE e.id = ?"
     return Details(
         fixed=[text(id) for id, before, after in changes if after > before],
         broken=[text(id) for id, before, after in changes if after < before],
@@ -58,5 +58,5 @@ def details(store: Store, line: LedgerLine) -> Details:
             for goal in (evidence.goals.replays if evidence.goals else [])
             if is_broken(goal)
         ],
-        held_texts=[found for example in held for (found,) in store.db.execute(held_query, (example,))],
+        held_texts=[example.text for example in training_examples(store.db, held)],
     )

@@ -8,13 +8,15 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
+from godel.axes.refit import REFIT
 from godel.axes.turn import Turn
+from godel.clock import now
 from godel.errors import BadInput
 from godel.gate import Gate
 from godel.gate.state import GateState
 from godel.message import Message
 from godel.night.failures import given_up, note_failures
-from godel.night.log import Night, record_night
+from godel.night.log import record_night
 from godel.night.loop import Listener, Turns, take_turns
 from godel.night.rotation import next_refit, plan
 from godel.night.span import Span, span_at
@@ -22,8 +24,8 @@ from godel.settings import Settings, load_settings
 from godel.store import Store
 from godel.store.leftovers import delete_leftovers
 from godel.store.lines import LedgerLine
+from godel.store.tables.nights import Night
 from godel.trials import slice_reads
-from godel.trials.adopter import now
 from godel.trials.pending import dropped_for, find_pending
 
 if TYPE_CHECKING:
@@ -61,17 +63,23 @@ def what_next(store: Store) -> Next:
     )
 
 
-def refit_now(store: Store, progress: "Progress | None" = None) -> LedgerLine | None:
-    """The refit panel, by day and without Ray. None if there is nothing new to fit."""
+def is_refit_due(store: Store) -> bool:
+    return next_refit(store, load_settings(store.home)) is not None
+
+
+def refit_standing(store: Store) -> str:
+    return plan(store, load_settings(store.home)).axes[REFIT]
+
+
+def refit_now(store: Store, progress: "Progress | None" = None) -> list[LedgerLine]:
+    """The refit panel, by day and without Ray: on the lessons, then on each waiting import."""
     from godel.night.day_crew import DayCrew
 
-    settings, line = load_settings(store.home), None
-    while turn := next_refit(store, settings):
-        if line and turn.axis == "refit":
-            break  # Edits that came meanwhile wait for the next, or this might never end.
-        line = DayCrew(store, settings, progress).take(turn) or line
+    settings, turns = load_settings(store.home), Turns()
+    while turn := next_refit(store, settings, turns.sitting_out()):
+        turns.lines += filter(None, [DayCrew(store, settings, progress).take(turn)])
     store.erase_traces()
-    return line
+    return turns.lines
 
 
 def _ignore(_: Turn | LedgerLine) -> None:

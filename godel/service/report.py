@@ -6,19 +6,22 @@ from datetime import datetime
 from itertools import islice
 
 from godel.axes import rotation
+from godel.clock import now
+from godel.corpus.terms import terms_of
 from godel.errors import BadInput
 from godel.message import Message, short
-from godel.night.log import Night, recent_nights
 from godel.parts.decisions import Decisions
 from godel.runtime.route import NO_ROUTE
 from godel.service.history import BrokenGoal, details
 from godel.service.status import Status, status
+from godel.service.summary import summary_now
+from godel.settings import Settings, load_settings
 from godel.store import Store
 from godel.store.lines import LedgerLine, Outcome, Summary, Verdict
+from godel.store.tables.nights import Night, recent_nights
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import NONE_LABEL
 from godel.store.tables.texts import text_of
-from godel.trials.adopter import now
 from godel.trials.budget import WHOLE_BUDGET, Budget
 
 _NIGHTS_SHOWN, _NIGHTS_SEARCHED = 30, 400
@@ -100,7 +103,7 @@ class Report(Message):
 
 def report(store: Store) -> Report:
     with store.reading():
-        state, recorded = status(store), recent_nights(store, _NIGHTS_SEARCHED)
+        state, recorded = status(store), recent_nights(store.db, _NIGHTS_SEARCHED)
         nights = [night for night in recorded if not night.missed][:_NIGHTS_SHOWN]
         lines = store.ledger.lines(_LINES_SEARCHED)
         since = [line for line in lines if nights and not _is_before(line, nights[0])]
@@ -151,21 +154,28 @@ def _cut(text: str) -> str:
 
 
 def _by_night(store: Store, nights: Sequence[Night]) -> list[Point]:
-    moves, points = store.ledger.head_moves(), []
+    moves, points, settings = store.ledger.head_moves(), [], load_settings(store.home)
     line = next(moves)
     for night in nights:
-        points.append(Point(night=night.started, variant=short(line.variant), summary=line.summary))
+        points.append(Point(night=night.started, variant=short(line.variant), summary=_summary(store, settings, line)))
         while not _is_before(line, night):
             line = next(moves)
-    return [Point(night=None, variant=short(line.variant), summary=line.summary), *reversed(points)]
+    return [Point(night=None, variant=short(line.variant), summary=_summary(store, settings, line)), *reversed(points)]
+
+
+def _summary(store: Store, settings: Settings, line: LedgerLine) -> Summary | None:
+    try:
+        return summary_now(store, settings, line)
+    except BadInput:  # A damaged variant is for `verify` to name.
+        return None
 
 
 def _lineage(store: Store) -> Iterator[Ancestor]:
-    wanted = store.ledger.head()
+    wanted, settings = store.ledger.head(), load_settings(store.home)
     for line in store.ledger.head_moves():
         if line.outcome == "adopted" and line.variant == wanted:
             fields = {name: value for name, value in line if name in Ancestor.model_fields}
-            yield Ancestor(**fields).but(variant=short(line.variant))
+            yield Ancestor(**fields).but(variant=short(line.variant), summary=_summary(store, settings, line))
             wanted = line.parent
 
 
@@ -173,11 +183,13 @@ def _confusions(store: Store) -> list[Confusion]:
     """Out of fold, so the test slice has no part in it."""
     names = {id: route.name for id, route in all_routes(store.db).items()} | {NO_ROUTE: NONE_LABEL}
     fitted = Decisions.decode(store.artefacts.get(store.in_force().decisions))
+    terms = terms_of(store.db, load_settings(store.home))
+    labels, answers = fitted.labels(terms), fitted.answers(terms)
     # A *none* example always has a `best`, which is a mistake only if it was given as the answer.
-    wrong = fitted.scored & (fitted.best != fitted.label) & ((fitted.label != NO_ROUTE) | fitted.accepted)
-    sizes = Counter(fitted.label[fitted.scored].tolist())
+    wrong = fitted.scored & (answers.best != labels) & ((labels != NO_ROUTE) | (answers.route != NO_ROUTE))
+    sizes = Counter(labels[fitted.scored].tolist())
     texts: dict[tuple[int, int], list[int]] = {}
-    for label, best, text in zip(*(c[wrong].tolist() for c in (fitted.label, fitted.best, fitted.text)), strict=True):
+    for label, best, text in zip(*(c[wrong].tolist() for c in (labels, answers.best, fitted.text)), strict=True):
         if label in names and best in names:
             texts.setdefault((label, best), []).append(text)
     return [

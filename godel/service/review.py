@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,9 +12,10 @@ from godel.cpus import available_cpus
 from godel.message import Message
 from godel.parts.decisions import Decisions
 from godel.parts.runner import ThreadRunner
-from godel.parts.workbench import Workbench
+from godel.parts.workbench import StoredText, Workbench
 from godel.runtime.decide import Weighed, weigh
 from godel.runtime.model import Model
+from godel.service.audit import audit_questions
 from godel.service.clusters import find_clusters
 from godel.settings import load_settings
 from godel.store import Store
@@ -22,13 +24,16 @@ from godel.store.tables.examples import Example, Origin, taught_answers, trainin
 from godel.store.tables.questions import Kind, Sides
 from godel.store.tables.state import NONE_LABEL
 from godel.store.tables.texts import find_text
-from godel.store.tables.traffic import Request, unlabelled
+from godel.store.tables.traffic import unlabelled
 from godel.texts import fingerprint
 from godel.trials.pending import find_pending
 
 _CHOICES = 5
-_DOUBTFUL_SHARE = 0.25
+_AUDIT_SHARE = _DOUBTFUL_SHARE = 0.25
 _EXAMPLES_OF_A_CLUSTER = 5
+
+
+Row = TypeVar("Row", bound=StoredText)
 
 
 class Question(Message):
@@ -64,20 +69,22 @@ class Review:
             self._scores, self._near = self._weighed.scores, _is_near(self._model, self._weighed)
 
     def questions(self, count: int) -> list[Question]:
-        """Disagreements for the pending trial, then doubtful labels, then the least sure requests.
+        """Audit rows, then disagreements for the pending trial, then doubtful labels, then the least sure requests.
 
         Each is recorded as asked, so that its answer counts as chosen by the router, however it comes back.
         """
+        audits = audit_questions(self._bench, self._model, self._terms, int(_AUDIT_SHARE * count + 0.5))
+        audited, room = {audit.text_id for audit in audits}, count - len(audits)
         # Some room is kept for doubtful labels, or a long trial would hold them up for weeks.
-        doubtful = self._doubtful()[: max(1, round(_DOUBTFUL_SHARE * count))]
-        drawn = dict(islice(self._disagreements(), count - len(doubtful)))
-        others = (
-            row for row in self._least_sure() if row not in drawn and self._requests[row].text_id not in self._drawn
-        )
-        unsure = list(islice(others, count - len(doubtful) - len(drawn)))
-        scores: Iterable[Array] = self._weigh(self._model, doubtful)[1].scores if doubtful else []
+        doubtful = [e for e in self._doubtful() if e.text_id not in audited][: max(1, round(_DOUBTFUL_SHARE * room))]
+        disagreements = (one for one in self._disagreements() if self._requests[one[0]].text_id not in audited)
+        drawn, taken = dict(islice(disagreements, room - len(doubtful))), audited | set(self._drawn)
+        others = (row for row in self._least_sure() if row not in drawn and self._requests[row].text_id not in taken)
+        unsure = list(islice(others, room - len(doubtful) - len(drawn)))
         db, trial = self._store.db, self._pending.line.number if self._pending else None
         with self._store.writing():
+            for text in audited - set(self._drawn):  # An open disagreement keeps its bet.
+                questions.ask(db, text, Kind.AUDIT)
             for row, sides in drawn.items():
                 questions.ask(db, self._requests[row].text_id, Kind.DISAGREEMENT, trial, sides)
             for example in doubtful:
@@ -86,8 +93,12 @@ class Review:
                 questions.ask(db, self._requests[row].text_id, Kind.UNSURE)
         self._store.erase_traces()
         return [
+            *(
+                Question(text=one.text, kind=Kind.AUDIT, choices=self._choices(scores, []))
+                for one, scores in self._scored(audits)
+            ),
             *(self._about(row, Kind.DISAGREEMENT, list(sides)) for row, sides in drawn.items()),
-            *(self._about_label(example, ranked) for example, ranked in zip(doubtful, scores, strict=True)),
+            *(self._about_label(example, ranked) for example, ranked in self._scored(doubtful)),
             *(self._about(row, Kind.UNSURE, []) for row in unsure),
         ]
 
@@ -130,7 +141,11 @@ class Review:
         """Labels that were held for review, then those that the router is confidently against out of fold."""
         variant, examples = self._model.variant, {e.id: e for e in training_examples(self._store.db)}
         fitted = Decisions.decode(self._bench.read(variant.decisions))
-        suspects = [*variant.held, *fitted.example[fitted.confident & ~fitted.right].tolist()]
+        answers = fitted.answers(self._terms)
+        suspects = [
+            *variant.held,
+            *fitted.example[answers.ready & (answers.route != fitted.labels(self._terms))].tolist(),
+        ]
         settled = self._finished | {taught.text_id for taught in taught_answers(self._store.db)}
         found = [examples[id] for id in suspects if id in examples]
         return [e for e in found if e.text_id not in settled and e.origin != Origin.DEFINITION]
@@ -154,10 +169,13 @@ class Review:
         return Question(text=example.text, kind=Kind.DOUBTFUL_LABEL, choices=choices, label=label)
 
     def _choices(self, scores: Array, named: list[int]) -> tuple[str, ...]:
-        likely = dict.fromkeys([*named, *self._model.council.routes[np.argsort(-scores)].tolist()])
+        likely = dict.fromkeys([*named, *self._terms.current(self._model.council.routes)[np.argsort(-scores)].tolist()])
         return tuple(sorted([self._routes[route].name for route in likely if route in self._routes][:_CHOICES]))
 
-    def _weigh(self, model: Model, rows: Sequence[Example | Request]) -> tuple[Array, Weighed]:
+    def _scored(self, rows: Sequence[Row]) -> Iterable[tuple[Row, Array]]:
+        return zip(rows, self._weigh(self._model, rows)[1].scores, strict=True) if rows else ()
+
+    def _weigh(self, model: Model, rows: Sequence[StoredText]) -> tuple[Array, Weighed]:
         vectors = self._bench.stored_vectors(model.variant.encoders, rows)
         return vectors, weigh(model, self._terms, [row.text for row in rows], vectors)
 

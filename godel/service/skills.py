@@ -9,8 +9,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import JsonValue, ValidationError
 
-from godel.corpus.episodes import MOST_EPISODES, Call, Episode, record_episode
-from godel.corpus.skill_routes import skill_routes
+from godel.corpus.labels import find_route
 from godel.errors import BadInput, ProgramFailed, first_problem
 from godel.formats.json_file import load_json
 from godel.formats.rows import read_text
@@ -24,7 +23,8 @@ from godel.sandbox.program import Program, ProgramKind
 from godel.settings import find_home, load_settings
 from godel.store import Store
 from godel.store.app_data import app_data
-from godel.store.tables.routes import find_route
+from godel.store.tables.episodes import MOST_EPISODES, Call, Episode, record_episode
+from godel.store.tables.tools import skill_routes
 from godel.texts import check_text
 from godel.tools.functions import Function, register
 from godel.tools.plain_json import plain_arguments, plain_json

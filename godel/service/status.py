@@ -1,18 +1,21 @@
 """`godel status`."""
 
 from godel.axes.day_zero import as_set
-from godel.corpus.episodes import count_episodes
 from godel.judges.betting import betting
 from godel.message import Message, short
-from godel.night.log import Night, recent_nights
 from godel.night.rotation import plan
 from godel.runtime.recipe import Recipe
 from godel.runtime.variant import EncoderRecord
+from godel.service.imports import ImportInfo, left_out_imports
+from godel.service.live import Live, labelled_audits, live_figures
 from godel.service.submissions import ProgramInfo, list_programs
+from godel.service.summary import summary_now
 from godel.settings import load_settings
 from godel.store import Store
 from godel.store.lines import Summary
+from godel.store.tables.episodes import count_episodes
 from godel.store.tables.examples import count_examples, test_families, training_counts
+from godel.store.tables.nights import Night, recent_nights
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
 from godel.store.tables.traffic import count_unlabelled
@@ -31,6 +34,9 @@ class PendingStatus(Message):
 
 
 class Status(Message):
+    live: Live | None
+    """Null until there are enough audit rows."""
+    audit_rows: int
     variant: str
     adopted_at_line: int
     profile: str
@@ -46,6 +52,8 @@ class Status(Message):
     programs: list[ProgramInfo]
     """Those in force, and those that wait for approval."""
     inert: list[str]
+    left_out: list[ImportInfo]
+    """Imports that were held or refused."""
     pending: PendingStatus | None
     out_of_fold: Summary | None
     test_reads: int
@@ -64,7 +72,11 @@ def status(store: Store) -> Status:
         day_zero = store.artefacts.variant(store.ledger.line(1).variant).recipe
         edited = day_zero != as_set(day_zero, settings.recipe)
         programs = [info for info in list_programs(store) if info.state in ("adopted", "inert") or info.approve]
+        audits = labelled_audits(store.db)
         return Status(
+            live=live_figures(audits, variant.digest, settings.abstention.target_precision),
+            audit_rows=len(audits),
+            left_out=left_out_imports(store),
             variant=short(variant.digest),
             adopted_at_line=adoption.number,
             profile=settings.profile,
@@ -79,11 +91,11 @@ def status(store: Store) -> Status:
             programs=programs,
             inert=[f"core {info.name}" for info in programs if info.state == "inert"],
             pending=_pending(store),
-            out_of_fold=adoption.summary,
+            out_of_fold=summary_now(store, settings, adoption),
             test_reads=slice_reads.reads_counted(store),
             test=slice_reads.stored_figure(store),
             axes=plan(store, settings).axes,
-            nights=recent_nights(store, _NIGHTS_SHOWN),
+            nights=recent_nights(store.db, _NIGHTS_SHOWN),
             notes=["[recipe] in godel.toml was edited, but only `godel init` reads it"] if edited else [],
         )
 

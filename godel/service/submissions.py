@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import JsonValue
 
 from godel.axes import AXES
+from godel.corpus.labels import find_route
 from godel.errors import BadInput
 from godel.formats.rows import read_text
 from godel.judges.evidence import Evidence
@@ -26,7 +27,7 @@ from godel.store import Store
 from godel.store.lines import LedgerLine
 from godel.store.tables.drafts import find_draft, latest_drafts, line_of
 from godel.store.tables.examples import training_examples
-from godel.store.tables.routes import all_routes, find_route
+from godel.store.tables.routes import all_routes
 from godel.texts import check_text, tidy
 from godel.tools.plain_json import plain_arguments
 from godel.trials.pending import find_pending

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from godel.store.database import connect, scrub, transaction
+from godel.store.tables import LISTED
 
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -19,7 +20,6 @@ CREATE TABLE IF NOT EXISTS checkpoints (key TEXT PRIMARY KEY, data BLOB);
 """
 _MOST_CHECKPOINTS = 12
 _MOST_PROBES_OF_A_FOLD = 8
-_LISTED = "(SELECT value FROM json_each(?))"
 
 
 class Cache:
@@ -28,7 +28,7 @@ class Cache:
         self._db.executescript(_SCHEMA)
 
     def get(self, encoder: str, texts: Sequence[int]) -> dict[int, bytes]:
-        query = f"SELECT text, vector FROM vectors WHERE encoder = ? AND text IN {_LISTED}"
+        query = f"SELECT text, vector FROM vectors WHERE encoder = ? AND text IN {LISTED}"
         return dict(self._db.execute(query, (encoder, json.dumps(list(texts)))))
 
     def put(self, encoder: str, vectors: Iterable[tuple[int, bytes]]) -> None:
@@ -56,7 +56,7 @@ class Cache:
         """Those of trials that are over, and all but the newest. A key begins with its trial's."""
         keys = [key for (key,) in self._db.execute("SELECT key FROM checkpoints ORDER BY rowid DESC")]
         kept = [key for key in keys[:_MOST_CHECKPOINTS] if not is_over(key.rpartition(" ")[0])]
-        self._db.execute(f"DELETE FROM checkpoints WHERE key NOT IN {_LISTED}", (json.dumps(kept),))
+        self._db.execute(f"DELETE FROM checkpoints WHERE key NOT IN {LISTED}", (json.dumps(kept),))
 
     def keep_texts(self, texts: Collection[int]) -> None:
         """Erase the vectors of all other texts: a vector gives away much of its text."""
@@ -69,5 +69,5 @@ class Cache:
         self._db.close()
 
     def _drop_unlisted(self, column: str, kept: Collection[object]) -> None:
-        self._db.execute(f"DELETE FROM vectors WHERE {column} NOT IN {_LISTED}", (json.dumps(list(kept)),))
+        self._db.execute(f"DELETE FROM vectors WHERE {column} NOT IN {LISTED}", (json.dumps(list(kept)),))
         scrub(self._db)

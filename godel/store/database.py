@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from weakref import WeakSet
@@ -75,9 +75,17 @@ def connect(path: Path) -> sqlite3.Connection:
 
 def snapshot(path: Path) -> sqlite3.Connection:
     """A read-only copy in memory, for a folder in which SQLite cannot make its side files."""
-    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as source:
-        source.backup(db)
+        return copy_in_memory(source)
+
+
+def copy_in_memory(
+    source: sqlite3.Connection, change: Callable[[sqlite3.Connection], None] = lambda _: None
+) -> sqlite3.Connection:
+    """Read-only, once `change` is made."""
+    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    source.backup(db)
+    change(db)
     db.execute("PRAGMA query_only = ON")
     return db
 
@@ -110,7 +118,7 @@ def _keep_the_log_short(db: sqlite3.Connection) -> None:
     # The commit stands whatever happens here, and the next one tries again.
     with suppress(OSError, sqlite3.OperationalError):
         path = Path(db.execute("PRAGMA database_list").fetchone()[2])
-        if file_stamp(path)[1] > _MOST_LOG_BYTES:
+        if path.name and file_stamp(path)[1] > _MOST_LOG_BYTES:
             db.execute("BEGIN IMMEDIATE")
             with db, closing(connect(path)) as other:  # None can checkpoint inside its own transaction.
                 other.execute("PRAGMA wal_checkpoint(PASSIVE)")

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from godel.errors import BadInput
 from godel.store.store import Store
+from godel.store.tables.pending import pending_row
 
 
 def delete_leftovers(store: Store) -> None:
@@ -17,6 +18,6 @@ def delete_leftovers(store: Store) -> None:
 def needed_artefacts(store: Store) -> set[str]:
     lines = store.ledger.lines()
     variants = {line.variant for line in lines if line.moves_head}
-    variants.update(variant for (variant,) in store.db.execute("SELECT variant FROM pending"))
+    variants.update([pending[1]] if (pending := pending_row(store.db)) else [])
     evidence = {line.evidence for line in lines if line.evidence}
     return evidence.union(*(store.artefacts.variant(variant).artefacts() for variant in variants))

@@ -20,12 +20,20 @@ class Verdict(Message):
 
 
 class Summary(Message):
-    """Out-of-fold figures of a variant, over the examples that the router did not select."""
+    """Out-of-fold figures of a variant, as users would get them, over the examples that the router did not select."""
 
     examples: int
+    """Those with a route."""
     accuracy: float | None = None
+    """Of `route`, *none* examples included."""
     coverage: float | None = None
+    precision: float | None = None
+    """The share that is `ready`, and the share of those that is right."""
     none_refused: float | None = None
+    top_accuracy: float | None = None
+    """Of `best`. A line of format 1 gives this as its `accuracy`, and as its `coverage` the share with a route."""
+    terms: str | None = None
+    """A digest of the user's terms that the figures rest on."""
 
 
 class LedgerLine(Message):
@@ -53,8 +61,17 @@ class LedgerLine(Message):
     summary: Summary | None = None
     held: int = 0
     """New labels that the candidate left out, for review."""
+    imports: tuple[int, ...] = ()
+    """Those that a refit was to take in."""
     undone: tuple[int, ...] = ()
     """The adoptions that a rollback took back."""
+
+    @property
+    def subject(self) -> str:
+        """The proposal, in the user's terms."""
+        if not self.imports:
+            return self.proposal
+        return f"import{'s' if self.imports[1:] else ''} {', '.join(map(str, self.imports))}"
 
     @property
     def moves_head(self) -> bool:

@@ -10,10 +10,10 @@ from godel.errors import BadInput
 from godel.runtime.variant import Variant
 from godel.store.artefacts import Artefacts
 from godel.store.cache import Cache
-from godel.store.database import connect, file_stamp, rewrite, scrub, snapshot, transaction
+from godel.store.database import connect, copy_in_memory, file_stamp, rewrite, scrub, snapshot, transaction
 from godel.store.ledger import Ledger
+from godel.store.migration import FORMAT_VERSION, format_of, migrate
 
-FORMAT_VERSION = 1
 DATABASE, ARTEFACTS, CACHE = "godel.db", "artefacts", "cache.db"
 _CANNOT_WRITE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
 
@@ -23,18 +23,30 @@ class Store:
         if not (home / DATABASE).is_file():
             raise BadInput(f"{home} is not a workspace; run `godel init FILE`, or name one with --home")
         self._snapshot_of: tuple[int, int] | None = None
+        self.home, self.artefacts = home, Artefacts(home / ARTEFACTS)
         try:
             self.db = self._connect(home / DATABASE)
-            (version,) = self.db.execute("PRAGMA user_version").fetchone()
+            if 0 < (version := format_of(self.db)) < FORMAT_VERSION:
+                version = self._migrate()
         except sqlite3.DatabaseError as error:
             raise BadInput(f"{home / DATABASE} cannot be opened: {error}") from error
         if version != FORMAT_VERSION:
             self.db.close()
             fix = "upgrade godel" if version > FORMAT_VERSION else "restore it from a backup"
             raise BadInput(f"{home} has format {version} and this godel reads {FORMAT_VERSION}; {fix}")
-        self.home = home
         self.ledger = Ledger(self.db)
-        self.artefacts = Artefacts(home / ARTEFACTS)
+
+    def _migrate(self) -> int:
+        try:
+            migrate(self.db, self.artefacts)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
+                raise
+            # It can still answer, from a copy that is migrated in memory.
+            self._snapshot_of = self._snapshot_of or file_stamp(self.home / DATABASE)
+            with closing(self.db) as on_disk:
+                self.db = copy_in_memory(on_disk, lambda copy: migrate(copy, self.artefacts))
+        return format_of(self.db)
 
     def _connect(self, path: Path) -> sqlite3.Connection:
         try:
@@ -54,10 +66,9 @@ class Store:
     @classmethod
     def create(cls, home: Path) -> Self:
         (home / ARTEFACTS).mkdir(mode=0o700)
-        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-        db = connect(home / DATABASE)
-        db.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
-        db.close()
+        with closing(connect(home / DATABASE)) as db:
+            db.execute("PRAGMA journal_mode = WAL")
+            migrate(db, Artefacts(home / ARTEFACTS))
         return cls(home)
 
     @cached_property

@@ -7,11 +7,12 @@ from godel.formats.rows import read_bytes
 from godel.message import digest_of
 from godel.settings import ToolSettings
 from godel.store import Store
+from godel.store.tables.tools import registered_functions
 from godel.tools.server_file import server_file
 
 
 def tools_digest(store: Store, settings: ToolSettings) -> str:
-    registered, servers = store.db.execute("SELECT * FROM tools ORDER BY name").fetchall(), b""
+    registered, servers = registered_functions(store.db), b""
     if settings.servers:
         with suppress(BadInput, RuntimeError):  # The trial that needs the file will name what is wrong with it.
             servers = read_bytes(server_file(store.home, settings.servers))

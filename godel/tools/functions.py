@@ -15,6 +15,7 @@ from pydantic import JsonValue
 
 from godel.errors import BadInput
 from godel.sandbox.process import PowerFailed
+from godel.store.tables.tools import register_function
 from godel.texts import fingerprint
 from godel.tools.plain_json import plain_json
 
@@ -32,7 +33,7 @@ def register(db: sqlite3.Connection, name: str, function: Function, *, read_only
     if module and module.__name__ != "__main__" and getattr(module, qualified, None) is function:
         file = getattr(module, "__file__", None) or ""
         location = f"{file if file.endswith('.py') and not module.__package__ else module.__name__}:{qualified}"
-    db.execute("INSERT OR REPLACE INTO tools VALUES (?, ?, ?)", (name, location, read_only))
+    register_function(db, name, location, read_only)
 
 
 def call_function(name: str, function: Function, arguments: dict[str, JsonValue]) -> JsonValue:

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from godel.sandbox.process import Stopped
 from godel.settings import ToolSettings
 from godel.store import Store
+from godel.store.tables.tools import registered_functions
 from godel.tools.functions import Function, call_function, import_function
 from godel.tools.servers import Servers
 from godel.tools.time_limit import Overdue, within
@@ -32,7 +33,7 @@ class Toolbox:
         """`functions` are the caller's own, and run on its thread. `servers` stay the caller's to close."""
         self._home, self._settings, self._functions = store.home, settings, dict(functions or {})
         self._servers, self._owns_servers = servers or Servers(store.home, settings), servers is None
-        self._declared = {name: _Declared(*rest) for name, *rest in store.db.execute("SELECT * FROM tools")}
+        self._declared = {name: _Declared(where, safe) for name, where, safe in registered_functions(store.db)}
         self._declared |= {name: _Declared(location, False) for name, location in settings.functions.items()}
 
     def is_read_only(self, name: str) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 
+from godel.clock import now
+from godel.corpus import imports
 from godel.corpus.skill_routes import match_skill_routes
 from godel.errors import BadInput
 from godel.judges import unfinished
@@ -13,13 +14,12 @@ from godel.store import Store
 from godel.store.leftovers import delete_leftovers
 from godel.store.lines import LedgerLine, Outcome, Verdict
 from godel.store.tables.drafts import keep_draft
+from godel.store.tables.imports import State
+from godel.store.tables.pending import clear_pending, set_pending
+from godel.store.tables.state import corpus_state
 from godel.trials.budget import Budget
 from godel.trials.pending import find_pending, promise
 from godel.trials.trial import Trial
-
-
-def now() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
 class Adopter:
@@ -29,7 +29,7 @@ class Adopter:
     def conclude(self, trial: Trial, verdicts: Sequence[Verdict]) -> LedgerLine | None:
         """Record the verdicts, and adopt if all agree. Calling it twice for a trial records it once.
 
-        Returns None, and records nothing, if the head is no longer the variant that was judged against.
+        Returns None, and records nothing, if the head or an import on trial has changed since the turn began.
         A pending candidate that was only refitted is kept, with no line.
         """
         turn = trial.turn
@@ -43,15 +43,16 @@ class Adopter:
             pending = find_pending(self._store)
             if self._ledger.head() != turn.parent or turn.pending not in (None, pending and pending.line.number):
                 return None
+            if not imports.are_waiting(self._store.db, turn.proposal.imports):
+                return None
             if outcome == "adopted":
                 self._keep(trial)
             if not turn.panel:
-                self._store.db.execute(
-                    "UPDATE pending SET variant = ?, beside = ?", (trial.variant.digest, turn.parent)
-                )
+                assert pending is not None
+                set_pending(self._store.db, pending.line.number, trial.variant.digest, turn.parent, pending.promise)
                 return None
             if turn.pending:
-                self._store.db.execute("DELETE FROM pending")
+                clear_pending(self._store.db)
             elif agreed and trial.variant.recipe != self._recipe_in_force():
                 self._drop_pending("another change was adopted")
             line = self._append(
@@ -74,8 +75,13 @@ class Adopter:
                     evidence=self._store.artefacts.put(trial.evidence.packed()),
                     summary=trial.summary,
                     held=len(trial.variant.held),
+                    imports=tuple(turn.proposal.imports),
                 )
             )
+            if line.imports:
+                imports.settle(
+                    self._store.db, line.imports, self._state_after(line), line.number, trial.variant.corpus_revision
+                )
             if trial.program:
                 keep_draft(self._store.db, line.number, trial.program)
             return line
@@ -95,9 +101,7 @@ class Adopter:
             self._keep(trial)
             self._drop_pending("a more promising trial took its place")
             line = self._ledger.append(refusal.but(time=now(), outcome="pending", key=key, level=level))
-            self._store.db.execute(
-                "INSERT INTO pending VALUES (?, ?, ?, ?)", (line.number, line.variant, line.parent, promise(trial))
-            )
+            set_pending(self._store.db, line.number, line.variant, line.parent, promise(trial))
             return line
 
     def rollback(self, number: int | None = None) -> LedgerLine:
@@ -141,6 +145,18 @@ class Adopter:
             match_skill_routes(self._store, line.variant)
         return self._ledger.append(line)
 
+    def _state_after(self, line: LedgerLine) -> State:
+        """An import is left out only where the evidence is against it alone. Otherwise it waits for the next edit."""
+        if line.outcome == "adopted":
+            return State.LEARNED
+        refusers = {verdict.judge for verdict in line.verdicts if verdict.finished and not verdict.passed}
+        if len(line.imports) > 1:
+            return State.WAITING
+        if "consistent" in refusers:
+            return State.HELD
+        came_alone = self._store.in_force().corpus_revision >= corpus_state(self._store.db).due
+        return State.REFUSED if came_alone and refusers - {"goals", "structure", "cost"} else State.WAITING
+
     def _recipe_in_force(self) -> Recipe | None:
         return self._store.in_force().recipe if self._ledger.head() else None
 
@@ -150,7 +166,7 @@ class Adopter:
 
     def _drop_pending(self, cause: str) -> None:
         if pending := find_pending(self._store):
-            self._store.db.execute("DELETE FROM pending")
+            clear_pending(self._store.db)
             ending = {"outcome": "refused", "verdicts": (unfinished("betting", cause),), "evidence": None, "key": None}
             self._ledger.append(
                 pending.line.but(time=now(), parent=self._ledger.head(), settles=pending.line.number, **ending)

@@ -8,6 +8,7 @@ from godel.judges.betting import is_over, wealth_history
 from godel.judges.statistics import Tally
 from godel.store import Store
 from godel.store.lines import LedgerLine
+from godel.store.tables.pending import pending_row
 from godel.store.tables.questions import bets
 from godel.trials.trial import Trial
 
@@ -80,9 +81,9 @@ class Pending:
 
 
 def find_pending(store: Store) -> Pending | None:
-    for number, variant, beside, promised in store.db.execute("SELECT line, variant, beside, promise FROM pending"):
-        return Pending(store.ledger.line(number), variant, beside, promised, bets(store.db, number))
-    return None
+    if (row := pending_row(store.db)) is None:
+        return None
+    return Pending(store.ledger.line(row[0]), *row[1:], bets(store.db, row[0]))
 
 
 def dropped_for(store: Store, line: LedgerLine) -> LedgerLine | None:

@@ -1,13 +1,13 @@
 """The trial of a skill or an application. The candidate is the router in force with one program more."""
 
 from godel.axes.turn import Proposal, Turn
-from godel.corpus.episodes import episode_shape, find_episode
 from godel.programs.compiler import compile_skill
 from godel.programs.rehearsal import rehearse
 from godel.runtime.variant import Installed
 from godel.sandbox.program import Program
 from godel.settings import Settings
 from godel.store import Store
+from godel.store.tables.episodes import episode_shape, find_episode
 from godel.tools.toolbox import Toolbox
 from godel.trials.trial import Trial
 

@@ -16,18 +16,21 @@ from godel.parts.runner import Runner
 from godel.parts.workbench import Workbench
 from godel.runtime.blocks import share_prototypes
 from godel.runtime.model import Model
+from godel.runtime.terms import Terms
 from godel.runtime.variant import Variant
 from godel.settings import Settings
 from godel.store import Store
-from godel.store.tables.examples import Example, training_examples
+from godel.store.tables.examples import training_examples
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
 from godel.trials import measure
 from godel.trials.budget import body_for, tested_axes
+from godel.trials.comparison import Comparison
 from godel.trials.goals import replay_goals
 from godel.trials.pending import find_pending
 from godel.trials.program_trial import propose_program
-from godel.trials.surprises import surprising
+from godel.trials.refit import Refit
+from godel.trials.strangers import none_rows, written_strangers
 from godel.trials.trial import Trial
 
 
@@ -39,26 +42,29 @@ def propose(store: Store, settings: Settings, turn: Turn, runner: Runner) -> Tri
 
 class _Proposer:
     def __init__(self, bench: Workbench, settings: Settings, turn: Turn) -> None:
-        self._bench, self._settings, self._turn = bench, settings, turn
+        self._bench, self._settings, self._turn, store = bench, settings, turn, bench.store
         self._recipe, self._parts = turn.proposal.recipe, parts_of(turn.proposal.recipe)
-        self._parent = bench.store.artefacts.variant(turn.parent) if turn.parent else None
+        self._parent = store.artefacts.variant(turn.parent) if turn.parent else None
         self._before = Model(self._parent, bench.read) if self._parent else None
-        self._terms = terms_of(bench.store.db, settings)
-        self._is_refit = turn.axis == REFIT
-        pending = find_pending(bench.store) if turn.pending else None
+        pending = find_pending(store) if turn.pending else None
         self._bets = pending.bets if pending else None
-        self._base = bench.store.artefacts.variant(pending.variant) if pending else self._parent
+        self._base = store.artefacts.variant(pending.variant) if pending else self._parent
 
     def trial(self) -> Trial:
-        bench, parent, turn = self._bench, self._parent, self._turn
+        bench, parent, turn, db = self._bench, self._parent, self._turn, self._bench.store.db
         with bench.store.reading():
-            revision = corpus_state(bench.store.db).revision
-            corpus, hints = training_examples(bench.store.db), hints_of(all_routes(bench.store.db).values())
-            pool = [request for part in self._parts for request in part.unlabelled(bench.store.db)]
-        examples = self._choose(corpus)
-        held = tuple(sorted({e.id for e in corpus} - {e.id for e in examples}))
-        if parent and not self._is_refit:
-            revision, held, hints = parent.corpus_revision, parent.held, json.loads(bench.read(parent.hints))
+            terms, refit, held = terms_of(db, self._settings), None, parent.held if parent else ()
+            revision, hints = corpus_state(db).revision, hints_of(all_routes(db).values())
+            pool = [request for part in self._parts for request in part.unlabelled(db)]
+            if self._before and turn.axis == REFIT:
+                refit = Refit(bench, terms, self._before, turn.proposal.imports)
+            elif parent:  # Other axes take what the router in force was fitted on.
+                revision, hints = parent.corpus_revision, json.loads(bench.read(parent.hints))
+                examples = training_examples(db, Decisions.decode(bench.read(parent.decisions)).example.tolist())
+            else:
+                examples = training_examples(db)
+        if refit:
+            examples, held = refit.choose()
         data = Dataset.of(examples, hints, [request.text for request in pool])
         job = Job(bench, self._settings, turn.key, self._base, examples, pool, data, turn.panel, turn.proposal.program)
         prepared = prepare(self._recipe, job)
@@ -80,7 +86,7 @@ class _Proposer:
             weights=bench.draft(pack(weights)),
             prototype_blocks=blocks,
             decisions=decisions,
-            first_decisions=parent.first_decisions if parent and self._is_refit else decisions,
+            first_decisions=parent.first_decisions if parent and refit and not refit.starts_anew else decisions,
             corpus_revision=revision,
             held=held,
             last_request=pool[-1].id if pool else None,
@@ -88,53 +94,44 @@ class _Proposer:
             search=body_for({e.family for e in examples}, parent.search if parent else None),
         )
         bench.draft(variant.encoded())
-        evidence, program = self._evidence(variant, fitted, dimensions=readings[-1]["encoder"].shape[1]), None
+        after = Model(variant, bench.read, reuse=self._before)
+        evidence, program = self._evidence(terms, after, fitted, dimensions=readings[-1]["encoder"].shape[1]), None
+        if self._before:
+            compared = refit.evidence(after, fitted.decisions, examples) if refit else self._gain(terms, after, fitted)
+            evidence = evidence.plus(compared)
         for part in self._parts:
             if (own := prepared.get(part.kind)) and own.on_trial:
-                found, program = part.evidence(job, own, fitted.choices), own.on_trial
-                evidence = evidence.but(**{name: getattr(found, name) for name in found.model_fields_set})
-        summary = fitted.decisions.summary()
+                evidence, program = evidence.plus(part.evidence(job, own, fitted.choices)), own.on_trial
+        summary = fitted.decisions.summary(terms)
         return Trial(
             turn=turn, variant=variant, artefacts=bench.drafts, evidence=evidence, summary=summary, program=program
         )
 
-    def _choose(self, corpus: list[Example]) -> list[Example]:
-        """A refit takes the corpus as edited. Other axes take what the router in force was fitted on."""
-        if self._before is None:
-            return corpus
-        fitted = self._decisions(self._before.variant.decisions)
-        if self._is_refit:
-            held = surprising(self._bench, self._terms, self._before, fitted, corpus)
-            return [example for example in corpus if example.id not in held]
-        known = set(fitted.example.tolist())
-        return [example for example in corpus if example.id in known]
-
-    def _evidence(self, variant: Variant, fitted: CrossFit, dimensions: int) -> Evidence:
-        after = Model(variant, self._bench.read, reuse=self._before)
+    def _evidence(self, terms: Terms, after: Model, fitted: CrossFit, dimensions: int) -> Evidence:
+        """What every panel needs."""
+        bench, before = self._bench, self._before
         structure = Structure(
-            tensors=measure.tensors(after, self._parts, dimensions, self._bench.read),
+            tensors=measure.tensors(after, self._parts, dimensions, bench.read),
             finite_logits=fitted.finite,
-            confident_before=0,
-            confident_after=int(fitted.decisions.confident.sum()),
+            confident_before=int(self._in_force().answers(terms).ready.sum()) if before else 0,
+            confident_after=int(fitted.decisions.answers(terms).ready.sum()),
         )
-        evidence = Evidence(
-            structure=structure, cost=measure.cost(after, self._parts, self._bench.read), limits=self._settings.limits
-        )
-        if self._before is None:
-            return evidence
-        in_force = self._decisions(self._before.variant.decisions)
-        first = self._decisions(variant.first_decisions) if self._is_refit else None
-        return evidence.but(
+        replays = before and replay_goals(bench, terms, before, after)
+        return Evidence(
             level=self._turn.level,
-            bets=self._bets,
-            pairs=measure.pair(in_force, fitted.decisions),
-            first_pairs=first and measure.pair(first, fitted.decisions),
-            goals=Goals(
-                replays=replay_goals(self._bench, self._terms, self._before, after),
-                curiosity_has_veto=not self._is_refit,
-            ),
-            structure=structure.but(confident_before=int(in_force.confident.sum())),
+            goals=None if replays is None else Goals(replays=replays, curiosity_has_veto=self._turn.axis != REFIT),
+            structure=structure,
+            cost=measure.cost(after, self._parts, bench.read),
+            limits=self._settings.limits,
         )
 
-    def _decisions(self, digest: str) -> Decisions:
-        return Decisions.decode(self._bench.read(digest))
+    def _gain(self, terms: Terms, after: Model, fitted: CrossFit) -> Evidence:
+        """Of another recipe on the same rows."""
+        assert self._before is not None
+        rows = Comparison.out_of_fold(self._in_force(), fitted.decisions, terms)
+        strangers = [none_rows([rows]), *written_strangers(self._bench, terms, self._before, after)]
+        return Evidence(bets=self._bets, pairs=rows.served(), rankings=rows.ranked(), strangers=strangers)
+
+    def _in_force(self) -> Decisions:
+        assert self._parent is not None
+        return Decisions.decode(self._bench.read(self._parent.decisions))

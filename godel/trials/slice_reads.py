@@ -3,10 +3,10 @@
 from bisect import bisect_right
 
 from godel.message import Message, short
-from godel.runtime.route import NO_ROUTE
 from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables.examples import test_examples, test_families
+from godel.store.tables.slice_reads import all_reads, begin_read, finish_read, was_read_between
 
 FRESH_READS = 3
 
@@ -22,32 +22,26 @@ class TestFigure(Message):
 def reads_counted(store: Store) -> int:
     """A read counts until most of the slice's families are newer than it."""
     families = sorted(set(test_families(store.db)))
-    reads = store.db.execute("SELECT last_family FROM test_reads")
-    return sum(2 * bisect_right(families, last) >= len(families) for (last,) in reads)
+    return sum(2 * bisect_right(families, read.last_family) >= len(families) for read in all_reads(store.db))
 
 
 def stored_figure(store: Store) -> TestFigure | None:
     """Showing this is no read."""
-    query = "SELECT variant, examples, accuracy, stale FROM test_reads WHERE examples ORDER BY id DESC LIMIT 1"
-    for variant, examples, accuracy, stale in store.db.execute(query):
-        stale = stale or reads_counted(store) > FRESH_READS
-        return TestFigure(variant=short(variant), examples=examples, accuracy=accuracy, stale=stale)
+    for read in reversed(all_reads(store.db)):
+        if read.examples and read.accuracy is not None:
+            stale = read.stale or reads_counted(store) > FRESH_READS
+            return TestFigure(variant=short(read.variant), examples=read.examples, accuracy=read.accuracy, stale=stale)
     return None
 
 
 def is_due(store: Store, tonight: tuple[str, str] | None = None) -> bool:
     """Whether a variant that is still in the lineage has won a paired test since the last read, on an earlier night."""
-    if tonight and _was_read_in(store, tonight):
+    if tonight and was_read_between(store.db, tonight):
         return False
-    (last_read,) = store.db.execute("SELECT coalesce(max(after_line), 0) FROM test_reads").fetchone()
+    last_read = max((read.after_line for read in all_reads(store.db)), default=0)
     lineage = store.ledger.lineage(store.ledger.head())
     won = any(v.judge in ("paired", "betting") for line in lineage if line.number > last_read for v in line.verdicts)
     return won and bool(test_families(store.db))
-
-
-def _was_read_in(store: Store, bounds: tuple[str, str]) -> bool:
-    query = "SELECT 1 FROM test_reads WHERE datetime(time, 'localtime') BETWEEN datetime(?) AND datetime(?)"
-    return store.db.execute(query, bounds).fetchone() is not None
 
 
 def read_test_slice(store: Store) -> TestFigure | None:
@@ -59,17 +53,13 @@ def read_test_slice(store: Store) -> TestFigure | None:
 
     with store.writing():
         variant, examples = store.in_force(), test_examples(store.db)
-        (read,) = store.db.execute(
-            "INSERT INTO test_reads (variant, after_line, last_family, stale) "
-            "SELECT variant, lines, ?, ? FROM head RETURNING id",
-            (max((e.family for e in examples), default=0), reads_counted(store) >= FRESH_READS),
-        ).fetchone()
-    examples = [example for example in examples if example.route != NO_ROUTE]
+        last_family = max((example.family for example in examples), default=0)
+        read = begin_read(store.db, last_family, stale=reads_counted(store) >= FRESH_READS)
     if not examples:
         return None
     model, texts = Model(variant, store.artefacts.get), [example.text for example in examples]
     terms = terms_of(store.db, load_settings(store.home))
     answers = weigh(model, terms, texts, model.encode(texts, available_cpus())).answers
-    accuracy = round(float((answers.best == [example.route for example in examples]).mean()), 4)
-    store.db.execute("UPDATE test_reads SET examples = ?, accuracy = ? WHERE id = ?", (len(texts), accuracy, read))
+    accuracy = round(float((answers.route == [example.route for example in examples]).mean()), 4)
+    finish_read(store.db, read, len(texts), accuracy)
     return stored_figure(store)

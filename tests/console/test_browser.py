@@ -9,13 +9,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from godel.clock import now
 from godel.console import write_report
-from godel.night.log import Night, record_night
+from godel.night.log import record_night
 from godel.service import edit
 from godel.service.report import report
 from godel.service.review import Review
 from godel.store.tables import examples, traffic
-from godel.trials.adopter import now
+from godel.store.tables.nights import Night
 from tests.helpers import SMALL, one_turn, write_csv
 from tests.server.serving import serving
 

@@ -6,17 +6,19 @@ from typer.testing import CliRunner
 
 from godel import BadInput
 from godel.cli import app_for
+from godel.clock import now
 from godel.console import report_page, write_report
 from godel.message import short
-from godel.night.log import Night, record_night
+from godel.night.log import record_night
 from godel.service import edit, history
 from godel.service.report import report
 from godel.service.submissions import submit
 from godel.store import Store
 from godel.store.ledger import Ledger
 from godel.store.tables import examples
+from godel.store.tables.nights import Night
 from godel.trials import slice_reads
-from godel.trials.adopter import Adopter, now
+from godel.trials.adopter import Adopter
 from tests.helpers import crew_for, one_turn
 
 

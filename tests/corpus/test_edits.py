@@ -9,6 +9,7 @@ from openpyxl import load_workbook
 from godel import BadInput
 from godel.corpus.candidates import add_candidate
 from godel.corpus.intake import add_test_rows
+from godel.corpus.labels import find_route
 from godel.formats import read_examples
 from godel.formats.columns import Columns
 from godel.runtime.route import Route
@@ -17,7 +18,7 @@ from godel.service.create import create
 from godel.store import Store
 from godel.store.tables import examples
 from godel.store.tables.questions import Kind, ask
-from godel.store.tables.routes import all_routes, find_route
+from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
 from godel.store.tables.texts import store_text
 from tests.helpers import SMALL, one_turn, write_csv

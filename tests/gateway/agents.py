@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
-from godel.corpus.episodes import find_episode
 from godel.gateway.gateway import Gateway
 from godel.gateway.stdio import mcp_server
 from godel.store import Store
+from godel.store.tables.episodes import find_episode
 from tests.mcp_servers import plain, tool, write_servers
 
 PATH = {"type": "object", "properties": {"path": {"type": "string", "minLength": 1}}, "required": ["path"]}

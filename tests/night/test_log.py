@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from godel.gate import Gate
 from godel.gate.readings import Power
-from godel.night.log import Night, recent_nights, record_night
+from godel.night.log import record_night
 from godel.night.span import span_at
 from godel.settings import GateSettings
+from godel.store.tables.nights import Night, recent_nights
 
 LATE = GateSettings(start=time(23), end=time(5))
 
@@ -22,7 +23,7 @@ def tried(store, when, reason, trials=0, adoptions=0, missed=False, gated=True):
 
 
 def shown(store):
-    return [(n.started[8:16], n.missed, n.trials, n.adoptions, n.reason) for n in reversed(recent_nights(store, 9))]
+    return [(n.started[8:16], n.missed, n.trials, n.adoptions, n.reason) for n in reversed(recent_nights(store.db, 9))]
 
 
 HOURS = st.builds(time, st.integers(0, 23))

@@ -3,9 +3,9 @@ import pytest
 from godel import BadInput
 from godel.axes import AXES
 from godel.axes.turn import Proposal, Turn
-from godel.corpus.episodes import Call, Episode, record_episode
 from godel.night.rotation import next_refit, plan, turn_for
 from godel.settings import NightSettings, Settings, ToolSettings
+from godel.store.tables.episodes import Call, Episode, record_episode
 from godel.store.tables.state import note_edit
 from godel.store.tables.traffic import observe
 from godel.trials.adopter import Adopter

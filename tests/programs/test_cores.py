@@ -10,7 +10,6 @@ import pytest
 from godel import BadInput, Router
 from godel.axes import AXES
 from godel.axes.axis import Situation
-from godel.axes.core import with_core
 from godel.axes.turn import Proposal
 from godel.night.rotation import turn_for
 from godel.programs.composer import compose
@@ -132,7 +131,8 @@ def test_a_cores_error_puts_no_example_in_the_ledger(store):
 
 
 def test_a_pending_core_is_listed_so_and_outlasts_the_adoption_of_a_skill(store):
-    crew, core = crew_for(store), with_core(store.in_force(), "the composer's core", "godel")
+    crew = crew_for(store)
+    core = crew.plan("core").turn.proposal
     trial = crew.propose(turn_for(store, AXES["core"], core, "key", store.in_force()).but(level=1e-300))
     assert refusers(crew.conclude(trial, crew.judge(trial))) == ["paired"]
     pending = crew.make_pending(trial)

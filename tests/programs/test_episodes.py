@@ -5,10 +5,10 @@ from functools import reduce
 import pytest
 
 from godel import BadInput
-from godel.corpus import episodes
-from godel.corpus.episodes import count_episodes, find_episode
 from godel.service import skills as api
 from godel.service.skills import record_file
+from godel.store.tables import episodes
+from godel.store.tables.episodes import count_episodes, find_episode
 from tests.helpers import submit
 
 CALL = {"tool": "find_note", "arguments": {"limit": 3}, "result": 2.5}

@@ -5,12 +5,12 @@ import ast
 from hypothesis import given
 from hypothesis import strategies as st
 
-from godel.corpus.episodes import Call, Episode, canonical
 from godel.programs.compiler import compile_skill
 from godel.programs.composer import compose
 from godel.programs.mistakes import Answered
 from godel.sandbox import namespace
 from godel.sandbox.policy import compile_program
+from godel.store.tables.episodes import Call, Episode, canonical
 
 PIECES = ["'", '"', '"""', "\\", "\n", "\r", "\0", "\u2028", "{x}", ")", "#", "call", "tool", "_x", "if", "1", "\ufb01"]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=5).map("".join)

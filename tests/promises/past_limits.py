@@ -16,13 +16,13 @@ import psutil
 
 from godel import compare
 from godel.cli.routing import route
-from godel.corpus.episodes import MAX_EPISODE_BYTES
 from godel.formats import limits
 from godel.service import edit
 from godel.service.create import create
 from godel.service.skills import record_file
 from godel.settings import MAX_DOTS_IN_A_LINE, MAX_SETTINGS_BYTES, load_settings
 from godel.store import Store
+from godel.store.tables.episodes import MAX_EPISODE_BYTES
 from godel.texts import MAX_TEXT_LENGTH
 from tests.formats.samples import book, one_template, rewritten
 

@@ -6,10 +6,10 @@ import pytest
 
 from godel import Router
 from godel.corpus.candidates import add_candidate
+from godel.corpus.labels import find_route
 from godel.service import edit
 from godel.service.create import create
 from godel.store import Store
-from godel.store.tables.routes import find_route
 from tests.helpers import SMALL, one_turn, write_csv
 
 ROWS = {

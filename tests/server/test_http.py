@@ -10,13 +10,13 @@ import httpx2
 import pytest
 
 from godel import BadInput, Router
-from godel.corpus.episodes import count_episodes, find_episode
 from godel.server.bodies import MOST_TEXTS
 from godel.server.guard import MAX_BODY_BYTES
 from godel.server.server import open_server
 from godel.server.token import workspace_token
 from godel.service import edit
 from godel.store import Store
+from godel.store.tables.episodes import count_episodes, find_episode
 from godel.store.tables.traffic import unlabelled
 from tests.helpers import SMALL, UNRELATED, command
 from tests.server.serving import RAIN, serving

@@ -8,7 +8,8 @@ import pytest
 from godel import Router
 from godel.runtime.recipe import Recipe
 from godel.service.verify import verify
-from godel.store.store import FORMAT_VERSION, Store
+from godel.store.migration import FORMAT_VERSION
+from godel.store.store import Store
 from godel.trials.adopter import Adopter
 from tests.helpers import one_turn
 from tests.store.workspaces.write import FOLDER, contents

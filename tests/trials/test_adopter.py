@@ -3,13 +3,14 @@ import re
 import pytest
 
 from godel import BadInput
+from godel.clock import now
+from godel.corpus.labels import find_route
 from godel.judges import unfinished
 from godel.message import short
 from godel.runtime.variant import Installed
 from godel.store.lines import LedgerLine
 from godel.store.tables.drafts import find_draft
-from godel.store.tables.routes import find_route
-from godel.trials.adopter import Adopter, now
+from godel.trials.adopter import Adopter
 from godel.trials.pending import dropped_for, find_pending
 from tests.helpers import program
 from tests.trials.unfitted import (

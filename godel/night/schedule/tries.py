@@ -4,10 +4,11 @@ import os
 from datetime import datetime
 from pathlib import Path
 
-from godel.night.log import Night, record_night
+from godel.night.log import record_night
 from godel.night.span import last_window, span_at
 from godel.settings import GateSettings, load_settings
 from godel.store import Store
+from godel.store.tables.nights import Night
 
 LOG = "night.log"
 LOG_BYTES = 500_000

@@ -1,9 +1,12 @@
 """Reading examples back out of the corpus."""
 
+import json
 import sqlite3
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
+from godel.store.tables import LISTED
 from godel.store.tables.families import TEST_SLICE
 
 
@@ -29,10 +32,12 @@ class Example(NamedTuple):
     family: int
     fold: int
     origin: str
+    draws: int = 0
+    """How often its text was drawn for audit, whatever the router made of it."""
 
     @property
     def scored(self) -> bool:
-        return self.origin == Origin.FILE
+        return self.origin == Origin.FILE or self.draws > 0
 
 
 class Taught(NamedTuple):
@@ -46,27 +51,34 @@ class Taught(NamedTuple):
 _JOINED = "FROM examples e JOIN families f ON f.id = e.family"
 # A correction is trained on wherever its family lies. A test family that gets one is spent.
 _TRAINING = f"f.fold != {TEST_SLICE} OR e.origin != '{Origin.FILE}'"
-_TEST = f"f.fold = {TEST_SLICE} AND f.id NOT IN (SELECT family FROM examples WHERE origin != '{Origin.FILE}')"
+_TEST = (
+    f"f.fold = {TEST_SLICE} AND NOT EXISTS (SELECT 1 FROM examples WHERE family = f.id AND origin != '{Origin.FILE}')"
+)
 
 
-def _select(db: sqlite3.Connection, where: str) -> list[Example]:
+def _select(db: sqlite3.Connection, where: str, *values: str) -> list[Example]:
+    draws = "iif(e.labeller = 'user', (SELECT count(*) FROM audits WHERE text = t.id), 0)"
     rows = db.execute(
-        f"SELECT e.id, t.id, t.text, e.route, f.id, f.fold, e.origin {_JOINED} "
-        f"JOIN texts t ON t.id = e.text WHERE {where} ORDER BY e.id"
+        f"SELECT e.id, t.id, t.text, e.route, f.id, f.fold, e.origin, {draws} FROM claims e "
+        f"JOIN families f ON f.id = e.family JOIN texts t ON t.id = e.text WHERE {where} ORDER BY e.id",
+        values,
     )
     return list(map(Example._make, rows))
 
 
-def training_examples(db: sqlite3.Connection) -> list[Example]:
-    return _select(db, _TRAINING)
+def training_examples(db: sqlite3.Connection, claims: Iterable[int] | None = None) -> list[Example]:
+    """Those that stand or, standing or not, those of these `claims` that still exist."""
+    if claims is None:
+        return _select(db, f"e.stands = 1 AND ({_TRAINING})")
+    return _select(db, f"e.id IN {LISTED} AND ({_TRAINING})", json.dumps(list(claims)))
 
 
 def test_examples(db: sqlite3.Connection) -> list[Example]:
-    return _select(db, _TEST)
+    return _select(db, f"e.stands = 1 AND {_TEST}")
 
 
 def all_examples(db: sqlite3.Connection) -> list[Example]:
-    return _select(db, "1")
+    return _select(db, "e.stands = 1")
 
 
 def count_examples(db: sqlite3.Connection) -> int:
@@ -86,3 +98,7 @@ def test_families(db: sqlite3.Connection) -> list[int]:
 def taught_answers(db: sqlite3.Connection) -> list[Taught]:
     rows = db.execute("SELECT t.id, key, t.text, route, goal FROM taught JOIN texts t ON t.id = taught.text")
     return list(map(Taught._make, rows))
+
+
+def exact_answers(db: sqlite3.Connection, texts: Iterable[int]) -> dict[int, int]:
+    return dict(db.execute(f"SELECT text, route FROM taught WHERE text IN {LISTED}", (json.dumps(list(texts)),)))

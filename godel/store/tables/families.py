@@ -20,7 +20,7 @@ def family_key(db: sqlite3.Connection, text: str, route: int, name: str | None =
 def family_of_twin(db: sqlite3.Connection, text: str, *, exact: bool = False) -> str | None:
     """The key of the family of an example that differs from this text only in values such as numbers, or not at all."""
     row = db.execute(
-        "SELECT f.key FROM texts t JOIN examples e ON e.text = t.id JOIN families f ON f.id = e.family "
+        "SELECT f.key FROM texts t JOIN claims e ON e.text = t.id JOIN families f ON f.id = e.family "
         f"WHERE t.{'key' if exact else 'shape'} = ? ORDER BY e.id LIMIT 1",
         (text_key(text) if exact else shape_of(text),),
     ).fetchone()
@@ -60,3 +60,11 @@ def assign_families(db: sqlite3.Connection, route: int, keys: set[str], *, may_t
         fold = TEST_SLICE if sizes[TEST_SLICE] < test_size else emptiest
         sizes[fold] += 1
         create_family(db, key, fold)
+
+
+def family_for(db: sqlite3.Connection, text: str, route: int) -> int:
+    key = family_key(db, text, route)
+    assign_families(db, route, {key}, may_test=False)
+    found = find_family(db, key)
+    assert found is not None
+    return found[0]

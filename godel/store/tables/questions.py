@@ -9,6 +9,8 @@ class Kind(StrEnum):
     DISAGREEMENT = "disagreement"
     DOUBTFUL_LABEL = "doubtful label"
     UNSURE = "unsure"
+    AUDIT = "audit"
+    """Drawn at random from all traffic, whatever the router made of it."""
 
 
 Sides = tuple[int, int]
@@ -66,3 +68,7 @@ def reviewed_examples(db: sqlite3.Connection) -> set[int]:
 def _sides(stored: str) -> Sides:
     in_force, candidate = json.loads(stored)
     return in_force, candidate
+
+
+def awaiting_answers(db: sqlite3.Connection) -> set[int]:
+    return {text for (text,) in db.execute("SELECT text FROM questions WHERE state != 'answered'")}

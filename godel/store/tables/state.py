@@ -9,20 +9,33 @@ NONE_LABEL = "(none)"
 
 class CorpusState(NamedTuple):
     revision: int
+    due: int
+    """A router that was fitted on an earlier revision needs a refit. Waiting imports ask for their own."""
     edits: int
     none_label: str | None
     own_test_file: bool
 
-    def means_none(self, label: str | None) -> bool:
-        return label in (None, NONE_LABEL, self.none_label)
-
 
 def corpus_state(db: sqlite3.Connection) -> CorpusState:
-    return CorpusState(*db.execute("SELECT revision, edits, none_label, own_test_file FROM corpus").fetchone())
+    return CorpusState(*db.execute("SELECT revision, due, edits, none_label, own_test_file FROM corpus").fetchone())
+
+
+def begin_corpus(db: sqlite3.Connection, none_label: str | None, *, own_test_file: bool) -> None:
+    db.execute("UPDATE corpus SET none_label = ?, own_test_file = ?", (none_label, own_test_file))
 
 
 def note_edit(db: sqlite3.Connection, *, needs_refit: bool) -> None:
-    db.execute("UPDATE corpus SET edits = edits + 1, revision = revision + ?", (needs_refit,))
+    db.execute("UPDATE corpus SET edits = edits + 1")
+    if needs_refit:
+        make_due(db, next_revision(db))
+
+
+def next_revision(db: sqlite3.Connection) -> int:
+    return int(db.execute("UPDATE corpus SET revision = revision + 1 RETURNING revision").fetchall()[0][0])
+
+
+def make_due(db: sqlite3.Connection, revision: int) -> None:
+    db.execute("UPDATE corpus SET due = max(due, ?)", (revision,))
 
 
 def head_and_edits(db: sqlite3.Connection) -> tuple[str, int]:

@@ -1,10 +1,11 @@
 """Requests that came without a label."""
 
+import random
 import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from godel.store.tables.texts import erase_unless_labelled, store_text
+from godel.store.tables.texts import erase_unless_labelled, forgotten, store_text
 
 # A request whose family has a label teaches nothing new, and might belong to a fold that is held out.
 _UNLABELLED = (
@@ -21,20 +22,27 @@ class Request(NamedTuple):
 
 
 def observe(db: sqlite3.Connection, texts: Iterable[str], most: int) -> int:
-    """Store the requests that are new, and erase the oldest past `most`. Returns how many were new."""
-    before = last_request(db)
-    for text in [text for text in texts if text.strip()][-most:]:
-        insert = "INSERT INTO traffic (text) SELECT :id WHERE NOT EXISTS (SELECT 1 FROM traffic WHERE text = :id)"
-        db.execute(insert, {"id": store_text(db, text)})
+    """Store the requests, and erase the oldest past `most`. Returns how many were new. Forgotten ones are left out."""
+    before, is_forgotten = last_request(db), forgotten(db)
+    ids = [store_text(db, text) for text in [text for text in texts if text.strip() and not is_forgotten(text)][-most:]]
+    new = "INSERT INTO traffic (text) SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM traffic WHERE text = ?1)"
+    db.executemany(new, ((id,) for id in ids))
+    lots = random.Random(_last_id(db, "arrivals"))  # So that the same files give the same draws.
+    db.executemany("INSERT INTO arrivals (text, lot) VALUES (?, ?)", ((id, lots.getrandbits(32)) for id in ids))
+    db.execute("DELETE FROM arrivals WHERE id <= ?", (_last_id(db, "arrivals") - most,))
     last = last_request(db)
     oldest = db.execute("DELETE FROM traffic WHERE id <= ? RETURNING text", (last - most,)).fetchall()
-    erase_unless_labelled(db, oldest)
+    erase_unless_labelled(db, (text for (text,) in oldest))
     return last - before
 
 
-def last_request(db: sqlite3.Connection) -> int:
-    row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'traffic'").fetchone()
+def _last_id(db: sqlite3.Connection, table: str) -> int:
+    row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)).fetchone()
     return int(row[0]) if row else 0
+
+
+def last_request(db: sqlite3.Connection) -> int:
+    return _last_id(db, "traffic")
 
 
 def unlabelled(db: sqlite3.Connection, until: int | None = None) -> list[Request]:

@@ -13,13 +13,13 @@ from godel.axes import AXES
 from godel.errors import BadInput
 from godel.night import schedule
 from godel.night.failures import given_up
-from godel.night.log import recent_nights
 from godel.night.schedule.cron import Cron
 from godel.night.schedule.job import Job
 from godel.night.schedule.tries import LOG_BYTES, is_night
 from godel.night.span import Span
 from godel.service import nights
 from godel.store import Store
+from godel.store.tables.nights import recent_nights
 from tests.helpers import crew_for, in_place_of_ray
 
 ODD = "a b%c $HOME `touch x` 'd' \"e\" \\% \\\\f #é=\\"
@@ -58,13 +58,13 @@ def test_the_job_follows_the_window_and_keeps_one_row_and_a_bounded_log(machine,
     with Store(home) as store:
         schedule.install(store)
         assert try_with_window(1, 2) == 0
-        assert (log.read_text(), recent_nights(store, 5)) == ("", [])
+        assert (log.read_text(), recent_nights(store.db, 5)) == ("", [])
         assert schedule.show(store).last_try
         assert log.stat().st_mode & 0o077 == 0
 
         log.write_bytes(b"x" * (LOG_BYTES + 1))
         assert [try_with_window(-1, 1) for _ in range(2)] == [0, 0]
-        (night,) = recent_nights(store, 5)
+        (night,) = recent_nights(store.db, 5)
         assert night.started.endswith("+09:00")
         assert log.read_text().count(night.reason) == 2
         assert log.stat().st_size < LOG_BYTES < (home / "night.log.1").stat().st_size
@@ -79,9 +79,9 @@ def test_a_window_that_the_machine_slept_through_is_a_missed_night(empty):
     assert is_night(empty, dawn, evening)
     assert not is_night(empty, morning, dawn)
     assert not is_night(empty, morning, None)
-    assert recent_nights(empty, 5) == []
+    assert recent_nights(empty.db, 5) == []
     assert not is_night(empty, morning, evening)
-    (night,) = recent_nights(empty, 5)
+    (night,) = recent_nights(empty.db, 5)
     assert (night.started[:16], night.missed, "asleep" in night.reason) == ("2030-01-02T02:00", True, True)
 
 

@@ -15,7 +15,8 @@ from godel.demo.episodes import install_tools, record_episodes
 from godel.service.export import as_json_lines
 from godel.service.history import public
 from godel.service.status import status
-from godel.store.store import FORMAT_VERSION, Store
+from godel.store.migration import FORMAT_VERSION
+from godel.store.store import Store
 from tests.helpers import PLAIN_RECIPE, SMALL, UNRELATED, all_turns, godel_json, write_csv
 from tests.programs.test_applications import EXAMPLES, LIST
 from tests.programs.test_cores import rows

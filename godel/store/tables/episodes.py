@@ -2,15 +2,15 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pydantic import Field, JsonValue, TypeAdapter
 
-from godel.corpus.lessons import stored_request
 from godel.errors import BadInput
 from godel.message import Message
-from godel.store.tables.texts import erase_unless_labelled
-from godel.texts import fingerprint
+from godel.store.tables.texts import erase_unless_labelled, forgotten, stored_request
+from godel.texts import check_text, fingerprint
 
 MOST_EPISODES = 5_000
 MAX_EPISODE_BYTES = 10**6
@@ -57,6 +57,9 @@ def record_episode(db: sqlite3.Connection, episode: Episode, *, unless_known: bo
         raise BadInput(
             f"an episode's calls have {size:,} bytes and the limit is {MAX_EPISODE_BYTES:,}; cut its results"
         )
+    check_text(episode.request)
+    if forgotten(db)(episode.request):
+        return False
     text = stored_request(db, episode.request)
     known = "SELECT 1 FROM episodes WHERE text = ? AND success = ? AND calls = ?"
     if unless_known and db.execute(known, (text, episode.success, calls)).fetchone():
@@ -68,8 +71,7 @@ def record_episode(db: sqlite3.Connection, episode: Episode, *, unless_known: bo
         (text, episode.success, shape, variety, canonical([call.tool for call in episode.calls]), calls),
     ).fetchone()
     oldest = db.execute("DELETE FROM episodes WHERE id <= ? RETURNING text", (last - MOST_EPISODES,)).fetchall()
-    in_traffic = "SELECT 1 FROM traffic WHERE text = ?"
-    erase_unless_labelled(db, [text for text in oldest if not db.execute(in_traffic, text).fetchone()])
+    erase_unless_labelled(db, (text for (text,) in oldest), keep_traffic=True)
     return True
 
 
@@ -109,3 +111,9 @@ def count_episodes(db: sqlite3.Connection) -> int:
 
 def has_successful_episode(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM episodes WHERE success = 1").fetchone() is not None
+
+
+def requests_of(db: sqlite3.Connection, episodes: Iterable[int]) -> list[str]:
+    """Of those that still exist."""
+    query = "SELECT t.text FROM episodes e JOIN texts t ON t.id = e.text WHERE e.id = ?"
+    return [text for episode in episodes for (text,) in db.execute(query, (episode,))]

@@ -1,0 +1,82 @@
+"""`godel eval` and `godel explain`."""
+
+from typing import Annotated
+
+import typer
+
+from godel.cli.options import Files, Home, Json, LabelColumn, NoneLabel, TextColumn, open_store
+from godel.cli.output import count, say, say_json, say_table
+from godel.cli.views import decision_in_words
+from godel.formats.columns import Columns
+
+_SHOWN = 8
+
+
+def evaluate(
+    files: Files,
+    none_label: NoneLabel = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Score the router in force on a labelled file. Stores nothing."""
+    from godel.service import evaluate
+
+    with open_store(home) as store:
+        result = evaluate.evaluate(store, files, Columns(text_column, label_column), none_label)
+    if json:
+        say_json(result)
+        return
+    say(f"Variant {result.variant} on {count(result.rows, 'row')}:", bold=True)
+    figures = [
+        ("accuracy", result.accuracy, "get the right route, or rightly none"),
+        ("coverage", result.coverage, "are ready to act on"),
+        ("precision", result.precision, "of those are right"),
+        ("top route", result.top_accuracy, "of the rows with a route have it as `best`"),
+    ]
+    say_table([("", name, f"{share:6.1%}", words) for name, share, words in figures if share is not None])
+    weakest = sorted(result.routes.items(), key=lambda pair: pair[1].accuracy)[:_SHOWN]
+    if rows := [("", label, f"{one.accuracy:6.1%} of {one.rows:,}") for label, one in weakest if one.accuracy < 1]:
+        say("Weakest routes (--json lists all):", bold=True)
+        say_table(rows)
+        say("Commonest confusions:", bold=True)
+        say_table(
+            [("", one.rows, f"{one.label} -> {one.route}", one.example[:80]) for one in result.confusions[:_SHOWN]]
+        )
+    if unknown := result.unknown_labels:
+        names = ", ".join(list(unknown)[:_SHOWN])
+        say(
+            f"Counted as wrong: {count(sum(unknown.values()), 'row')} whose label is no route ({names}).",
+            colour="yellow",
+        )
+        say("If such a label means that no route fits, give it to --none-label.", colour="yellow")
+    if result.seen:
+        say(f"The corpus has the text of {count(result.seen, 'row')}, which flatters the router.", colour="yellow")
+    if result.left_out:
+        say(f"Left out {count(result.left_out, 'row')} that could not be read as a text and a label.", colour="yellow")
+
+
+def explain(text: Annotated[str, typer.Argument(metavar="TEXT")], home: Home = None, json: Json = False) -> None:
+    """Why a request gets its answer, and what would change it. Stores nothing."""
+    from godel.service import explain
+
+    with open_store(home) as store:
+        found = explain.explain(store, text)
+    if json:
+        say_json(found)
+        return
+    say(decision_in_words(found.decision), bold=True)
+    say(f"Because {found.why}.")
+    say("Nearest examples:", bold=True)
+    say_table([("", f"{one.similarity:.2f}", one.route or "(none)", one.text[:100]) for one in found.nearest])
+    say("Opinions:", bold=True)
+    say_table(
+        [
+            ("", name, ", ".join(f"{one.route} {one.probability:.0%}" for one in leaders))
+            for name, leaders in found.opinions.items()
+        ]
+    )
+    if found.commands:
+        say("To change the answer:", bold=True)
+        say_table([("", command) for command in found.commands])

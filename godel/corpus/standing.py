@@ -1,0 +1,143 @@
+"""From the record of who said what to the corpus as it stands.
+
+Nothing that an import says overwrites anything. So to leave one out, or undo it, is only to derive the corpus again.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from godel.runtime.route import Route
+from godel.store.tables import claims, routes
+from godel.store.tables.claims import Claim
+from godel.store.tables.examples import Origin
+from godel.store.tables.imports import Import, State, all_imports
+
+# Of several claims with one label, the example is the first of those that say most for it.
+_WEAKNESS: dict[str | None, int] = {Origin.DEFINITION: 1, Origin.SKILL: 1, Origin.CALL: 2}
+
+
+class Standing(NamedTuple):
+    """Of one text."""
+
+    examples: list[Claim]
+    exact: tuple[int, bool] | None
+    """Its exact answer, and whether that is a goal."""
+
+
+class Reckoning:
+    """The corpus, had only some imports come."""
+
+    def __init__(self, db: sqlite3.Connection, waiting: Collection[int] | None = None) -> None:
+        """Those that were learned count, and of those that wait, `waiting` or else all."""
+        self._imports = {
+            one.number: one
+            for one in all_imports(db)
+            if one.state == State.LEARNED or (one.state == State.WAITING and (waiting is None or one.number in waiting))
+        }
+        self._syncs = list({one.source: one for one in self._imports.values() if one.sync}.values())
+        # A tool has one definition: the last.
+        self._definers = dict(sorted(one for one in claims.definitions(db) if one[1] in self._imports))
+
+    def standings(self, on_texts: Iterable[Claim]) -> Iterator[tuple[int, Standing]]:
+        for text, on_text in groupby(filter(self._counts, on_texts), attrgetter("text")):
+            first, *later = on_text
+            if later or first.goal is not None:
+                yield text, self._resolve([first, *later])
+            else:
+                yield text, Standing([first], None)
+
+    def _counts(self, claim: Claim) -> bool:
+        if claim.number is None:
+            return True
+        if claim.number not in self._imports or _is_synced_away(self._syncs, claim.number, claim.file):
+            return False
+        return claim.origin != Origin.DEFINITION or claim.number == self._definers[claim.route]
+
+    def _resolve(self, on_text: list[Claim]) -> Standing:
+        labels: dict[int, list[Claim]] = {}
+        exact: tuple[int, bool] | None = None
+        last_said: dict[str | None, set[int]] = {}
+        # The rows of one import speak together, and every other claim by itself.
+        for _, group in groupby(on_text, lambda claim: claim.number or -claim.id):
+            together = list(group)
+            first, rows = together[0], [claim for claim in together if claim.origin]
+            if first.number is None and first.goal is not None:  # No file overrules a lesson or a pin.
+                exact = first.route, bool(first.goal or (exact and exact[1]))
+            said, files = {claim.route for claim in rows}, {claim.file for claim in rows} - {None}
+            accepted = bool(first.number and self._imports[first.number].accepted)
+            if files and all(last_said.get(file) == said for file in files) and not accepted:
+                rows = [claim for claim in rows if claim.route in labels]  # The same file again is no news.
+            last_said |= dict.fromkeys(files, said)
+            rows = [claim for claim in rows if _may_add(claim, labels, exact)]
+            replaces = accepted or any(claim.replaces for claim in rows)
+            for route, earlier in list(labels.items()):
+                only_called = all(claim.origin == Origin.CALL for claim in earlier)
+                # The same file, edited, corrects itself.
+                corrected = bool(rows) and (replaces or only_called or any(one.file in files for one in earlier))
+                is_exact = exact is not None and route == exact[0]
+                if route not in said and not is_exact and (corrected or (only_called and exact)):
+                    del labels[route]
+            for claim in rows:
+                labels.setdefault(claim.route, []).append(claim)
+            exact = exact or next(((one.route, bool(one.goal)) for one in together if one.goal is not None), None)
+        return Standing([min(one, key=lambda claim: _WEAKNESS.get(claim.origin, 0)) for one in labels.values()], exact)
+
+
+def _may_add(claim: Claim, labels: dict[int, list[Claim]], exact: tuple[int, bool] | None) -> bool:
+    if claim.route in labels:
+        return True
+    if exact and exact[0] != claim.route:
+        return False
+    # What only an agent's call vouches for gives way to any other label, whichever came first.
+    others = (one for earlier in labels.values() for one in earlier)
+    return claim.origin != Origin.CALL or all(
+        one.origin == Origin.CALL or (claim.file and one.file == claim.file) for one in others
+    )
+
+
+def _is_synced_away(syncs: Iterable[Import], number: int, file: str | None) -> bool:
+    return any(sync.number > number and sync.covers(file or "") for sync in syncs)
+
+
+class Changes(NamedTuple):
+    came: list[Claim]
+    went: list[Claim]
+    """Examples, by their text and route."""
+
+
+def derive_examples(db: sqlite3.Connection, texts: Collection[int] | None) -> Changes:
+    """Bring the examples and exact answers of these texts, or of all, in line with the claims."""
+    on_texts = claims.claims_on(db, texts)
+    standings = dict(Reckoning(db).standings(on_texts))
+    now = {(claim.text, claim.route): claim for standing in standings.values() for claim in standing.examples}
+    before, ids = {(claim.text, claim.route): claim for claim in on_texts if claim.stands}, {c.id for c in now.values()}
+    claims.set_standing(db, ((not claim.stands, claim.id) for claim in on_texts if claim.stands != (claim.id in ids)))
+    claims.set_exact_answers(db, texts, {text: one.exact for text, one in standings.items() if one.exact})
+    return Changes([now[key] for key in now if key not in before], [before[key] for key in before if key not in now])
+
+
+def derive_routes(db: sqlite3.Connection, only: int | None = None) -> None:
+    """Bring every route, or one, in line with what was declared of it."""
+    imports = {one.number: one for one in all_imports(db)}
+    # Until the judges have passed a sync, the routes that it drops go on serving.
+    syncs = [one for one in imports.values() if one.sync and one.state == State.LEARNED]
+    by_route = defaultdict(list)
+    for declaration in routes.declarations(db, only):
+        by_route[declaration.route].append(declaration)
+    current = routes.all_routes(db)
+    for id in [only] if only else routes.route_names(db).values():
+        named = [one for one in by_route[id] if one.name]
+        if not named:
+            routes.delete_route(db, id)
+            continue
+        counted = [one for one in by_route[id] if not (one.number and imports[one.number].is_left_out)]
+        description = next((one.description for one in reversed(counted) if one.description is not None), "")
+        read_only = next((bool(one.read_only) for one in reversed(counted) if one.read_only is not None), False)
+        gone = all(one.number and _is_synced_away(syncs, one.number, imports[one.number].source) for one in named)
+        route = Route(id, named[0].name or "", description, read_only)
+        if gone or route != current.get(id):
+            routes.update_route(db, route, gone=gone)

@@ -1,0 +1,152 @@
+"""`godel explain`: why a request gets its decision, and what would change it. Nothing is stored."""
+
+import shlex
+import sqlite3
+from collections.abc import Collection
+from contextlib import closing
+from typing import Literal
+
+import numpy as np
+
+from godel.arrays import Array
+from godel.corpus.terms import terms_of
+from godel.cpus import available_cpus
+from godel.message import Message
+from godel.parts.decisions import Decisions
+from godel.parts.runner import ThreadRunner
+from godel.parts.workbench import Workbench
+from godel.runtime.calibration import CONFIDENT_FROM
+from godel.runtime.cautions import Caution
+from godel.runtime.decide import Weighed, decide, weigh
+from godel.runtime.decision import Alternative, Decision
+from godel.runtime.model import Model
+from godel.runtime.route import NO_ROUTE
+from godel.runtime.terms import Terms
+from godel.settings import load_settings
+from godel.store import Store
+from godel.store.tables.examples import training_examples
+from godel.store.tables.state import NONE_LABEL
+from godel.texts import check_text, text_key, tidy
+
+_NEAREST_SHOWN, _ROUTES_SEARCHED, _ROUTES_OF_AN_OPINION = 5, 10, 3
+
+DecidedBy = Literal["taught", "offer", "none examples", "threshold", "caution", "target precision", "confidence"]
+
+
+class Neighbour(Message):
+    text: str
+    route: str | None
+    similarity: float
+
+
+class Explanation(Message):
+    decision: Decision
+    decided_by: DecidedBy
+    why: str
+    score: float
+    threshold: float
+    """A request gets a route if its score, the rule's probability times its nearness, reaches this."""
+    opinions: dict[str, list[Alternative]]
+    nearest: list[Neighbour]
+    commands: list[str]
+    """Each would change the answer."""
+
+
+def explain(store: Store, text: str) -> Explanation:
+    check_text(text, "the request")
+    with store.reading():
+        variant, terms = store.in_force(), terms_of(store.db, load_settings(store.home), exact=True)
+    with closing(Model(variant, store.artefacts.get)) as model:
+        text, vectors = tidy(text), model.encode([tidy(text)])
+        (decision,), weighed = decide(model, terms, [text]), weigh(model, terms, [text], vectors)
+        batch = model.council.batch([text], {"encoder": vectors}, weighed.on_offer != NO_ROUTE)
+        opinions = {
+            name: _leaders(terms, weighed.on_offer, one[0]) for name, one in model.council.opinions(batch).items()
+        }
+        score, threshold = float(weighed.signals.scope[0]), float(model.calibration.threshold[0])
+        decided_by, why = _why(
+            decision, weighed, terms, text, f"its score, {score:.2f}, {{}} the threshold, {threshold:.2f}"
+        )
+        return Explanation(
+            decision=decision,
+            decided_by=decided_by,
+            why=why,
+            score=round(score, 4),
+            threshold=round(threshold, 4),
+            opinions=dict(sorted(opinions.items())),
+            nearest=_nearest(store, model, terms, vectors[0], {NO_ROUTE, *weighed.ranking(_ROUTES_SEARCHED)[0]}),
+            commands=_commands(text, decision, decided_by),
+        )
+
+
+def _why(decision: Decision, weighed: Weighed, terms: Terms, text: str, scored: str) -> tuple[DecidedBy, str]:
+    """In the order in which `decide` comes to them."""
+    answers, sure = weighed.answers, f"its confidence, {decision.confidence:.0%},"
+    if text_key(text) in terms.taught:
+        return "taught", "you taught or pinned this very text"
+    if decision.best is None:
+        return "offer", "no route that the router has learned is on offer"
+    if not weighed.signals.fits[0] and any(map(str.isalnum, text)):
+        return "none examples", f"it is more like the examples of no route than those of {decision.best}"
+    if not answers.in_scope[0]:
+        return "threshold", scored.format("is under")
+    if answers.caution[0] == Caution.FORBIDS:
+        return "caution", f"it forbids something, and {decision.best} is not read-only"
+    if decision.route is None:
+        return (
+            "target precision",
+            f"{sure} is too low for the target_precision of {terms.target_precision} in godel.toml",
+        )
+    if answers.caution[0]:
+        return "caution", f"one word is too little to act on, and {decision.best} is not read-only"
+    if weighed.signals.agreed[0] >= 0:
+        sureness = f"the opinions {'agree' if decision.ready else 'do not all agree'}"
+    else:
+        sureness = f"{sure} {'reaches' if decision.ready else 'is under'} {CONFIDENT_FROM:.0%}"
+    return "confidence", f"{scored.format('reaches')}, {'and' if decision.ready else 'but'} {sureness}"
+
+
+def _leaders(terms: Terms, on_offer: Array, opinion: Array) -> list[Alternative]:
+    columns = [column for column in np.argsort(-opinion, kind="stable").tolist() if on_offer[column]]
+    return [
+        Alternative(route=terms.routes[on_offer[column]].name, probability=round(float(np.exp(opinion[column])), 4))
+        for column in columns[:_ROUTES_OF_AN_OPINION]
+    ]
+
+
+def _nearest(store: Store, model: Model, terms: Terms, vector: Array, routes: Collection[int]) -> list[Neighbour]:
+    """Of the examples that it was fitted on."""
+    fitted = Decisions.decode(store.artefacts.get(model.variant.decisions))
+    examples = training_examples(store.db, fitted.example[np.isin(fitted.labels(terms), list(routes))].tolist())
+    if not examples:
+        return []
+    try:
+        vectors = Workbench(store, ThreadRunner(available_cpus())).stored_vectors(model.variant.encoders, examples)
+    except (sqlite3.OperationalError, OSError):  # A read-only workspace has no cache.
+        vectors = model.encode([example.text for example in examples], available_cpus())
+    similarity = vectors @ vector
+    return [
+        Neighbour(
+            text=examples[at].text,
+            route=terms.routes[examples[at].route].name if examples[at].route else None,
+            similarity=round(float(similarity[at]), 4),
+        )
+        for at in np.argsort(-similarity, kind="stable")[:_NEAREST_SHOWN].tolist()
+    ]
+
+
+def _commands(text: str, decision: Decision, decided_by: DecidedBy) -> list[str]:
+    def teach(route: str) -> str:
+        """After `--`, a text that begins with a dash is no option."""
+        if route == NONE_LABEL:
+            return shlex.join(["godel", "teach", "--none", *["--"] * text.startswith("-"), text])
+        return shlex.join(["godel", "teach", *["--"] * ("-" in (text[:1], route[0])), text, route])
+
+    if not text:
+        return []
+    rival = decision.alternatives[0].route if decision.alternatives else "ROUTE"
+    commands = [teach(decision.best if decision.best and not decision.ready else rival)]
+    commands += [teach(NONE_LABEL)] if decision.route else []
+    if decided_by == "caution" and decision.best:
+        commands.append(shlex.join(["godel", "routes", "read-only", decision.best]))
+    return commands

@@ -1,0 +1,72 @@
+"""How the router does on live traffic, from audit rows."""
+
+import math
+import sqlite3
+from collections.abc import Sequence
+
+from godel.message import Message
+from godel.runtime.route import NO_ROUTE
+from godel.store.tables.audits import Audit, latest_audits
+
+FEWEST_AUDIT_ROWS = 5
+"""What one round of `review` gives. The interval says how little that shows."""
+
+# The router changes, so older rows say less about it. All that the variant in force decided are used too.
+_LATEST_ROWS = 100
+_AUDITS_SEARCHED = 2000
+_Z_FOR_95_PERCENT = 1.96
+
+
+class Share(Message):
+    """With its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+    of: int
+
+
+class Live(Message):
+    rows: int
+    labels: dict[str, int]
+    """The rows, by who labelled them."""
+    accuracy: Share
+    """Of `route`, *none* included."""
+    coverage: Share
+    precision: Share | None
+    """The share that is `ready`, and the share of those that is right."""
+
+
+def labelled_audits(db: sqlite3.Connection) -> list[Audit]:
+    """A draw that needed no question counts only once the questions before it are answered, or easy rows would lead."""
+    rows, waits = [], False
+    for audit in latest_audits(db, _AUDITS_SEARCHED):
+        waits |= audit.is_open
+        if audit.labels and (audit.asked or not waits):
+            rows.append(audit)
+    return rows
+
+
+def live_figures(audits: Sequence[Audit], variant: str, target_precision: float | None) -> Live | None:
+    rows = [row for at, row in enumerate(reversed(audits)) if at < _LATEST_ROWS or row.variant == variant]
+    if len(rows) < FEWEST_AUDIT_ROWS:
+        return None
+    given = [row.assurance >= (target_precision or 0) for row in rows]
+    right = [(row.route if is_given else NO_ROUTE) in row.labels for row, is_given in zip(rows, given, strict=True)]
+    ready = [bool(row.ready) and is_given for row, is_given in zip(rows, given, strict=True)]
+    of_ready = [is_right for is_right, is_ready in zip(right, ready, strict=True) if is_ready]
+    return Live(
+        rows=len(rows),
+        labels={"user": len(rows)},
+        accuracy=_share(right),
+        coverage=_share(ready),
+        precision=_share(of_ready) if of_ready else None,
+    )
+
+
+def _share(marks: Sequence[bool]) -> Share:
+    """Wilson's interval. Importing scipy for it would treble the time of `godel status`."""
+    count, value, z = len(marks), sum(marks) / len(marks), _Z_FOR_95_PERCENT
+    centre = (count * value + z**2 / 2) / (count + z**2)
+    reach = z * math.sqrt(count * value * (1 - value) + z**2 / 4) / (count + z**2)
+    return Share(value=round(value, 4), low=round(max(0, centre - reach), 4), high=round(centre + reach, 4), of=count)
