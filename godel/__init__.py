@@ -14,7 +14,7 @@ __all__ = ["BadInput", "Decision", "ProgramFailed", "Router", "Skills", "compare
 
 _MODULES = {
     "BadInput": "godel.errors",
-    "Decision": "godel.message",
+    "Decision": "godel.runtime.decision",
     "ProgramFailed": "godel.errors",
     "Router": "godel.service.router",
     "Skills": "godel.service.skills",

@@ -7,9 +7,12 @@ from godel.judges.evidence import Clashes, Contradiction, Overlap
 from godel.judges.finding import Finding
 
 _MANY_FAMILIES, _SHARE_OF_WHAT_IT_BRINGS = 5, 0.01
-_FEWEST_OF_A_ROUTE, _SHARE_OF_A_ROUTE = 3, 0.5
+_FEWEST_RELABELLED_OF_A_ROUTE, _SHARE_OF_A_ROUTE = 3, 0.5
 _FEWEST_ROWS_OF_AN_OVERLAP = 5
-_SHARE_GIVEN_TO_THE_OTHER, _SHARE_CONFUSED = 0.6, 0.3
+_SHARE_MISLABELLED = 0.6
+# Two names for one route are confused about half of the time, and siblings such as "set" and "list" up to a third.
+_SHARE_GIVEN_TO_A_TWIN, _CONFUSED_IF_LIKELY, _CONFUSED_IF_CERTAIN = 0.4, 0.25, 0.5
+_SHARE_OF_NEW_ROUTES = 1 / 3
 _SHARE_REMOVED = 0.5
 
 
@@ -44,14 +47,21 @@ def causes(clashes: Clashes) -> list[Cause]:
         found.append(Cause("relabels", relabelled, sum(clashes.sure.values())))
     if clashes.removed > _SHARE_REMOVED * clashes.examples:
         found.append(Cause("removes", clashes.removed, clashes.examples))
-    for overlap in filter(_is_the_other, clashes.overlaps):
-        kind: Literal["renames", "mislabels"] = "renames" if overlap.is_new else "mislabels"
-        found.append(Cause(kind, overlap.given_other, overlap.rows, overlap.route, overlap.other))
+    overlaps = [one for one in clashes.overlaps if one.rows >= _FEWEST_ROWS_OF_AN_OVERLAP]
+    found += [
+        Cause("renames", one.given_other, one.rows, one.route, one.other)
+        for one in _twins(overlaps, clashes.new_routes)
+    ]
+    for one in overlaps:
+        if not one.is_new and one.given_any >= _SHARE_MISLABELLED * one.rows:
+            found.append(Cause("mislabels", one.given_any, one.rows, one.route, one.other))
     by_route = defaultdict(list)
     for one in [] if found else clashes.contradictions:  # What the others explain needs no second cause.
         by_route[one.was].append(one)
     for route, lost in by_route.items():
-        if _families(lost) >= max(_FEWEST_OF_A_ROUTE, _SHARE_OF_A_ROUTE * clashes.sure[route]):
+        relabelled = _families([one for one in lost if one.relabelled])
+        fewest = 0 if relabelled >= _FEWEST_RELABELLED_OF_A_ROUTE else _MANY_FAMILIES
+        if _families(lost) >= max(fewest, _SHARE_OF_A_ROUTE * clashes.sure[route]):
             takers = [one.now for one in lost]
             found.append(
                 Cause("takes over", _families(lost), clashes.sure[route], max(takers, key=takers.count), route)
@@ -59,11 +69,12 @@ def causes(clashes: Clashes) -> list[Cause]:
     return found
 
 
-def _is_the_other(overlap: Overlap) -> bool:
-    """A new route's nearest old one may well get its rows. Only a twin cannot be told from it afterwards."""
-    is_given = overlap.given_other >= _SHARE_GIVEN_TO_THE_OTHER * overlap.rows
-    is_confused = overlap.confused >= _SHARE_CONFUSED * overlap.both
-    return overlap.rows >= _FEWEST_ROWS_OF_AN_OVERLAP and is_given and (is_confused or not overlap.is_new)
+def _twins(overlaps: list[Overlap], new_routes: int) -> list[Overlap]:
+    """New routes that the refit cannot tell from an old one. Among many new routes, a few look so by chance."""
+    near = [one for one in overlaps if one.is_new and one.given_other >= _SHARE_GIVEN_TO_A_TWIN * one.rows]
+    likely = [one for one in near if one.confused >= _CONFUSED_IF_LIKELY * one.both]
+    is_certain = any(one.confused >= _CONFUSED_IF_CERTAIN * one.both for one in likely)
+    return likely if is_certain or len(likely) >= _SHARE_OF_NEW_ROUTES * new_routes else []
 
 
 def _families(contradictions: list[Contradiction]) -> int:

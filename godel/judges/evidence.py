@@ -65,6 +65,8 @@ class Overlap(Message):
     rows: int
     other: int
     given_other: int
+    given_any: int
+    """Those that it gives any route but their label."""
     both: int
     """The rows of the two routes."""
     confused: int
@@ -78,6 +80,7 @@ class Clashes(Message):
     sure: dict[int, int] = {}
     """By route, the families with an answer that was confident and right."""
     overlaps: list[Overlap] = []
+    new_routes: int = 0
     brought: int = 0
     """Labels that are new."""
     removed: int = 0

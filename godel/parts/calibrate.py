@@ -22,6 +22,10 @@ _FAMILIES_FOR_HALF_TRUST = 30
 _LEAST_LOSS_ALLOWED = 0.02
 _REFUSALS_PER_MISTAKE = 1.25
 
+_BLUR_OF_AUDIT_ROWS = 0.02
+_USUAL_DISTANCE_FROM_DEFAULT = 0.1
+_WORTH_OF_ALL_SEED_EXAMPLES = 100
+
 
 class OutOfFold(NamedTuple):
     signals: Signals
@@ -43,11 +47,32 @@ class OutOfFold(NamedTuple):
 
 def calibrate(seen: OutOfFold, background: Array, routes: int) -> Calibration:
     threshold = np.array([_threshold(seen, background)])
+    if seen.draws.any():
+        threshold[0] = _live_threshold(seen.take(seen.draws > 0), threshold[0], background)
+        seen = _as_traffic(seen)
     coefficients = _fit_confidence(seen) if routes > 1 else _confidence_by_nearness(seen, threshold[0])
     leaning = Calibration(coefficients, threshold, np.empty((0, 2))).lean(seen.signals)
     answered = leaning.in_scope
     precisions = _precisions(leaning.confidence[answered], seen.right[answered], seen.weights[answered])
     return Calibration(coefficients, threshold, precisions)
+
+
+def _live_threshold(audited: OutOfFold, default: float, background: Array) -> float:
+    """From the default towards the threshold that is most accurate on traffic, as far as the rows show it."""
+    scope, draws = audited.signals.scope, audited.draws
+    # Traffic with no strangers so far is no reason to give a route to gibberish.
+    grid = np.linspace(min(default, float(background.max())), max(default, scope.max()), 200)
+    given = expit((scope - grid[:, None]) / _BLUR_OF_AUDIT_ROWS) * audited.signals.fits
+    gains = given @ (draws * (audited.right.astype(int) - (audited.labels == NO_ROUTE)))
+    # Each threshold counts by how likely it is to be the best, so that no single row decides.
+    likelihood = np.exp(gains - gains.max() - ((grid - default) / _USUAL_DISTANCE_FROM_DEFAULT) ** 2 / 2)
+    return float(likelihood @ grid / likelihood.sum())
+
+
+def _as_traffic(seen: OutOfFold) -> OutOfFold:
+    """Audit rows count as often as they were drawn. Seed examples flatter, so together they count as a few."""
+    others = seen.weights * (seen.draws == 0)
+    return seen._replace(weights=seen.draws + others * min(1, _WORTH_OF_ALL_SEED_EXAMPLES / max(others.sum(), 1)))
 
 
 def _fit_confidence(seen: OutOfFold) -> Array:

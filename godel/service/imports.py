@@ -136,6 +136,6 @@ def _in_words(cause: Cause, names: dict[int, str]) -> str:
         case "takes over":
             return f"{other} would lose {share} examples that the router gets confidently right, mostly to {route}"
         case "mislabels":
-            return f"{share} rows that it labels {route} are confidently {other}; the labels may be swapped"
+            return f"{share} rows that it labels {route} are confidently another route's, mostly {other}"
         case "removes":
             return f"it removes {share} examples; the file may be cut short"

@@ -11,8 +11,7 @@ from godel.store.tables.audits import Audit, latest_audits
 FEWEST_AUDIT_ROWS = 5
 """What one round of `review` gives. The interval says how little that shows."""
 
-# The router changes, so older rows say less about it. All that the variant in force decided are used too.
-_LATEST_ROWS = 100
+_FEWEST_OF_THE_LATEST, _MOST_OF_THE_LATEST = 30, 500
 _AUDITS_SEARCHED = 2000
 _Z_FOR_95_PERCENT = 1.96
 
@@ -48,7 +47,9 @@ def labelled_audits(db: sqlite3.Connection) -> list[Audit]:
 
 
 def live_figures(audits: Sequence[Audit], variant: str, target_precision: float | None) -> Live | None:
-    rows = [row for at, row in enumerate(reversed(audits)) if at < _LATEST_ROWS or row.variant == variant]
+    """On the later half of the rows, since the router changes, and on all that the variant in force decided."""
+    latest = min(max(len(audits) // 2, _FEWEST_OF_THE_LATEST), _MOST_OF_THE_LATEST)
+    rows = [row for at, row in enumerate(reversed(audits)) if at < latest or row.variant == variant]
     if len(rows) < FEWEST_AUDIT_ROWS:
         return None
     given = [row.assurance >= (target_precision or 0) for row in rows]
@@ -65,8 +66,13 @@ def live_figures(audits: Sequence[Audit], variant: str, target_precision: float 
 
 
 def _share(marks: Sequence[bool]) -> Share:
-    """Wilson's interval. Importing scipy for it would treble the time of `godel status`."""
-    count, value, z = len(marks), sum(marks) / len(marks), _Z_FOR_95_PERCENT
-    centre = (count * value + z**2 / 2) / (count + z**2)
-    reach = z * math.sqrt(count * value * (1 - value) + z**2 / 4) / (count + z**2)
-    return Share(value=round(value, 4), low=round(max(0, centre - reach), 4), high=round(centre + reach, 4), of=count)
+    """Wilson's interval, with the continuity correction. To import scipy would treble the time of `godel status`."""
+    count, z = len(marks), _Z_FOR_95_PERCENT
+
+    def lower_bound(hits: float) -> float:
+        if (hits := hits - 0.5) < 0:
+            return 0.0
+        return (hits + z**2 / 2 - z * math.sqrt(hits * (1 - hits / count) + z**2 / 4)) / (count + z**2)
+
+    low, high = lower_bound(sum(marks)), 1 - lower_bound(count - sum(marks))
+    return Share(value=round(sum(marks) / count, 4), low=round(low, 4), high=round(high, 4), of=count)

@@ -40,6 +40,7 @@ def clashes(brought: Brought, old: Comparison, after: Decisions, known: Array) -
         contradictions=contradictions,
         sure=Counter(label for label, _ in set(zip(sure.label.tolist(), sure.family.tolist(), strict=True))),
         overlaps=_overlaps(brought, after, new_routes),
+        new_routes=len(new_routes),
         brought=len(brought.examples),
     )
 
@@ -61,6 +62,7 @@ def _overlaps(brought: Brought, after: Decisions, new_routes: set[int]) -> list[
                     rows=int(own.sum()),
                     other=other,
                     given_other=count,
+                    given_any=len(given),
                     both=int(both.sum()),
                     confused=int((after.best[both] == route + other - after.label[both]).sum()),
                 )

@@ -20,7 +20,7 @@ from godel.store.tables.imports import all_imports
 from godel.store.tables.questions import reviewed_examples
 from godel.trials.clashes import Brought, clashes
 from godel.trials.comparison import Comparison
-from godel.trials.strangers import none_rows, written_strangers
+from godel.trials.strangers import none_rows, scattered_rows, written_strangers
 from godel.trials.surprises import surprising
 
 _ACCURACY_OF_A_REAL_ROUTE = 0.5
@@ -80,6 +80,8 @@ class Refit:
         new, scored = self._new_rows(decisions)
         meant = {e.route for e in self._new if self._import_of[e.id] in self._meant}
         written = written_strangers(self._bench, self._terms, self._before, after, meant)
+        brought = self._brought()
+        strays = [e for e, route in zip(brought.examples, brought.answers.route, strict=True) if e.route and not route]
         audited = {example.text_id for example in examples if example.draws}
         is_live = sum(example.draws for example in examples) >= AUDIT_ROWS_FOR_THRESHOLDS
         return Evidence(
@@ -93,15 +95,20 @@ class Refit:
             strangers=[
                 none_rows([self._unmeant(old, meant), new.take(scored)]),
                 *([] if self._lost_routes else written),
+                scattered_rows(self._bench, self._before, strays),
             ],
-            clashes=self._clashes(old, decisions),
+            clashes=self._clashes(brought, old, decisions),
         )
 
-    def _clashes(self, old: Comparison, after: Decisions) -> Clashes:
-        if not (on_trial := set(self._imports) - self._meant):
-            return Clashes()
+    def _brought(self) -> Brought:
+        """What the imports on trial say that the user has not vouched for."""
+        on_trial = set(self._imports) - self._meant
         rows = [at for at, e in enumerate(self._new) if self._import_of[e.id] in on_trial and e.id not in self._vouched]
-        brought = Brought([self._new[at] for at in rows], Answers(*(column[rows] for column in self._answers)))
+        return Brought([self._new[at] for at in rows], Answers(*(column[rows] for column in self._answers)))
+
+    def _clashes(self, brought: Brought, old: Comparison, after: Decisions) -> Clashes:
+        if not set(self._imports) - self._meant:
+            return Clashes()
         texts = {example.text_id for example in self._corpus}
         removed = sum(one in self._claimed and one[0] not in texts for one in self._dropped)
         found = clashes(brought, old, after, known=self._fitted.labels(self._terms))

@@ -1,5 +1,6 @@
 """What must get no route, and what two routers make of it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle, islice
 from pathlib import Path
@@ -13,6 +14,7 @@ from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE, Route
 from godel.runtime.terms import Terms
+from godel.store.tables.examples import Example
 from godel.trials.comparison import Comparison
 
 _UNRELATED = Path(__file__).with_name("unrelated.txt")
@@ -27,6 +29,11 @@ _NON_REQUESTS = (
 _MOST_NON_REQUESTS = 150
 # A new route has some neighbours among any texts. One that gathers more than this is a catch-all.
 _EXCUSED_FOR_A_NEW_ROUTE = 2
+
+
+_FEWEST_ROWS_THAT_CAN_BE_SCATTERED = 10
+# Of the way from how alike unrelated texts are to being the same. The broadest real routes lie twice as far along.
+_LIKENESS_OF_A_ROUTE = 0.05
 
 
 def none_rows(comparisons: Iterable[Comparison]) -> Strangers:
@@ -45,7 +52,7 @@ def written_strangers(
     known = set(terms.current(before.council.routes).tolist())
     acting = [route for id, route in terms.routes.items() if id in known and not route.read_only]
     kinds = {
-        "unrelated texts": _UNRELATED.read_text(encoding="utf-8").splitlines()[1:],
+        "unrelated texts": _unrelated(),
         "non-requests": _non_requests(acting),
     }
     found = []
@@ -60,6 +67,31 @@ def written_strangers(
         refused = int(((old != NO_ROUTE) & (new == NO_ROUTE)).sum())
         found.append(Strangers(kind=kind, count=len(texts), newly_routed=routed, newly_refused=refused))
     return found
+
+
+def scattered_rows(bench: Workbench, before: Model, strays: Sequence[Example]) -> Strangers:
+    """Unrelated talk under a route's name. `strays` got no route so far, and an import gives each of them one."""
+    encoders, by_route, scattered = before.variant.encoders, defaultdict(list), []
+    for example in {(one.route, one.family): one for one in strays}.values():
+        by_route[example.route].append(example)
+    for rows in by_route.values():
+        if len(rows) >= _FEWEST_ROWS_THAT_CAN_BE_SCATTERED:
+            by_chance = _likeness(bench.vectors(encoders, _unrelated()))
+            if _likeness(bench.stored_vectors(encoders, rows)) < by_chance + _LIKENESS_OF_A_ROUTE * (1 - by_chance):
+                scattered += rows
+    return Strangers(
+        kind="rows with nothing in common", count=len(scattered), newly_routed=len(scattered), newly_refused=0
+    )
+
+
+def _likeness(vectors: Array) -> float:
+    """The mean cosine between two of them."""
+    total, count = vectors.sum(axis=0), len(vectors)
+    return float((total @ total - count) / (count * (count - 1)))
+
+
+def _unrelated() -> list[str]:
+    return _UNRELATED.read_text(encoding="utf-8").splitlines()[1:]
 
 
 def _non_requests(routes: Sequence[Route]) -> list[str]:
