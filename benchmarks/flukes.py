@@ -21,7 +21,6 @@ from godel.runtime.model import Model
 from godel.store import Store
 from godel.store.tables.examples import training_examples
 from godel.store.tables.routes import all_routes
-from godel.trials.measure import pair
 from tests.promises.years import LABELS_A_DAY, pairs_of, simulated_year, year
 
 YEARS, NIGHTS, REAL_CORPORA, SEEDS = 1000, 365, 15, 31

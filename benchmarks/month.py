@@ -108,7 +108,7 @@ def retrained(model: Model, user: User, test: Rows) -> Iterator[float]:
         yield percent((best == [label for _, label in test]).tolist())
 
 
-def month(data: Path, corpus: str, scenario: str, settings: str, ray: bool) -> None:
+def month(data: Path, corpus: str, scenario: str, settings: str, ray: bool, with_peer: bool) -> None:
     user, test = User(data, corpus, scenario), read(data / corpus / "test.csv")
     with workspace(settings) as home:
         godel(home, "init", data / corpus / "train_10.csv")
@@ -122,7 +122,15 @@ def month(data: Path, corpus: str, scenario: str, settings: str, ray: bool) -> N
                 events["strangers_refused"] = percent(
                     not d.route for d in decide(home, [(t, NONE) for t in user.strangers])
                 )
-            report("month", corpus=corpus, scenario=scenario, day=day, godel=right, retrained=next(peer), **events)
+            report(
+                "month",
+                corpus=corpus,
+                scenario=scenario,
+                day=day,
+                godel=right,
+                retrained=next(peer) if with_peer else None,
+                **events,
+            )
         report("verify", **godel(home, "verify").output[0])
 
 
@@ -158,6 +166,7 @@ def _a_day(home: Path, user: User, day: int, ray: bool) -> dict[str, object]:
         "trials": len(lines),
         "pending": state.pending and f"{state.pending.axis}: {state.pending.standing}",
         "disagreements": sum(question["kind"] == "disagreement" for question in questions),
+        "live": state.live and state.live.accuracy.model_dump(),
         "held": state.held_for_review,
         "seconds": round(seconds),
     }
@@ -170,8 +179,16 @@ if __name__ == "__main__":
     parser.add_argument("--scenario", nargs="+", choices=SCENARIOS, default=SCENARIOS)
     parser.add_argument("--without-deep", action="store_true", help="rest the deep axis, as on a plain install")
     parser.add_argument("--without-ray", action="store_true", help="take the same turns by plain calls")
+    parser.add_argument("--without-peer", action="store_true", help="leave out the retrained probe")
     arguments = parser.parse_args()
     settings = WITHOUT_DEEP if arguments.without_deep else ""
     for scenario in arguments.scenario:
         for corpus in arguments.corpus:
-            month(arguments.data, corpus, scenario, settings, ray=not arguments.without_ray)
+            month(
+                arguments.data,
+                corpus,
+                scenario,
+                settings,
+                ray=not arguments.without_ray,
+                with_peer=not arguments.without_peer,
+            )

@@ -64,7 +64,10 @@ def assistant(_assistant, tmp_path):
 
 @pytest.fixture
 def plain(_plain, tmp_path):
-    """The demo's routes with a test file, and a recipe so weak that an adapter provably beats it."""
+    """The demo's routes with a test file, and a crippled recipe.
+
+    An adapter provably beats it, which shows that adoption works, and not that adapters beat the default recipe.
+    """
     return shutil.copytree(_plain, tmp_path / "plain")
 
 

@@ -14,6 +14,7 @@ from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
 from godel.sandbox.program import Program
 from godel.service import submissions
+from godel.service.nights import refit_now
 from godel.settings import load_settings
 
 # Deep training has tests of its own, and would slow every other night.
@@ -39,8 +40,8 @@ def godel(home, *arguments, **options):
     return subprocess.run(command(home, *arguments), capture_output=True, text=True, timeout=400, **options)
 
 
-def godel_json(home, *arguments):
-    done = godel(home, *arguments, "--json")
+def godel_json(home, *arguments, **options):
+    done = godel(home, *arguments, "--json", **options)
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -96,3 +97,8 @@ def submit(store, source, kind="skill", name="tried", **options):
 
 def refusers(line):
     return [found.judge for found in line.verdicts if not found.passed]
+
+
+def one_refit(store):
+    (line,) = refit_now(store)
+    return line

@@ -1,10 +1,10 @@
-"""The same recipe, on the corpus as edited: first the lessons, then each waiting import by itself."""
+"""The same recipe, on the corpus as edited: each waiting import by itself, then any lessons that none took along."""
 
 from collections.abc import Collection
 
 from godel.axes.axis import Axis, Situation
 from godel.axes.turn import Proposal
-from godel.corpus.imports import waiting_imports
+from godel.store.tables.imports import State, all_imports
 from godel.store.tables.state import corpus_state
 
 REFIT = "refit"
@@ -14,7 +14,7 @@ _MOST_TRIED_ONLY_APART = 4
 
 
 def subject(imports: Collection[int]) -> str:
-    """What a refit is about. A night gives each subject one turn."""
+    """What a refit is about."""
     return f"{REFIT} of {sorted(imports)}"
 
 
@@ -24,19 +24,24 @@ class RefitAxis(Axis):
 
     def proposals(self, situation: Situation) -> list[Proposal]:
         corpus, variant = corpus_state(situation.store.db), situation.variant
-        waiting = {one.number: one.revision for one in waiting_imports(situation.store.db)}
-        subjects: list[dict[int, int]] = [{}] if variant.corpus_revision < corpus.due else []
-        subjects += [waiting] if len(waiting) > _MOST_TRIED_ONLY_APART else []
+        imports = all_imports(situation.store.db)
+        waiting = {one.number: one.revision for one in imports if one.state == State.WAITING}
+        untried = {one.number: one.revision for one in imports if one.state == State.WAITING and not one.line}
+        subjects = [untried] if len(untried) > _MOST_TRIED_ONLY_APART else []
         subjects += [{number: since} for number, since in waiting.items()]
+        if variant.corpus_revision < corpus.due:
+            # After an undo the router in force is no standard, and no import may slip in on that.
+            after_undo = any(one.state == State.UNDONE and one.revision > variant.corpus_revision for one in imports)
+            subjects.insert(0 if after_undo else len(subjects), {})
         # Any edit gives another try: a changed pin or declaration may lift a refusal.
         return [
             Proposal(
                 name=f"corpus revision {corpus.revision}",
                 recipe=variant.recipe,
-                imports=imports,
-                once=f"{corpus.edits} {imports}" if imports else corpus.edits,
+                imports=taken,
+                once=f"{corpus.edits} {taken} {variant.corpus_revision}" if taken else corpus.edits,
             )
-            for imports in subjects
+            for taken in subjects
         ]
 
     def note(self, situation: Situation, untried: int) -> str:

@@ -1,6 +1,7 @@
 "use strict";
 
 const WHY = {
+  audit: "Drawn at random, to measure the router",
   disagreement: "The router and a pending candidate disagree",
   unsure: "The router is unsure",
 };

@@ -56,8 +56,11 @@ def is_current(verdict: Verdict) -> bool:
 def judge(name: str, evidence: Evidence) -> Verdict:
     """Never raises: a judge that crashes or lacks evidence has not passed."""
     try:
-        needed = {part: getattr(evidence, part) for part in inspect.signature(JUDGES[name]).parameters}
-        if lacking := [part for part, given in needed.items() if given is None]:
+        parameters = inspect.signature(JUDGES[name]).parameters
+        needed = {part: getattr(evidence, part) for part in parameters}
+        if lacking := [
+            part for part, given in needed.items() if given is None and parameters[part].default is not None
+        ]:
             return _verdict(name, False, f"lacks evidence: {', '.join(lacking)}")
         passed, reason = JUDGES[name](**needed)
     except Exception as error:

@@ -11,7 +11,8 @@ _FEWEST_RELABELLED_OF_A_ROUTE, _SHARE_OF_A_ROUTE = 3, 0.5
 _FEWEST_ROWS_OF_AN_OVERLAP = 5
 _SHARE_MISLABELLED = 0.6
 # Two names for one route are confused about half of the time, and siblings such as "set" and "list" up to a third.
-_SHARE_GIVEN_TO_A_TWIN, _CONFUSED_IF_LIKELY, _CONFUSED_IF_CERTAIN = 0.4, 0.25, 0.5
+_CONFUSED_IF_POSSIBLE, _CONFUSED_IF_LIKELY, _CONFUSED_IF_CERTAIN = 0.1, 0.25, 0.5
+_SHARE_GIVEN_TO_A_TWIN = 0.4
 _SHARE_OF_NEW_ROUTES = 1 / 3
 _SHARE_REMOVED = 0.5
 
@@ -74,7 +75,9 @@ def _twins(overlaps: list[Overlap], new_routes: int) -> list[Overlap]:
     near = [one for one in overlaps if one.is_new and one.given_other >= _SHARE_GIVEN_TO_A_TWIN * one.rows]
     likely = [one for one in near if one.confused >= _CONFUSED_IF_LIKELY * one.both]
     is_certain = any(one.confused >= _CONFUSED_IF_CERTAIN * one.both for one in likely)
-    return likely if is_certain or len(likely) >= _SHARE_OF_NEW_ROUTES * new_routes else []
+    if not is_certain and len(likely) < _SHARE_OF_NEW_ROUTES * new_routes:
+        return []
+    return [one for one in near if one.confused >= _CONFUSED_IF_POSSIBLE * one.both]
 
 
 def _families(contradictions: list[Contradiction]) -> int:

@@ -6,3 +6,10 @@ class Finding(NamedTuple):
 
     passed: bool
     reason: str
+
+
+def with_rankings(served: Finding, ranked: Finding | None) -> Finding:
+    """One test of the answers as they are served, and the same of the top route alone."""
+    if ranked is None:
+        return served
+    return Finding(served.passed and ranked.passed, f"{served.reason}. By the top route alone, {ranked.reason}")

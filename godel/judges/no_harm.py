@@ -1,13 +1,17 @@
 """Does the candidate lose next to nothing?"""
 
 from godel.judges.evidence import Pairs
-from godel.judges.finding import Finding
+from godel.judges.finding import Finding, with_rankings
 from godel.judges.statistics import CHI_SQUARED_NEEDED, Tally
 
 _LARGEST_NET_LOSS = 4
 
 
-def no_harm(pairs: Pairs) -> Finding:
+def no_harm(pairs: Pairs, rankings: Pairs | None = None) -> Finding:
+    return with_rankings(_loss(pairs), rankings and _loss(rankings))
+
+
+def _loss(pairs: Pairs) -> Finding:
     tally = Tally.of(pairs)
     loss = max(0, -tally.net)
     reason = (

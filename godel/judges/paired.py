@@ -4,14 +4,19 @@ import math
 from bisect import bisect_left
 
 from godel.judges.evidence import Pairs
-from godel.judges.finding import Finding
+from godel.judges.finding import Finding, with_rankings
 from godel.judges.statistics import CHI_SQUARED_NEEDED, Tally, sign_test
 
 _NET_NEEDED = 4
 _LARGEST_GROWTH_NAMED = 20
 
 
-def paired(pairs: Pairs, level: float) -> Finding:
+def paired(pairs: Pairs, level: float, rankings: Pairs | None = None) -> Finding:
+    """A lucky threshold moves many answers at once, so the gain must show without the thresholds too."""
+    return with_rankings(_gain(pairs, level), rankings and _gain(rankings, level))
+
+
+def _gain(pairs: Pairs, level: float) -> Finding:
     tally = Tally.of(pairs)
     p = sign_test(tally.families_better, tally.families_worse)
     reason = (

@@ -49,10 +49,13 @@ class Turns:
     """The most promising candidate that was refused only for want of proof."""
 
     def sitting_out(self) -> list[str]:
-        """Edits that keep coming would give refit every turn, so a subject gets another only after another adoption."""
+        """Edits that keep coming would give refit every turn, so what it has tried waits for an adoption."""
         deciding = (line for line in reversed(self.lines) if line.axis == REFIT or line.outcome == "adopted")
-        subjects = [subject(line.imports) for line in takewhile(lambda line: line.axis == REFIT, deciding)]
-        return [*self.failures, *subjects, *([REFIT] if len(subjects) >= _MOST_REFITS_IN_A_ROW else [])]
+        refits = list(takewhile(lambda line: line.axis == REFIT, deciding))
+        refused = takewhile(lambda line: line.outcome != "adopted", refits)
+        tried = [*(line for line in refits if not line.imports), *refused]
+        is_enough = len(refits) >= _MOST_REFITS_IN_A_ROW
+        return [*self.failures, *(subject(line.imports) for line in tried), *([REFIT] if is_enough else [])]
 
 
 def take_turns(

@@ -72,7 +72,7 @@ def refit_standing(store: Store) -> str:
 
 
 def refit_now(store: Store, progress: "Progress | None" = None) -> list[LedgerLine]:
-    """The refit panel, by day and without Ray: on the lessons, then on each waiting import."""
+    """The refit panel, by day and without Ray: on each waiting import, and on the lessons."""
     from godel.night.day_crew import DayCrew
 
     settings, turns = load_settings(store.home), Turns()

@@ -136,7 +136,7 @@ def _is_before(line: LedgerLine, night: Night) -> bool:
 
 
 def _entry(store: Store, line: LedgerLine) -> Entry:
-    entry = Entry(**{name: value for name, value in line if name in Entry.model_fields})
+    entry = Entry(**{name: value for name, value in line if name in Entry.model_fields}).but(proposal=line.subject)
     try:
         found = details(store, line)
     except BadInput as damage:
@@ -175,7 +175,9 @@ def _lineage(store: Store) -> Iterator[Ancestor]:
     for line in store.ledger.head_moves():
         if line.outcome == "adopted" and line.variant == wanted:
             fields = {name: value for name, value in line if name in Ancestor.model_fields}
-            yield Ancestor(**fields).but(variant=short(line.variant), summary=_summary(store, settings, line))
+            yield Ancestor(**fields).but(
+                variant=short(line.variant), proposal=line.subject, summary=_summary(store, settings, line)
+            )
             wanted = line.parent
 
 

@@ -21,9 +21,10 @@ def promise(trial: Trial) -> float:
 
     0 for a lead too slight to spend the user's labels on.
     """
-    if trial.evidence.pairs is None:
+    served = trial.evidence.pairs
+    if served is None or Tally.of(served).net <= 0:
         return 0.0
-    tally = Tally.of(trial.evidence.pairs)
+    tally = Tally.of(trial.evidence.rankings or served)  # Its bets will be on the top route.
     lead = tally.families_better - tally.families_worse
     earned = lead**2 / (2 * (tally.families_better + tally.families_worse)) if lead >= _LEAST_LEAD else 0.0
     return earned if earned >= _LEAST_PROMISE and tally.net > 0 else 0.0

@@ -62,7 +62,7 @@ def can_isolate():
     return tools and subprocess.run(["unshare", "-rn", "true"], capture_output=True).returncode == 0
 
 
-def test_a_night_on_ray_takes_the_turns_that_next_names_and_matches_plain_calls(plain, tmp_path):
+def test_a_night_on_ray_mends_a_crippled_recipe_in_the_turns_that_next_names_as_plain_calls_do(plain, tmp_path):
     twin = shutil.copytree(plain, tmp_path / "twin")
     (plain / "godel.toml").write_text(ALWAYS_OPEN + WITHOUT_DEEP)
     (upcoming,) = godel_json(plain, "next")

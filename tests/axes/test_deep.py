@@ -47,7 +47,7 @@ def trained(_small, tmp_path_factory):
 
 
 @pytest.fixture
-def deep_store(store, trained):
+def forced_deep(store, trained):
     """The deep candidate in force. Four easy routes could never prove it, so its verdicts are overruled."""
     crew = crew_for(store)
     crew.conclude(trained[0], [verdict.but(passed=True) for verdict in crew.judge(trained[0])])
@@ -88,20 +88,20 @@ def test_the_encoder_that_serves_is_the_one_that_was_trained_and_costs_the_same(
     assert (record.size, record.arithmetic) == (before.size, before.arithmetic)
 
 
-def test_it_serves_without_torch(deep_store):
+def test_a_deep_variant_that_was_forced_in_serves_without_torch(forced_deep):
     program = "import sys, godel; print(godel.Router.open('home').route('is it raining').route, 'torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["weather", "False"]
 
 
-def test_refits_and_adapters_build_on_the_deep_weights_of_each_fold(deep_store, monkeypatch):
+def test_refits_and_adapters_build_on_each_folds_weights_of_a_deep_variant_that_was_forced_in(forced_deep, monkeypatch):
     monkeypatch.setattr(encoders, "train_deep", None)
-    deep = deep_store.in_force()
-    edit.teach(deep_store, "is it foggy", "weather")
-    assert one_turn(deep_store, "refit").outcome == "adopted"
-    crew = crew_for(deep_store)
-    for variant in (deep_store.in_force(), crew.propose(crew.plan("adapter").turn).variant):
+    deep = forced_deep.in_force()
+    edit.teach(forced_deep, "is it foggy", "weather")
+    assert one_turn(forced_deep, "refit").outcome == "adopted"
+    crew = crew_for(forced_deep)
+    for variant in (forced_deep.in_force(), crew.propose(crew.plan("adapter").turn).variant):
         assert (variant.encoders, variant.fold_encoders) == (deep.encoders, deep.fold_encoders)
-    with Router.open(deep_store.home) as router:
+    with Router.open(forced_deep.home) as router:
         assert router.route("is it misty").route == "weather"
 
 

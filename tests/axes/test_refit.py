@@ -8,7 +8,7 @@ from godel.service import edit, history
 from godel.service.create import create
 from godel.service.nights import refit_now
 from godel.store import Store
-from tests.helpers import SMALL, crew_for, verdict, write_csv
+from tests.helpers import SMALL, crew_for, one_refit, verdict, write_csv
 
 LATER = requests(slice(12, 26), fillings=4)
 SWAPS = {"get_weather": "get_news", "get_news": "get_weather", "set_timer": "set_alarm", "set_alarm": "set_timer"}
@@ -22,7 +22,7 @@ def store(assistant):
 
 def refit(store, rows):
     edit.add(store, [write(store.home.parent / "new.jsonl", rows)])
-    return refit_now(store)
+    return one_refit(store)
 
 
 def test_true_labels_are_adopted(store):
@@ -37,7 +37,7 @@ def test_swapped_labels_are_refused_and_the_router_stays(store):
     line = refit(store, [Request(r.text, SWAPS[r.label], r.text) for r in LATER if r.label in SWAPS])
     assert not verdict(line, "no_drift").passed
     assert (line.outcome, store.ledger.head()) == ("refused", head)
-    assert refit_now(store) is None
+    assert not refit_now(store)
 
 
 def test_a_pinned_sentence_vetoes_a_refit_that_unlearns_it(store):
@@ -47,7 +47,7 @@ def test_a_pinned_sentence_vetoes_a_refit_that_unlearns_it(store):
     assert [v.judge for v in line.verdicts if not v.passed] == ["goals"]
     assert history.details(store, line).broken_goals[0].went_to == "other"
     edit.pin(store, "what is the weather forecast for tomorrow", "other")
-    assert refit_now(store).outcome == "adopted"
+    assert one_refit(store).outcome == "adopted"
 
 
 def test_a_surprising_label_is_held_until_the_user_teaches_it(store):
@@ -57,13 +57,13 @@ def test_a_surprising_label_is_held_until_the_user_teaches_it(store):
     line = refit(store, [Request(text, "delete_file", text)])
     assert history.details(store, line).held_texts == [text]
     edit.teach(store, text, "delete_file")
-    assert refit_now(store).held == 0
+    assert one_refit(store).held == 0
 
 
 def test_corrections_are_trained_on_but_never_scored(store):
     scored = store.ledger.line(1).summary.examples
     edit.teach(store, "make the room gloomy", "dim_lights")
-    assert refit_now(store).summary.examples == scored
+    assert one_refit(store).summary.examples == scored
 
 
 def test_a_corpus_can_grow_by_many_routes(tmp_path):
@@ -81,7 +81,7 @@ def test_a_new_route_made_of_stray_texts_is_no_excuse(store, tmp_path):
     edit.add(
         store, [write_csv(tmp_path / "a.csv", [(f"{row.text} ok", f"junk_{n % 3}") for n, row in enumerate(strays)])]
     )
-    assert not verdict(refit_now(store), "no_drift").passed
+    assert not verdict(one_refit(store), "no_drift").passed
 
 
 def test_a_trial_gives_the_same_variant_with_and_without_cached_probes(store):
@@ -96,5 +96,5 @@ def test_a_trial_gives_the_same_variant_with_and_without_cached_probes(store):
 
 def test_a_refit_encodes_no_old_row_again(store, encoded, tmp_path):
     edit.add(store, [write_csv(tmp_path / "new.csv", [("is it muggy outside", "weather")])])
-    assert refit_now(store).outcome == "adopted"
+    assert one_refit(store).outcome == "adopted"
     assert encoded & {"is it muggy outside", *(text for text, _ in SMALL)} == {"is it muggy outside"}

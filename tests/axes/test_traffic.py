@@ -81,7 +81,7 @@ def test_it_learns_from_traffic_of_which_half_fits_no_route(assistant):
         observe(store, in_scope + strangers)
         crew = crew_for(store)
         trial = crew.propose(crew.plan("traffic").turn)
-        assert trial.summary.accuracy > store.ledger.line(1).summary.accuracy
+        assert trial.summary.top_accuracy > store.ledger.line(1).summary.top_accuracy
         passed = [verdict.but(passed=True) for verdict in crew.judge(trial)]  # To see how it would serve.
         crew.conclude(trial, passed)
     with Router.open(assistant) as router:
@@ -97,11 +97,11 @@ def test_a_refit_learns_from_the_requests_that_took_the_place_of_those_that_aged
         crew.conclude(trial, [verdict.but(passed=True) for verdict in crew.judge(trial)])
         observe(store, [f"so {text}" for text in first], most=len(first))
         edit.teach(store, "a lesson that calls for a refit", None)
-        day_zero, refit = store.ledger.line(1).summary.accuracy, one_turn(store, "refit")
+        day_zero, refit = store.ledger.line(1).summary.top_accuracy, one_turn(store, "refit")
         # `review` must draw a pending trial's questions from requests that are newer still.
         assert store.in_force().last_request == traffic.unlabelled(store.db)[-1].id > len(first)
     assert refit.outcome == "adopted"
-    assert refit.summary.accuracy - day_zero > (trial.summary.accuracy - day_zero) / 2
+    assert refit.summary.top_accuracy - day_zero > (trial.summary.top_accuracy - day_zero) / 2
 
 
 def test_a_recipes_requests_are_topped_up_only_as_they_age_out(store):

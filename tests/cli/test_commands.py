@@ -7,6 +7,7 @@ import sys
 import pytest
 from filelock import FileLock
 
+from godel import Decision
 from tests.helpers import SMALL, command, godel, godel_json, write_csv
 
 
@@ -31,7 +32,11 @@ def test_a_day_of_use(tmp_path):
     decisions = godel_json(home, "route", "--file", tmp_path / "requests.txt")
     assert [decision["route"] for decision in decisions] == ["weather", None, "music"]
     assert godel(home, "route", "--file", "-", input="is it raining\n").stdout.startswith("weather (")
-    assert set(decisions[0]) == {"route", "best", "confidence", "confident", "alternatives", "variant"}
+    assert (
+        set(decisions[0])
+        == set(Decision.model_fields)
+        > {"route", "best", "confidence", "confident", "alternatives", "variant"}
+    )
     assert decisions[0]["variant"] == status["variant"]
 
     assert "If you meant weather" in godel(home, "teach", "is it foggy", "wether").stdout
@@ -61,7 +66,7 @@ def test_init_shows_progress_on_a_terminal(tmp_path):
     arguments = command(tmp_path / "new", "init", write_csv(tmp_path / "a.csv", SMALL))
     with subprocess.Popen(arguments, stderr=terminal, stdout=terminal, env=os.environ | {"TERM": "xterm"}):
         shown = b""
-        while b"Out of fold" not in shown and b"godel:" not in shown and b"Traceback" not in shown:
+        while b"On your examples" not in shown and b"godel:" not in shown and b"Traceback" not in shown:
             shown += os.read(reader, 65536)
     assert b"fitting" in shown
 
@@ -72,7 +77,11 @@ def test_init_shows_progress_on_a_terminal(tmp_path):
         (["init", "good.csv"], "is a workspace already"),
         (["add", "good.csv", "bad.csv"], "no label column"),
         (["add", "absent.csv"], "absent.csv cannot be read"),
-        (["init", "good.csv", "--home", "other", "--none-label", "New Route"], "spell them alike"),
+        (["undo", "7"], "there is no import 7"),
+        (["accept", "0"], "there is no import 0"),
+        (["undo", "1"], "no route would have an example"),
+        (["routes", "merge", "music", "music"], "merged into itself"),
+        (["eval", "good.csv"], "names a route"),
         (["route"], "either a request or --file"),
         (["teach", "", "music"], "text is empty"),
         (["pin", "hi", "musik"], "did you mean 'music'"),

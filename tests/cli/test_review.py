@@ -4,10 +4,9 @@ import subprocess
 import termios
 import time
 
-from godel.service.nights import refit_now
 from godel.store import Store
 from godel.store.tables import examples
-from tests.helpers import command, godel, godel_json, write_csv
+from tests.helpers import command, godel, godel_json, one_refit, write_csv
 
 TORN = ["play some rain sounds", "email me the forecast", "set a timer for this song"]
 CLEAR = ["what is the weather forecast today", "play some rock music"]
@@ -26,7 +25,7 @@ def origins(home):
 
 def test_it_asks_about_the_least_sure_requests_and_marks_their_answers_as_chosen(home, tmp_path):
     observe(home, CLEAR + TORN + PIZZA)
-    asked = [question["text"] for question in godel_json(home, "review", "-n", 2)]
+    asked = [question["text"] for question in godel_json(home, "review", "-n", 3) if question["kind"] == "unsure"]
     assert asked[0] in TORN
     assert asked[1] not in CLEAR
     godel_json(home, "add", write_csv(tmp_path / "a.csv", [(asked[0], "music"), (CLEAR[0], "weather")]))
@@ -52,7 +51,7 @@ def test_a_held_label_is_asked_about_and_the_answer_replaces_it(assistant, tmp_p
     assert godel_json(assistant, "add", tmp_path / "a.csv", "--now")[0]["refit"] is None, "the same file is no answer"
     assert godel_json(assistant, "add", write_csv(tmp_path / "b.csv", [(text, "get_weather")]))[0]["relabelled"] == 1
     with Store(assistant) as store:
-        assert refit_now(store).held == 0
+        assert one_refit(store).held == 0
 
 
 def test_on_a_terminal_each_answer_is_one_key(home):
@@ -70,7 +69,7 @@ def test_on_a_terminal_each_answer_is_one_key(home):
     assert review.returncode == 0
     assert godel_json(home, "route", questions[0]["text"])[0]["route"] == questions[0]["choices"][1]
     assert godel_json(home, "route", questions[1]["text"])[0]["route"] is None
-    assert godel_json(home, "review") == questions[3:]
+    assert {one["text"] for one in godel_json(home, "review")} == {one["text"] for one in questions[3:]}
 
 
 def _when_it_reads_keys(keyboard):

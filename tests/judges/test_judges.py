@@ -6,7 +6,7 @@ from godel.axes import AXES
 from godel.judges import JUDGES, judge
 from godel.judges.calibration import calibration
 from godel.judges.cost import cost
-from godel.judges.evidence import Evidence, GoalReplay, Goals, Structure, Tensor
+from godel.judges.evidence import Clashes, Evidence, GoalReplay, Goals, Silence, Strangers, Structure, Tensor
 from godel.judges.goals import goals
 from godel.judges.no_drift import no_drift
 from godel.judges.no_harm import no_harm
@@ -24,10 +24,17 @@ KEPT = GoalReplay(
 )
 LOST = KEPT.but(right_after=False, route_after=2)
 BETTER_CALIBRATED = ((200, 1, 1, 1, 1), (40, 0, 0, 1, 0), (20, 1, 1, 0, 0), (20, 0, 0, 0, 0))
+QUIET = Silence(families=500, lost=0, regained=0, spared=0, rightly_refused=0)
+TALK = Strangers(kind="unrelated texts", count=200, newly_routed=0, newly_refused=0)
 GOOD = Evidence(
     level=0.016,
     pairs=pairs_of(*BETTER_CALIBRATED, (10, 0, 1, 0, 0)),
+    rankings=changes(10, 0),
     first_pairs=changes(0, 0),
+    new_pairs=changes(0, 0),
+    silences=[QUIET, QUIET],
+    strangers=[TALK],
+    clashes=Clashes(),
     goals=Goals(replays=[KEPT], curiosity_has_veto=True),
     structure=SOUND,
     cost=LIMITS,
@@ -44,6 +51,9 @@ GOOD = Evidence(
         ("cost", "adapter", {"cost": LIMITS.but(rank=9)}),
         ("no_harm", "rule", {"pairs": pairs_of(*BETTER_CALIBRATED, (5, 1, 0, 0, 0))}),
         ("calibration", "rule", {"pairs": changes(0, 0)}),
+        ("restraint", "adapter", {"strangers": [TALK.but(newly_routed=20)]}),
+        ("coverage", "refit", {"silences": [QUIET, QUIET.but(lost=30)]}),
+        ("new_rows", "refit", {"new_pairs": changes(0, 6)}),
         ("no_drift", "refit", {"first_pairs": changes(0, 6)}),
     ],
 )
@@ -183,3 +193,12 @@ def test_structure_refuses_each_fault(fault):
 @pytest.mark.parametrize("part", Cost.model_fields)
 def test_cost_refuses_one_past_each_limit(part):
     assert not cost(LIMITS.but(**{part: getattr(LIMITS, part) + 1}), LIMITS).passed
+
+
+def test_a_gain_or_a_loss_counts_both_as_served_and_by_the_top_route_alone():
+    gain, nothing, loss = changes(9, 0), changes(0, 0), changes(0, 9)
+    sides = [(gain, gain), (gain, nothing), (nothing, gain)]
+    assert [paired(served, 0.016, ranked).passed for served, ranked in sides] == [True, False, False]
+    sides = [(nothing, nothing), (gain, loss), (loss, gain)]
+    assert [no_harm(served, ranked).passed for served, ranked in sides] == [True, False, False]
+    assert no_harm(gain, loss).reason == f"{no_harm(gain).reason}. By the top route alone, {no_harm(loss).reason}"

@@ -51,7 +51,7 @@ def test_a_turn_names_its_panel_its_parent_its_body_and_its_level(store):
     assert first == Turn(
         axis="adapter",
         proposal=first.proposal,
-        panel=("paired", "goals", "structure", "cost"),
+        panel=("paired", "restraint", "goals", "structure", "cost"),
         key=first.key,
         parent=store.ledger.head(),
         body=1,

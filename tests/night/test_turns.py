@@ -15,7 +15,7 @@ def test_refit_goes_first_then_every_axis_gets_its_turn_and_the_night_ends(store
         line = one_turn(store)
         assert (line.axis, line.proposal, line.level) == (turn.axis, turn.proposal.name, turn.level)
         axes.append(line.axis)
-    # Slots 2 to 5 have no work, so a scan from any of them finds the core, and later wraps round to the adapter.
+    # Skill to encoder have no work, so a scan from any of them finds the core, and later wraps round to the adapter.
     assert axes == ["refit", "adapter", "rule", "core", *["adapter"] * 5, "rule", "adapter", "adapter", "rule"]
     assert verify(store).ok
 
@@ -53,7 +53,7 @@ def test_a_rolled_back_refit_waits_for_the_next_edit(store):
     edit.teach(store, "is it foggy", "weather")
     one_turn(store)
     Adopter(store).rollback()
-    assert crew_for(store).plan(None).turn.axis != "refit" and refit_now(store) is None
+    assert crew_for(store).plan(None).turn.axis != "refit" and not refit_now(store)
     edit.teach(store, "is it hailing", "weather")
     assert crew_for(store).plan(None).turn.axis == "refit"
 

@@ -13,6 +13,8 @@ from godel.parts.dataset import Dataset
 from godel.parts.prototypes import fit_prototypes
 from godel.parts.regression import Adapter, Regression
 from godel.parts.runner import ThreadRunner
+from godel.runtime.route import Route
+from godel.runtime.terms import Terms
 from godel.settings import RecipeSettings
 from godel.store.cache import Cache
 from godel.store.tables.examples import Example
@@ -28,6 +30,10 @@ def clusters(rows=400, routes=8, noise=1.5):
 
 def probabilities(vectors, probe):
     return np.exp(log_softmax(vectors @ probe[:-1] + probe[-1]))
+
+
+def top_accuracy(decisions):
+    return decisions.summary(Terms({id: Route(id, str(id), "", False) for id in range(1, 9)})).top_accuracy
 
 
 def fitted(vectors, labels, recipe=RECIPE):
@@ -76,8 +82,8 @@ def test_prototypes_are_bounded():
 )
 def test_shuffled_labels_score_at_chance_out_of_fold(recipe):
     vectors, columns = clusters()
-    assert fitted(vectors, columns + 1, recipe).decisions.right.mean() > 0.9
-    assert fitted(vectors, np.random.default_rng(2).permutation(columns) + 1, recipe).decisions.right.mean() < 0.2
+    assert top_accuracy(fitted(vectors, columns + 1, recipe).decisions) > 0.9
+    assert top_accuracy(fitted(vectors, np.random.default_rng(2).permutation(columns) + 1, recipe).decisions) < 0.2
 
 
 def test_a_fold_is_answered_without_its_own_labels():
@@ -97,5 +103,5 @@ def test_vectors_that_are_not_finite_are_reported_and_do_not_crash():
 def test_rows_that_the_router_selected_are_not_in_the_reported_accuracy():
     vectors, columns = clusters(noise=3)
     decisions = fitted(vectors, columns + 1).decisions
-    assert decisions.summary().accuracy < 1
-    assert dataclasses.replace(decisions, scored=decisions.best == decisions.label).summary().accuracy == 1
+    assert top_accuracy(decisions) < 1
+    assert top_accuracy(dataclasses.replace(decisions, scored=decisions.best == decisions.label)) == 1

@@ -28,4 +28,4 @@ def shuffled(tmp_path_factory):
 def test_with_shuffled_labels_every_axis_scores_at_chance(shuffled, axis):
     crew = crew_for(shuffled)
     # Chance is 0.25 with a standard error of 0.03. A fit that saw a family's other members would pass 0.6.
-    assert 0.15 < crew.propose(crew.plan(axis).turn).summary.accuracy < 0.35
+    assert 0.15 < crew.propose(crew.plan(axis).turn).summary.top_accuracy < 0.35

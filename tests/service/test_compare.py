@@ -228,11 +228,11 @@ def test_the_command_lists_changes_as_text_and_exits_for_ci(tmp_path):
     assert (allowed.exit_code, len(json.loads(allowed.stdout)["broken"])) == (0, 18)
 
 
-def test_it_needs_no_workspace_and_no_numpy(tmp_path):
+def test_it_needs_no_workspace_and_no_encoder(tmp_path):
     files = as_files(
         tmp_path, *([{"label": r["label"], "intent": r["prediction"]} for r in rows] for rows in sides(6, 0))
     )
     command = ["compare", *files, "--prediction-column", "intent"]
     done = subprocess.run([sys.executable, "-X", "importtime", "-m", "godel", *command], capture_output=True, text=True)
     modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert (done.returncode, modules & {"typer", "numpy", "onnxruntime"}) == (0, {"typer"})
+    assert (done.returncode, modules & {"typer", "tokenizers", "onnxruntime"}) == (0, {"typer"})

@@ -10,7 +10,7 @@ from godel.store.lines import LedgerLine
 from godel.store.tables import traffic
 from godel.trials.adopter import Adopter
 from godel.trials.pending import find_pending
-from tests.helpers import all_turns, crew_for, in_place_of_ray, one_turn, write_csv
+from tests.helpers import all_turns, crew_for, in_place_of_ray, one_refit, one_turn, write_csv
 
 TRUTH = {request.text: request.label for request in requests(slice(0, 26), fillings=3) if request.label}
 
@@ -46,7 +46,7 @@ def test_true_labels_settle_it_and_join_the_corpus_unscored(store):
     refit, settled = one_turn(store), one_turn(store)
     assert (refit.axis, refit.outcome) == ("refit", "adopted")
     assert (settled.axis, settled.outcome, settled.settles) == ("adapter", "adopted", 3)
-    assert [verdict.judge for verdict in settled.verdicts] == ["betting", "goals", "structure", "cost"]
+    assert [verdict.judge for verdict in settled.verdicts] == ["betting", "restraint", "goals", "structure", "cost"]
     assert settled.summary.examples == scored
     assert store.in_force().recipe["probe"]["adapter"]
     assert store.in_force().corpus_revision == store.artefacts.variant(refit.variant).corpus_revision
@@ -79,7 +79,7 @@ def test_a_label_is_scored_once_against_the_answers_stored_with_its_question(sto
 def test_it_is_refitted_whenever_the_router_is_and_leaves_no_old_files(store):
     old = store.artefacts.variant(find_pending(store).variant)
     edit.teach(store, "is it foggy", "get_weather")
-    assert refit_now(store).outcome == "adopted"
+    assert one_refit(store).outcome == "adopted"
     new = store.artefacts.variant(find_pending(store).variant)
     assert (new.recipe, new.parent) == (old.recipe, store.ledger.head())
     assert not (store.home / "artefacts" / old.weights).exists()

@@ -77,7 +77,7 @@ def test_new_families_refund_reads(store, tmp_path):
 def test_its_labels_change_no_verdict(tested, _plain, tmp_path):
     with Store(shutil.copytree(_plain, tmp_path / "other")) as other:
         changed = other.db.execute(
-            "UPDATE examples SET route = 1 WHERE family IN (SELECT id FROM families WHERE fold = 5)"
+            "UPDATE claims SET route = 1 WHERE family IN (SELECT id FROM families WHERE fold = 5)"
         )
         assert changed.rowcount > 100
         assert one_turn(other).but(time="") == one_turn(tested).but(time="")
