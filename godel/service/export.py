@@ -120,10 +120,9 @@ def _records(store: Store) -> list[dict[str, Any]]:
         routes, keys, written = all_routes(store.db), family_keys(store.db), spellings(store.db)
         texts = {e.text_id: tidy(written.get(e.id, e.text)) for e in examples}
         exact = {(texts.get(one.text_id, one.text), one.route): one.goal for one in taught_answers(store.db)}
-    numbers = {family: number for number, family in enumerate(dict.fromkeys(e.family for e in examples), 1)}
     # A family that came from the masked text is left to come from it again, as a name would split it by route.
     rows = {
-        (texts[e.text_id], e.route): ("" if keys[e.family] == shape_of(e.text) else str(numbers[e.family]), e.origin)
+        (texts[e.text_id], e.route): ("" if keys[e.family] == shape_of(e.text) else str(e.family), e.origin)
         for e in examples
         if e.origin != Origin.SKILL  # A skill's route is of no use without the skill.
     }

@@ -35,7 +35,7 @@ def label_by(way, store, tmp_path, text, route):
 def test_it_is_trained_on_but_never_scored(store):
     before = Decisions.decode(store.artefacts.get(store.in_force().decisions))
     add(store, TEXT, 1)
-    assert refit_now(store).outcome == "adopted"
+    assert [line.outcome for line in refit_now(store)] == ["adopted"]
     after = Decisions.decode(store.artefacts.get(store.in_force().decisions))
     assert len(after.example) == len(before.example) + 1
     assert after.example[after.scored].tolist() == before.example.tolist()

@@ -8,6 +8,8 @@ from openpyxl import load_workbook
 
 from godel import BadInput
 from godel.corpus.candidates import add_candidate
+from godel.corpus.imports import settle
+from godel.store.tables.imports import State
 from godel.corpus.intake import add_test_rows
 from godel.corpus.labels import find_route
 from godel.formats import read_examples
@@ -39,6 +41,10 @@ def exact(store):
     return {(taught.text, names.get(taught.route), taught.goal) for taught in examples.taught_answers(store.db)}
 
 
+def add_tests(store, file):
+    return add_test_rows(store.db, read_examples([file], Columns()), file)
+
+
 def test_one_text_under_two_labels_is_kept_and_reported_with_both_rows(empty, tmp_path):
     file = write_csv(tmp_path / "a.csv", [("stop", "music"), ("go", "music"), ("Stop", "timer")])
     (conflict,) = edit.add(empty, [file]).conflicts
@@ -50,7 +56,7 @@ def test_one_text_under_two_labels_is_kept_and_reported_with_both_rows(empty, tm
 
 def test_adding_a_file_again_changes_nothing(empty, tmp_path):
     file = write_csv(tmp_path / "a.csv", [("a", "x"), ("b", "y")])
-    edit.add(empty, [file])
+    settle(empty.db, edit.add(empty, [file]).imports, State.LEARNED, line=1, revision=0)
     revision = corpus_state(empty.db).revision
     again = edit.add(empty, [file])
     assert (again.added, again.known, corpus_state(empty.db).revision) == (0, 2, revision)
@@ -80,7 +86,7 @@ def test_a_refused_file_adds_nothing(empty, tmp_path):
 def test_test_rows_that_would_flatter_the_router_are_left_out(empty, tmp_path):
     edit.add(empty, [write_csv(tmp_path / "a.csv", [("wait 5 minutes", "x")])])
     file = write_csv(tmp_path / "t.csv", [("wait 9 minutes", "x"), ("hold on", "x"), ("hi", "unknown")])
-    intake = add_test_rows(empty.db, read_examples([file], Columns()))
+    intake = add_tests(empty, file)
     assert [place.line for place, _ in intake.left_out] == [2, 4]
     assert [example.text for example in examples.test_examples(empty.db)] == ["hold on"]
 
@@ -166,7 +172,7 @@ def test_an_export_overrules_nothing_and_its_marked_rows_test_nothing(store, tmp
     edit.pin(store, "any tunes", "music")
     rows = [("any tunes", "weather", "pin"), (SMALL[0][0], "other", "call"), ("any hail", "weather", "correction")]
     file, before = write_csv(tmp_path / "a.csv", rows, ("text", "label", "godel_origin")), exact(store)
-    assert len(add_test_rows(store.db, read_examples([file], Columns())).left_out) == 3
+    assert len(add_tests(store, file).left_out) == 3
     intake = edit.add(store, [file])
     assert (intake.added, sorted(place.line for place, _ in intake.left_out), exact(store)) == (1, [2, 3], before)
 
@@ -180,9 +186,9 @@ def test_an_export_leaves_no_file_that_cannot_be_read_back(store, tmp_path, monk
     assert not list(tmp_path.glob("out.*"))
 
 
-def test_routes_that_differ_only_in_case_are_reported_once(store, tmp_path):
-    file = write_csv(tmp_path / "a.csv", [("any hail", "Weather"), ("hi", "greet")])
-    assert [edit.add(store, [file]).alike_routes for _ in range(2)] == [[["weather", "Weather"]], []]
+def test_a_label_that_is_read_as_another_route_is_reported(store, tmp_path):
+    intake = edit.add(store, [write_csv(tmp_path / "a.csv", [("any hail", "Weather"), ("hi", "greet")])])
+    assert (intake.alike_routes, intake.new_routes) == ([["weather", "Weather"]], ["greet"])
 
 
 def test_an_exported_workbook_holds_no_formula(store, tmp_path):
@@ -194,7 +200,7 @@ def test_an_exported_workbook_holds_no_formula(store, tmp_path):
 
 
 def test_an_export_leaves_out_the_examples_of_skills_and_overwrites_nothing(store, tmp_path):
-    store.db.execute("UPDATE examples SET origin = ? WHERE id = 1", (examples.Origin.SKILL,))
+    store.db.execute("UPDATE claims SET origin = ? WHERE id = 1", (examples.Origin.SKILL,))
     export.write_file(store, tmp_path / "out.csv")
     assert len(read_examples([tmp_path / "out.csv"], Columns()).rows) == examples.count_examples(store.db) - 1
     with pytest.raises(BadInput, match="exists already"):
@@ -212,7 +218,7 @@ def test_a_route_name_is_read_as_words(name, spoken):
 def test_a_row_in_a_family_of_the_test_file_is_reported_and_not_added(empty, tmp_path):
     empty.db.execute("UPDATE corpus SET own_test_file = 1")
     edit.add(empty, [write_csv(tmp_path / "a.csv", [("play", "x")])])
-    add_test_rows(empty.db, read_examples([write_csv(tmp_path / "t.csv", [("play track 3", "x")])], Columns()))
+    add_tests(empty, write_csv(tmp_path / "t.csv", [("play track 3", "x")]))
     intake = edit.add(empty, [write_csv(tmp_path / "b.csv", [("play track 7", "x")])])
     assert (intake.added, [reason for _, reason in intake.left_out]) == (0, ["its family is in your test file"])
 
