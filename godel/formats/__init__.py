@@ -1,4 +1,4 @@
-"""Files of examples. One module a format; those with a heavy library are imported when they are needed."""
+"""Files of examples, in and out. One reader a format; those with a heavy library are imported when they are needed."""
 
 from collections.abc import Iterable
 from pathlib import Path

@@ -9,7 +9,6 @@ from openpyxl import load_workbook
 from godel import BadInput
 from godel.corpus.candidates import add_candidate
 from godel.corpus.imports import settle
-from godel.store.tables.imports import State
 from godel.corpus.intake import add_test_rows
 from godel.corpus.labels import find_route
 from godel.formats import read_examples
@@ -19,6 +18,7 @@ from godel.service import edit, export
 from godel.service.create import create
 from godel.store import Store
 from godel.store.tables import examples
+from godel.store.tables.imports import State
 from godel.store.tables.questions import Kind, ask
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
