@@ -8,9 +8,10 @@ from godel.errors import BadInput
 from godel.runtime.route import NO_ROUTE
 from godel.store.tables import claims
 from godel.store.tables.examples import Example, training_counts, training_examples
+from godel.store.tables.families import release_test_families
 from godel.store.tables.imports import Import, State, all_imports, existing_import, update_import
-from godel.store.tables.routes import delete_declarations
-from godel.store.tables.state import make_due, next_revision, note_edit
+from godel.store.tables.routes import definitions, delete_declarations
+from godel.store.tables.state import corpus_state, make_due, next_revision, note_edit
 from godel.store.tables.texts import erase_unless_labelled
 
 
@@ -31,13 +32,18 @@ def examples_with(
 
 def derive_for(db: sqlite3.Connection, imports: Collection[Import]) -> Changes:
     """The corpus, after these came or changed their state."""
-    definers = {number for _, number in claims.definitions(db)}
+    definers = {one.number for one in definitions(db)}
     reaches_further = any(one.sync or one.number in definers for one in imports)
     texts = set[int]().union(*(claims.texts_of_import(db, one.number) for one in imports))
     changes = derive_examples(db, None if reaches_further else texts)
     derive_routes(db)
     note_edit(db, needs_refit=False)
     return changes
+
+
+def has_examples(db: sqlite3.Connection) -> bool:
+    """Whether there is a route to fit."""
+    return bool(training_counts(db).keys() - {NO_ROUTE})
 
 
 def are_waiting(db: sqlite3.Connection, since: Mapping[int, int]) -> bool:
@@ -80,11 +86,13 @@ def undo(db: sqlite3.Connection, number: int) -> Changes:
     one = _not_undone(db, number)
     update_import(db, one._replace(state=State.UNDONE))
     changes = derive_for(db, [one])
-    if not training_counts(db).keys() - {NO_ROUTE}:
-        raise BadInput(f"without import {number} no route would have an example; add another file first")
     erase_unless_labelled(db, claims.delete_claims(db, number=number), keep_traffic=True)
     delete_declarations(db, number)
     derive_routes(db)
+    if corpus_state(db).own_test_file:
+        release_test_families(db)
+    if not has_examples(db):
+        raise BadInput(f"without import {number} no route would have an example; add another file first")
     note_edit(db, needs_refit=one.state == State.LEARNED)
     return changes
 

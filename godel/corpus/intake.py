@@ -2,20 +2,21 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from godel.clock import now
-from godel.corpus.imports import derive_for, waiting_imports
+from godel.corpus.imports import derive_for, has_examples, waiting_imports
 from godel.corpus.labels import Labels
-from godel.corpus.standing import Changes
+from godel.corpus.standing import Changes, derive_routes
 from godel.errors import BadInput
 from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
 from godel.runtime.route import NO_ROUTE
-from godel.store.tables.claims import Claim, add_claims, claims_on, definitions
+from godel.store.tables.claims import Claim, add_claims, claims_on
 from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.families import (
     TEST_SLICE,
@@ -27,7 +28,7 @@ from godel.store.tables.families import (
 )
 from godel.store.tables.imports import Import, State, create_import, existing_import, update_import
 from godel.store.tables.questions import awaiting_answers, record_answer
-from godel.store.tables.routes import all_routes, declare
+from godel.store.tables.routes import Declaration, Name, all_routes, declare, definitions
 from godel.store.tables.state import NONE_LABEL, corpus_state, next_revision
 from godel.store.tables.texts import forgotten, store_text, text_of
 from godel.texts import text_key
@@ -75,7 +76,6 @@ class _Taken(NamedTuple):
 def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], *, sync: bool = False) -> Intake:
     """Each source becomes an import. With `sync`, what earlier imports of a source gave no longer counts."""
     intake = Intake(files=reading.files, left_out=list(reading.left_out))
-    _check_read_only(reading.rows)
     others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
     rows = _as_imports(db, _not_forgotten(db, reading.rows, intake), sources, sync)
     route_of = _declare_routes(db, rows)
@@ -84,6 +84,8 @@ def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], 
     exact_before = exact_answers(db, texts)
     add_claims(db, ((one.claim, one.row.text) for one in taken))
     changes = derive_for(db, rows)
+    if sync and changes.went and not has_examples(db):
+        raise BadInput("after this sync no route would have an example; add another file first")
     _account(db, taken, changes, exact_before, intake)
     routes = all_routes(db)
     intake.imports = [one.number for one in rows]
@@ -96,6 +98,8 @@ def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], 
     revision = next_revision(db) if is_news else 0
     for one in rows:
         update_import(db, one._replace(state=State.WAITING if is_news else State.LEARNED, revision=revision))
+    if sync and not is_news:
+        derive_routes(db)
     return intake
 
 
@@ -133,11 +137,16 @@ def _not_forgotten(db: sqlite3.Connection, rows: list[Row], intake: Intake) -> l
 def _as_imports(
     db: sqlite3.Connection, rows: list[Row], sources: Sequence[Path], sync: bool
 ) -> dict[Import, list[Row]]:
-    by_source: dict[str, list[Row]] = {Place(source).source: [] for source in sources}
+    """What lies in a folder that is given too belongs to that folder's import, whose sync would otherwise drop it."""
+    given = dict.fromkeys(Place(source).source for source in sources)
+    by_source: dict[str, list[Row]] = {
+        source: [] for source in given if not any(str(folder) in given for folder in Path(source).parents)
+    }
 
     @cache
     def source_of(file: Path) -> str:
-        holding = (Place(folder).source for folder in (file, *file.absolute().parents))
+        path = Path(Place(file).source)
+        holding = map(str, (path, *path.parents))
         return next((source for source in holding if source in by_source), next(iter(by_source)))
 
     for row in rows:
@@ -148,33 +157,51 @@ def _as_imports(
     }
 
 
-def _check_read_only(rows: Iterable[Row]) -> None:
-    first: dict[str, Row] = {}
-    for row in rows:
-        if row.label and row.read_only is not None and first.setdefault(row.label, row).read_only != row.read_only:
-            places = f"{first[row.label].place} and {row.place}"
-            raise BadInput(f"{places} disagree on whether {row.label!r} is read-only; make them agree")
-
-
 def _declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> dict[str | None, int]:
-    labels, tools, route_of = Labels(db), {route for route, _ in definitions(db)}, {}
+    labels, route_of, marked = Labels(db), {}, dict[int, Row]()
+    tools = {one.tool: one.route for one in definitions(db)}
     for one, own in rows.items():
-        by_label = defaultdict(list)
+        by_label: dict[str | None, list[Row]] = defaultdict(list)
         for row in own:
             by_label[row.label].append(row)
         for label, labelled in by_label.items():
-            is_tool = any(row.from_definition for row in labelled)
+            is_tool, alike = any(row.from_definition for row in labelled), labels.find(label)
             # Two tools are two routes, however alike their names.
-            named = labels.ensure(label, exactly=is_tool and labels.find(label) in tools)
-            route_of[label] = named.route
-            tools |= {named.route} if is_tool else set()
-            # A column that varies within a route holds notes on rows, not the route's description.
-            descriptions = {row.description for row in labelled if row.description}
-            description = descriptions.pop() if len(descriptions) == 1 else None
-            read_only = next((row.read_only for row in labelled if row.read_only is not None), None)
-            if named.route != NO_ROUTE:
-                declare(db, named._replace(description=description, read_only=read_only, number=one.number))
+            name = labels.ensure(label, exactly=is_tool and alike != tools.get(label) and alike in tools.values())
+            route_of[label] = name.route
+            if name.route == NO_ROUTE:
+                continue
+            tools |= {label: name.route} if is_tool else {}
+            # What a file says of a merged route is not said of the one that took it in.
+            if not name.was_merged:
+                _check_read_only(labelled, name.route, marked)
+            for declaration in _declarations(labelled, name):
+                declare(db, declaration._replace(number=one.number))
     return route_of
+
+
+def _check_read_only(rows: Iterable[Row], route: int, first: dict[int, Row]) -> None:
+    for row in rows:
+        if row.read_only is not None and first.setdefault(route, row).read_only != row.read_only:
+            places = f"{first[route].place} and {row.place}"
+            raise BadInput(f"{places} disagree on whether {row.label!r} is read-only; make them agree")
+
+
+def _declarations(labelled: list[Row], name: Name) -> Iterator[Declaration]:
+    """One for each file that has the label, since one file of a folder may be synced by itself."""
+    # A column that varies within a route holds notes on rows, not the route's description.
+    is_described = len({row.description for row in labelled if row.description}) == 1
+    for file, of_file in groupby(labelled, lambda row: row.place.file):
+        rows = list(of_file)
+        speaking = [] if name.was_merged else rows
+        yield Declaration(
+            name.route,
+            name.current,
+            description=next((row.description for row in speaking if row.description and is_described), None),
+            read_only=next((row.read_only for row in speaking if row.read_only is not None), None),
+            file=Place(file).source,
+            tool=next((row.label for row in rows if row.from_definition), None),
+        )
 
 
 def _take(

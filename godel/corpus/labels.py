@@ -6,7 +6,7 @@ import sqlite3
 from godel.errors import BadInput
 from godel.runtime.route import NO_ROUTE
 from godel.store.tables import routes
-from godel.store.tables.routes import Declaration
+from godel.store.tables.routes import Name
 from godel.store.tables.state import NONE_LABEL, corpus_state
 from godel.texts import check_text, tidy
 
@@ -23,36 +23,34 @@ class Labels:
     """A label means the route of that name, else the one that had that name, else one whose name is spelled alike."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db, self._former = db, routes.former_names(db)
-        nothing = dict.fromkeys(filter(None, (NONE_LABEL, corpus_state(db).none_label)), NO_ROUTE)
-        self._current = routes.route_names(db) | nothing
+        self._db, self._nothing = db, list(filter(None, (NONE_LABEL, corpus_state(db).none_label)))
         self._alike: dict[str, str] | None = None
 
     def find(self, label: str | None, *, exactly: bool = False) -> int | None:
-        name = self._known_name(label, exactly)
-        return self._current.get(name, self._former.get(name))
+        found = self._meant_by(label, exactly)
+        return found.route if found else None
 
-    def ensure(self, label: str | None, *, exactly: bool = False) -> Declaration:
-        """Its route, new if need be, and the name that the route would have if this label had made it."""
-        name, route = self._known_name(label, exactly), self.find(label, exactly=exactly)
-        if route is None:
-            route = self._current[name] = routes.create_route(self._db, checked_name(name))
-            if self._alike is not None:
-                self._alike.setdefault(spelling(name), name)
-        if name in self._current:
-            return Declaration(route, tidy(label or ""))
-        return Declaration(route, next(now for now, id in self._current.items() if id == route))
+    def ensure(self, label: str | None, *, exactly: bool = False) -> Name:
+        """Its route, new if need be, with the name that the route would have if this label had made it."""
+        if found := self._meant_by(label, exactly):
+            return found if found.was_chosen or label is None else found._replace(current=tidy(label))
+        name = checked_name(label or "")
+        if self._alike is not None:
+            self._alike.setdefault(spelling(name), name)
+        return Name(routes.create_route(self._db, name), name)
 
-    def _known_name(self, label: str | None, exactly: bool) -> str:
-        if label is None:
-            return NONE_LABEL
+    def _meant_by(self, label: str | None, exactly: bool) -> Name | None:
+        label = NONE_LABEL if label is None else label
         check_text(label, "the route's name")
-        label = tidy(label)
-        if exactly or label in self._current or label in self._former:
-            return label
+        if (found := self._named(tidy(label))) or exactly:
+            return found
         if self._alike is None:
-            self._alike = {spelling(name): name for name in reversed([*self._current, *self._former])}
-        return self._alike.get(spelling(label), label)
+            self._alike = {spelling(name): name for name in reversed([*routes.every_name(self._db), *self._nothing])}
+        alike = self._alike.get(spelling(tidy(label)))
+        return self._named(alike) if alike else None
+
+    def _named(self, name: str) -> Name | None:
+        return Name(NO_ROUTE, NONE_LABEL) if name in self._nothing else routes.find_name(self._db, name)
 
 
 def find_route(db: sqlite3.Connection, label: str | None) -> int | None:

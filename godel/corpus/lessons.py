@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from godel.corpus.labels import Labels, find_route
+from godel.corpus.labels import Labels
 from godel.corpus.routes import existing_route
 from godel.corpus.standing import Changes, derive_examples, derive_routes
 from godel.errors import BadInput
@@ -11,7 +11,7 @@ from godel.store.tables.claims import Claim, add_claims, claims_on
 from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.families import family_for
 from godel.store.tables.questions import record_answer
-from godel.store.tables.routes import Declaration, all_routes, declare
+from godel.store.tables.routes import Declaration, Name, all_routes, declare, is_named_by_user
 from godel.store.tables.state import note_edit
 from godel.store.tables.texts import erase_text, find_text, remember, stored_request
 from godel.texts import check_text
@@ -36,12 +36,12 @@ def teach(db: sqlite3.Connection, text: str, label: str | None) -> int:
 
 def pin(db: sqlite3.Connection, text: str, label: str | None) -> int:
     """Answer this text so, and keep that as a goal. It is not trained on, so it is a true check."""
-    route, routes = find_route(db, label), all_routes(db)
-    if route != NO_ROUTE and route not in routes:
-        route = existing_route(db, label or "")
-    named = Declaration(route, routes[route].name if route else None)
-    note_edit(db, needs_refit=any(_say(db, Claim(stored_request(db, text), route, goal=True), text, named)))
-    return route
+    labels = Labels(db)
+    if (route := labels.find(label)) != NO_ROUTE and route not in all_routes(db):
+        existing_route(db, label or "")  # It says what is wrong.
+    named = labels.ensure(label)
+    note_edit(db, needs_refit=any(_say(db, Claim(stored_request(db, text), named.route, goal=True), text, named)))
+    return named.route
 
 
 def forget(db: sqlite3.Connection, text: str) -> None:
@@ -53,11 +53,11 @@ def forget(db: sqlite3.Connection, text: str) -> None:
     erase_text(db, text_id)
 
 
-def _say(db: sqlite3.Connection, claim: Claim, text: str, named: Declaration) -> Changes:
+def _say(db: sqlite3.Connection, claim: Claim, text: str, named: Name) -> Changes:
     """The user's own word brings a forgotten text back, and keeps its route whatever becomes of the imports."""
     remember(db, text)
-    if named.route != NO_ROUTE:
-        declare(db, named)
+    if named.route != NO_ROUTE and not is_named_by_user(db, named.route):
+        declare(db, Declaration(named.route, named.current))
         derive_routes(db, named.route)
     add_claims(db, [(claim, text)])
     return derive_examples(db, [claim.text])

@@ -37,8 +37,10 @@ def rename_route(db: sqlite3.Connection, old: str, new: str) -> None:
     route, new = existing_route(db, old), checked_name(new)
     if routes.route_named(db, new):
         raise BadInput(f"the name {new!r} is taken; choose another, or join the two with `godel routes merge`")
-    if new in routes.route_names(db) or Labels(db).find(new) == NO_ROUTE:
+    if Labels(db).find(new) == NO_ROUTE:
         raise BadInput(f"the name {new!r} is taken; choose another")
+    if (holder := routes.find_name(db, new)) and holder.current == new:
+        routes.merge(db, holder.route, route)  # A sync dropped it. If that is undone, its rows come to this name.
     routes.rename(db, route, new)
     note_edit(db, needs_refit=True)  # The name is trained on.
 

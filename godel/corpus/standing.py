@@ -6,6 +6,7 @@ Nothing that an import says overwrites anything. So to leave one out, or undo it
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -15,6 +16,9 @@ from godel.store.tables import claims, routes
 from godel.store.tables.claims import Claim
 from godel.store.tables.examples import Origin
 from godel.store.tables.imports import Import, State, all_imports
+from godel.store.tables.routes import Declaration
+from godel.store.tables.state import note_edit
+from godel.store.tables.texts import erase_unless_labelled
 
 # Of several claims with one label, the example is the first of those that say most for it.
 _WEAKNESS: dict[str | None, int] = {Origin.DEFINITION: 1, Origin.SKILL: 1, Origin.CALL: 2}
@@ -33,29 +37,50 @@ class Reckoning:
 
     def __init__(self, db: sqlite3.Connection, waiting: Collection[int] | None = None) -> None:
         """Those that were learned count, and of those that wait, `waiting` or else all."""
-        self._imports = {
+        self._db, self._waiting = db, waiting
+
+    # These three are read when they are needed, which a lesson on a new text never does.
+    @cached_property
+    def _imports(self) -> dict[int, Import]:
+        return {
             one.number: one
-            for one in all_imports(db)
-            if one.state == State.LEARNED or (one.state == State.WAITING and (waiting is None or one.number in waiting))
+            for one in all_imports(self._db)
+            if one.state == State.LEARNED
+            or (one.state == State.WAITING and (self._waiting is None or one.number in self._waiting))
         }
-        self._syncs = list({one.source: one for one in self._imports.values() if one.sync}.values())
-        # A tool has one definition: the last.
-        self._definers = dict(sorted(one for one in claims.definitions(db) if one[1] in self._imports))
+
+    @cached_property
+    def _syncs(self) -> list[Import]:
+        return list({one.source: one for one in self._imports.values() if one.sync}.values())
+
+    @cached_property
+    def _definers(self) -> dict[int, int | None]:
+        """A tool has one definition: the last."""
+        return {one.route: one.number for one in routes.definitions(self._db) if self.counts(one)}
+
+    def counts(self, said: Claim | Declaration) -> bool:
+        return self.came(said) and not self.is_synced_away(said)
+
+    def came(self, said: Claim | Declaration) -> bool:
+        return said.number is None or said.number in self._imports
+
+    def is_synced_away(self, said: Claim | Declaration) -> bool:
+        if said.number is None or not self._syncs:
+            return False
+        return any(sync.number > said.number and sync.covers(said.file or "") for sync in self._syncs)
 
     def standings(self, on_texts: Iterable[Claim]) -> Iterator[tuple[int, Standing]]:
-        for text, on_text in groupby(filter(self._counts, on_texts), attrgetter("text")):
+        for text, on_text in groupby(filter(self._is_current, on_texts), attrgetter("text")):
             first, *later = on_text
             if later or first.goal is not None:
                 yield text, self._resolve([first, *later])
             else:
                 yield text, Standing([first], None)
 
-    def _counts(self, claim: Claim) -> bool:
-        if claim.number is None:
-            return True
-        if claim.number not in self._imports or _is_synced_away(self._syncs, claim.number, claim.file):
+    def _is_current(self, claim: Claim) -> bool:
+        if claim.origin == Origin.DEFINITION and claim.number != self._definers.get(claim.route, claim.number):
             return False
-        return claim.origin != Origin.DEFINITION or claim.number == self._definers[claim.route]
+        return self.counts(claim)
 
     def _resolve(self, on_text: list[Claim]) -> Standing:
         labels: dict[int, list[Claim]] = {}
@@ -99,10 +124,6 @@ def _may_add(claim: Claim, labels: dict[int, list[Claim]], exact: tuple[int, boo
     )
 
 
-def _is_synced_away(syncs: Iterable[Import], number: int, file: str | None) -> bool:
-    return any(sync.number > number and sync.covers(file or "") for sync in syncs)
-
-
 class Changes(NamedTuple):
     came: list[Claim]
     went: list[Claim]
@@ -122,22 +143,30 @@ def derive_examples(db: sqlite3.Connection, texts: Collection[int] | None) -> Ch
 
 def derive_routes(db: sqlite3.Connection, only: int | None = None) -> None:
     """Bring every route, or one, in line with what was declared of it."""
-    imports = {one.number: one for one in all_imports(db)}
-    # Until the judges have passed a sync, the routes that it drops go on serving.
-    syncs = [one for one in imports.values() if one.sync and one.state == State.LEARNED]
-    by_route = defaultdict(list)
+    reckoning, learned, by_route = Reckoning(db), Reckoning(db, waiting=()), defaultdict(list)
     for declaration in routes.declarations(db, only):
         by_route[declaration.route].append(declaration)
-    current = routes.all_routes(db)
-    for id in [only] if only else routes.route_names(db).values():
+    for id in [only] if only else routes.every_route(db):
         named = [one for one in by_route[id] if one.name]
         if not named:
+            _drop_strays(db, claims.delete_claims(db, route=id))
             routes.delete_route(db, id)
             continue
-        counted = [one for one in by_route[id] if not (one.number and imports[one.number].is_left_out)]
+        # Until the judges have passed a sync, the routes that it drops go on serving as they were.
+        counts = reckoning.counts if any(map(reckoning.counts, named)) else learned.counts
+        counted = list(filter(counts, by_route[id]))
         description = next((one.description for one in reversed(counted) if one.description is not None), "")
         read_only = next((bool(one.read_only) for one in reversed(counted) if one.read_only is not None), False)
-        gone = all(one.number and _is_synced_away(syncs, one.number, imports[one.number].source) for one in named)
-        route = Route(id, named[0].name or "", description, read_only)
-        if gone or route != current.get(id):
-            routes.update_route(db, route, gone=gone)
+        # A program acts on the name, so a sync does not spell it anew.
+        name = next((one.name for one in named if reckoning.came(one)), named[0].name)
+        if gone := all(map(learned.is_synced_away, named)):
+            _drop_strays(db, claims.delete_candidates(db, id))
+        routes.update_route(db, Route(id, name or "", description, read_only), gone=gone)
+
+
+def _drop_strays(db: sqlite3.Connection, texts: set[int]) -> None:
+    """Test rows and agents' calls are no reason for a route to stay, so they go with it."""
+    if texts:
+        derive_examples(db, texts)
+        erase_unless_labelled(db, texts, keep_traffic=True)
+        note_edit(db, needs_refit=True)

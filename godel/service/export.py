@@ -7,7 +7,7 @@ from godel.formats.columns import EXACT, IS_GOAL, ORIGIN, PIN
 from godel.formats.writers import COLUMNS, Record
 from godel.store import Store
 from godel.store.tables.claims import spellings
-from godel.store.tables.examples import Origin, all_examples, taught_answers, training_examples
+from godel.store.tables.examples import Example, Origin, Taught, all_examples, taught_answers, training_examples
 from godel.store.tables.families import family_keys
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import NONE_LABEL, corpus_state
@@ -31,8 +31,10 @@ def _records(store: Store) -> list[Record]:
         # The user's own test file stays out, or a router built from the export would train on it.
         examples = (training_examples if corpus_state(store.db).own_test_file else all_examples)(store.db)
         routes, keys, written = all_routes(store.db), family_keys(store.db), spellings(store.db)
-        texts = {e.text_id: tidy(written.get(e.id, e.text)) for e in examples}
-        exact = {(texts.get(one.text_id, one.text), one.route): one.goal for one in taught_answers(store.db)}
+        taught = taught_answers(store.db)
+    labelled: list[Example | Taught] = [*examples, *taught]
+    texts = {one.text_id: tidy(written[one.text_id] or one.text) for one in labelled}
+    exact = {(texts[one.text_id], one.route): one.goal for one in taught}
     # A family that came from the masked text is left to come from it again, as a name would split it by route.
     rows = {
         (texts[e.text_id], e.route): ("" if keys[e.family] == shape_of(e.text) else str(e.family), e.origin)

@@ -50,7 +50,6 @@ CREATE INDEX claims_by_text ON claims (text);
 CREATE INDEX claims_by_import ON claims (import);
 CREATE INDEX claims_by_route ON claims (route, stands, family, origin);
 CREATE INDEX claims_by_family ON claims (family);
-CREATE INDEX definitions ON claims (route, import) WHERE origin = 'definition';
 
 -- What an import, or with none the user, said of a route. `routes` is derived from these.
 CREATE TABLE declarations (
@@ -61,16 +60,24 @@ CREATE TABLE declarations (
     name TEXT,
     description TEXT,
     read_only INTEGER,
-    schema TEXT
+    schema TEXT,
+    file TEXT,
+    -- The name of the tool, if the file gave its definition.
+    tool TEXT
 );
 CREATE INDEX declarations_by_route ON declarations (route, import);
+CREATE INDEX declarations_of_tools ON declarations (id) WHERE tool IS NOT NULL;
 
 -- `gone`: a synced file no longer has it, and `undo` may bring it back.
 ALTER TABLE routes ADD COLUMN gone INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE routes ADD COLUMN schema TEXT;
 
 -- What a route was called before, and the routes that were merged into it, which older variants still know.
-CREATE TABLE former_names (name TEXT PRIMARY KEY, route INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE);
+CREATE TABLE former_names (
+    name TEXT PRIMARY KEY,
+    route INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE,
+    merged INTEGER NOT NULL DEFAULT 0
+);
 CREATE TABLE former_ids (id INTEGER PRIMARY KEY, route INTEGER NOT NULL REFERENCES routes ON DELETE CASCADE);
 
 -- One keyed hash for each forgotten text, so that no file revives it.
@@ -126,8 +133,9 @@ UPDATE claims SET after_arrival = (SELECT count(*) FROM arrivals) WHERE origin I
 INSERT INTO claims (text, route, goal, labeller, after_arrival)
     SELECT text, route, goal, 'user', (SELECT count(*) FROM arrivals) FROM taught;
 
-INSERT INTO declarations (import, route, name)
-    SELECT DISTINCT import, route, name FROM claims JOIN routes ON routes.id = route ORDER BY claims.id;
+INSERT INTO declarations (import, route, name, file, tool)
+    SELECT import, route, name, file, max(iif(origin = 'definition', name, NULL))
+    FROM claims JOIN routes ON routes.id = route GROUP BY import, route, file ORDER BY min(claims.id);
 INSERT INTO declarations (route, name, description, read_only)
     SELECT id, CASE WHEN id NOT IN (SELECT route FROM claims) THEN name END, description, read_only FROM routes;
 

@@ -53,14 +53,10 @@ def texts_of_import(db: sqlite3.Connection, number: int) -> set[int]:
     return {text for (text,) in db.execute("SELECT text FROM claims WHERE import = ?", (number,))}
 
 
-def definitions(db: sqlite3.Connection) -> list[tuple[int, int]]:
-    """Each route that has a tool's definition, with each import that gave one."""
-    return db.execute("SELECT DISTINCT route, import FROM claims WHERE origin = 'definition'").fetchall()
-
-
-def spellings(db: sqlite3.Connection) -> dict[int, str]:
-    """By example, where its text was written otherwise than it is stored."""
-    return dict(db.execute("SELECT id, written FROM claims WHERE stands = 1 AND written IS NOT NULL"))
+def spellings(db: sqlite3.Connection) -> dict[int, str | None]:
+    """How each text was written in its first example, or else its pin. None if that is how it is stored."""
+    query = "SELECT text, written FROM claims WHERE stands = 1 OR goal IS NOT NULL ORDER BY stands, id DESC"
+    return dict(db.execute(query))
 
 
 def set_standing(db: sqlite3.Connection, changes: Iterable[tuple[bool, int]]) -> None:
@@ -89,6 +85,12 @@ def delete_claims(
     wanted = {column: value for column, value in given.items() if value is not None}
     where = " AND ".join(f"{column} = :{column}" for column in wanted)
     return {text for (text,) in db.execute(f"DELETE FROM claims WHERE {where} RETURNING text", wanted).fetchall()}
+
+
+def delete_candidates(db: sqlite3.Connection, route: int) -> set[int]:
+    """Those that an agent's call gave here, not in a file. Returns their texts."""
+    delete = "DELETE FROM claims WHERE route = ? AND origin = ? AND +import IS NULL RETURNING text"
+    return {text for (text,) in db.execute(delete, (route, Origin.CALL)).fetchall()}
 
 
 def count_candidates(db: sqlite3.Connection, route: int) -> int:

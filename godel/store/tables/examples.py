@@ -52,7 +52,8 @@ _JOINED = "FROM examples e JOIN families f ON f.id = e.family"
 # A correction is trained on wherever its family lies. A test family that gets one is spent.
 _TRAINING = f"f.fold != {TEST_SLICE} OR e.origin != '{Origin.FILE}'"
 _TEST = (
-    f"f.fold = {TEST_SLICE} AND NOT EXISTS (SELECT 1 FROM examples WHERE family = f.id AND origin != '{Origin.FILE}')"
+    f"f.fold = {TEST_SLICE} AND e.route NOT IN (SELECT id FROM routes WHERE gone) "
+    f"AND NOT EXISTS (SELECT 1 FROM examples WHERE family = f.id AND origin != '{Origin.FILE}')"
 )
 
 

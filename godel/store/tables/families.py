@@ -42,6 +42,14 @@ def create_family(db: sqlite3.Connection, key: str, fold: int) -> int:
     return int(db.execute(insert, (key, fold)).fetchone()[0])
 
 
+def release_test_families(db: sqlite3.Connection) -> None:
+    """Those that nothing is left in. With the last of them, the workspace has no test file of its own."""
+    unused = "NOT EXISTS (SELECT 1 FROM claims WHERE family = families.id)"
+    db.execute(f"DELETE FROM families WHERE fold = {TEST_SLICE} AND {unused}")
+    in_slice = f"SELECT 1 FROM claims JOIN families f ON f.id = family WHERE fold = {TEST_SLICE} AND origin = 'file'"
+    db.execute(f"UPDATE corpus SET own_test_file = EXISTS ({in_slice})")
+
+
 def assign_families(db: sqlite3.Connection, route: int, keys: set[str], *, may_test: bool) -> None:
     """Give each new family of a route the fold in which that route has fewest, or the test slice."""
     sizes = [0] * (FOLDS + 1)

@@ -14,6 +14,23 @@ class Declaration(NamedTuple):
     read_only: bool | None = None
     number: int | None = None
     """Of its import."""
+    file: str | None = None
+    tool: str | None = None
+    """The name of the tool, if the file gave its definition."""
+
+
+class Name(NamedTuple):
+    """One that a route has, or had."""
+
+    route: int
+    current: str
+    was_merged: bool = False
+    """Whether it was that of another route, which was merged into this one."""
+    was_chosen: bool = False
+    """Whether the user chose the current one, by a rename or a merge."""
+
+
+_COLUMNS = "route, name, description, read_only, import, file, tool"
 
 
 def all_routes(db: sqlite3.Connection) -> dict[int, Route]:
@@ -32,13 +49,25 @@ def route_named(db: sqlite3.Connection, name: str) -> int | None:
     return int(row[0]) if row else None
 
 
-def route_names(db: sqlite3.Connection) -> dict[str, int]:
-    """Those of routes that are gone too."""
-    return dict(db.execute("SELECT name, id FROM routes ORDER BY id"))
+def find_name(db: sqlite3.Connection, name: str) -> Name | None:
+    """Of a route that is gone too."""
+    row = db.execute(
+        "SELECT id, name, 0, id IN (SELECT route FROM former_names) FROM routes WHERE name = ?1 UNION ALL "
+        "SELECT id, r.name, merged, 1 FROM former_names f JOIN routes r ON r.id = route WHERE f.name = ?1",
+        (name,),
+    ).fetchone()
+    return Name._make(row) if row else None
 
 
-def former_names(db: sqlite3.Connection) -> dict[str, int]:
-    return dict(db.execute("SELECT name, route FROM former_names ORDER BY rowid"))
+def every_name(db: sqlite3.Connection) -> list[str]:
+    """The current ones first, and the oldest."""
+    query = "SELECT name, 0, id FROM routes UNION ALL SELECT name, 1, rowid FROM former_names ORDER BY 2, 3"
+    return [name for name, *_ in db.execute(query)]
+
+
+def every_route(db: sqlite3.Connection) -> list[int]:
+    """Those that are gone too."""
+    return [id for (id,) in db.execute("SELECT id FROM routes ORDER BY id")]
 
 
 def create_route(db: sqlite3.Connection, name: str) -> int:
@@ -56,7 +85,7 @@ def delete_route(db: sqlite3.Connection, route: int) -> None:
 
 
 def rename(db: sqlite3.Connection, route: int, name: str) -> None:
-    db.execute("INSERT OR REPLACE INTO former_names SELECT name, id FROM routes WHERE id = ?", (route,))
+    db.execute("INSERT OR REPLACE INTO former_names SELECT name, id, 0 FROM routes WHERE id = ?", (route,))
     db.execute("DELETE FROM former_names WHERE name = ?", (name,))
     db.execute("UPDATE routes SET name = ? WHERE id = ?", (name, route))
     db.execute("UPDATE declarations SET name = ? WHERE route = ? AND name IS NOT NULL", (name, route))
@@ -65,41 +94,50 @@ def rename(db: sqlite3.Connection, route: int, name: str) -> None:
 def merge(db: sqlite3.Connection, route: int, into: int) -> None:
     """The name, the description and the read-only mark of `into` stay."""
     both = {"route": route, "into": into}
-    db.execute("INSERT OR REPLACE INTO former_names SELECT name, :into FROM routes WHERE id = :route", both)
-    db.execute("INSERT INTO former_ids VALUES (:route, :into)", both)
-    db.execute(
-        "UPDATE declarations SET name = (SELECT name FROM routes WHERE id = :into), description = NULL, "
-        "read_only = NULL WHERE route = :route",
-        both,
-    )
+    for statement in (
+        "UPDATE former_names SET merged = 1 WHERE route = :route",
+        "INSERT OR REPLACE INTO former_names SELECT name, :into, 1 FROM routes WHERE id = :route",
+        "INSERT INTO former_ids VALUES (:route, :into)",
+        "DELETE FROM declarations WHERE route = :route AND name IS NULL",
+        "UPDATE declarations SET description = NULL, read_only = NULL WHERE route = :route",
+        "UPDATE declarations SET name = (SELECT name FROM routes WHERE id = :into) "
+        "WHERE route IN (:route, :into) AND name IS NOT NULL",
+    ):
+        db.execute(statement, both)
     for table in ("claims", "taught", "declarations", "former_names", "former_ids", "tool_routes", "audits"):
         db.execute(f"UPDATE {table} SET route = :into WHERE route = :route", both)
     delete_route(db, route)
 
 
 def declare(db: sqlite3.Connection, declaration: Declaration) -> None:
-    """The user's last word on one thing takes the place of the one before."""
-    route, name, description, read_only, number = declaration
-    if number is None and name:
-        if db.execute(
-            "SELECT 1 FROM declarations WHERE route = ? AND import IS NULL AND name != ''", (route,)
-        ).fetchone():
-            return
-    elif number is None:
-        same = "(description IS NULL) = ? AND (read_only IS NULL) = ? AND name IS NULL AND import IS NULL"
+    """The user's last word on a description, or on being read-only, takes the place of the one before."""
+    if declaration.number is None and not declaration.name:
         db.execute(
-            f"DELETE FROM declarations WHERE route = ? AND {same}", (route, description is None, read_only is None)
+            "DELETE FROM declarations WHERE route = ? AND import IS NULL AND name IS NULL "
+            "AND (description IS NULL) = ? AND (read_only IS NULL) = ?",
+            (declaration.route, declaration.description is None, declaration.read_only is None),
         )
-    db.execute(
-        "INSERT INTO declarations (route, name, description, read_only, import) VALUES (?, ?, ?, ?, ?)", declaration
-    )
+    db.execute(f"INSERT INTO declarations ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", declaration)
+
+
+def is_named_by_user(db: sqlite3.Connection, route: int) -> bool:
+    query = "SELECT 1 FROM declarations WHERE route = ? AND import IS NULL AND name IS NOT NULL"
+    return db.execute(query, (route,)).fetchone() is not None
 
 
 def declarations(db: sqlite3.Connection, route: int | None = None) -> list[Declaration]:
     """Oldest first."""
-    where, values = ("1", ()) if route is None else ("route = ?", (route,))
-    query = f"SELECT route, name, description, read_only, import FROM declarations WHERE {where} ORDER BY id"
-    return list(map(Declaration._make, db.execute(query, values)))
+    return _declarations(db, "1") if route is None else _declarations(db, "route = ?", route)
+
+
+def definitions(db: sqlite3.Connection) -> list[Declaration]:
+    """Those of tools, oldest first."""
+    return _declarations(db, "tool IS NOT NULL")
+
+
+def _declarations(db: sqlite3.Connection, where: str, *values: int) -> list[Declaration]:
+    rows = db.execute(f"SELECT {_COLUMNS} FROM declarations WHERE {where} ORDER BY id", values)
+    return list(map(Declaration._make, rows))
 
 
 def delete_declarations(db: sqlite3.Connection, number: int) -> None:
