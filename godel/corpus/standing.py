@@ -102,7 +102,8 @@ class Reckoning:
             for route, earlier in list(labels.items()):
                 only_called = all(claim.origin == Origin.CALL for claim in earlier)
                 # The same file, edited, corrects itself.
-                corrected = bool(rows) and (replaces or only_called or any(one.file in files for one in earlier))
+                is_edited = any(one.file in files and one.number != first.number for one in earlier)
+                corrected = bool(rows) and (replaces or only_called or is_edited)
                 is_exact = exact is not None and route == exact[0]
                 if route not in said and not is_exact and (corrected or (only_called and exact)):
                     del labels[route]

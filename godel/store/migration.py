@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -23,12 +24,12 @@ def migrate(db: sqlite3.Connection, artefacts: Artefacts) -> None:
     db.create_function("plain_path", 1, lambda path: path and os.path.normpath(path))
     with transaction(db):
         found = format_of(db)  # Another process may have come first.
+        fitted = _last_fitted(db, artefacts) if found == 1 else sys.maxsize
+        db.create_function("last_fitted", 0, lambda: fitted, deterministic=True)
         for version in range(found + 1, FORMAT_VERSION + 1):
             for statement in _statements(Path(__file__).with_name("schema") / f"{version}.sql"):
                 db.execute(statement)
             db.execute(f"PRAGMA user_version = {version}")
-        if found == 1:
-            _find_waiting_imports(db, artefacts)
 
 
 def _statements(file: Path) -> Iterator[str]:
@@ -40,16 +41,12 @@ def _statements(file: Path) -> Iterator[str]:
             statement = ""
 
 
-def _find_waiting_imports(db: sqlite3.Connection, artefacts: Artefacts) -> None:
-    """A file that came after the router in force was fitted is judged by itself, so that a bad one blocks no more."""
+def _last_fitted(db: sqlite3.Connection, artefacts: Artefacts) -> int:
+    """Format 1's examples past this id came after the router in force was fitted."""
     from godel.arrays import unpack
 
     with suppress(BadInput):  # A damaged variant is for `verify` to name.
         variant = artefacts.variant(Ledger(db).head() or "")
-        newest = max([int(unpack(artefacts.get(variant.decisions))["example"].max()), *variant.held])
-        db.execute(
-            "UPDATE imports SET state = 'waiting' WHERE (SELECT revision FROM corpus) > :revision "
-            "AND (SELECT min(c.id) FROM claims c JOIN families f ON f.id = family "
-            "WHERE import = number AND fold < 5) > :id",
-            {"revision": variant.corpus_revision, "id": newest},
-        )
+        if variant.corpus_revision < db.execute("SELECT revision FROM corpus").fetchone()[0]:
+            return max([int(unpack(artefacts.get(variant.decisions))["example"].max()), *variant.held])
+    return sys.maxsize

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from godel import BadInput, Router
-from godel.service import edit
+from godel.service import edit, imports
 from godel.service.export import as_json_lines
 from godel.service.verify import verify
 from godel.store import Store
@@ -30,9 +30,16 @@ class Workspace(RuleBasedStateMachine):
         self.store, self.router = Store(home), Router(home)
         self.names = {label: label for _, label in SMALL}
         """Each route's name now, by its first."""
-        self.labels = {text: {label} for text, label in SMALL}
-        self.taught, self.answers, self.files = {}, {}, 0
+        self.rows = {1: list(SMALL)}
+        """What each import gave, less what was forgotten."""
+        self.taught, self.forgotten, self.answers, self.files = {}, set(), {}, 0
         self.lineage = [self.router.variant]
+
+    @property
+    def labels(self):
+        left_out = {info.number for info in imports.list_imports(self.store) if info.state in ("held", "refused")}
+        rows = {row for number, rows in self.rows.items() if number not in left_out for row in rows}
+        return {row for row in rows if row[0] not in self.taught} | self.taught.items()
 
     def teardown(self):
         self.router.close()
@@ -41,25 +48,37 @@ class Workspace(RuleBasedStateMachine):
     @rule(text=TEXTS, route=st.sampled_from(sorted({label for _, label in SMALL})))
     def teach(self, text, route):
         self.router.teach(text, self.names[route])
-        self.taught[text], self.labels[text] = route, {route}
+        self.taught[text] = route
+        self.forgotten.discard(text)
 
     @rule(text=TEXTS, route=st.sampled_from(sorted({label for _, label in SMALL})))
     def add(self, text, route):
         self.files += 1
-        edit.add(self.store, [write_csv(self.folder / f"{self.files}.csv", [(text, self.names[route])])])
-        if text not in self.taught:
-            self.labels.setdefault(text, set()).add(route)
+        intake = edit.add(self.store, [write_csv(self.folder / f"{self.files}.csv", [(text, self.names[route])])])
+        self.rows[intake.imports[0]] = [] if text in self.forgotten else [(text, route)]
+
+    @precondition(lambda self: len(self.rows) > 1)
+    @rule(data=st.data())
+    def undo(self, data):
+        number = data.draw(st.sampled_from(list(self.rows)[1:]))
+        imports.undo(self.store, number)
+        del self.rows[number]
 
     @rule(text=TEXTS)
     def forget(self, text):
-        if self.labels.pop(text, None) is None:
+        others = {other for rows in self.rows.values() for other, _ in rows} | self.taught.keys()
+        if text not in others:
             with pytest.raises(BadInput):
                 edit.forget(self.store, text)
             return
         edit.forget(self.store, text)
         self.taught.pop(text, None)
+        self.rows = {number: [row for row in rows if row[0] != text] for number, rows in self.rows.items()}
+        self.forgotten.add(text)
         files = [path for path in self.store.home.rglob("*") if path.is_file()]
-        assert any(text in other for other in self.labels) or not any(text.encode() in f.read_bytes() for f in files)
+        assert any(text in other for other in others - {text}) or not any(
+            text.encode() in f.read_bytes() for f in files
+        )
 
     @rule(route=st.sampled_from(sorted({label for _, label in SMALL})))
     def rename(self, route):
@@ -87,7 +106,7 @@ class Workspace(RuleBasedStateMachine):
     @invariant()
     def the_corpus_is_the_models(self):
         exported = [json.loads(line) for line in as_json_lines(self.store).splitlines()]
-        expected = [(text, self.names[route]) for text, routes in self.labels.items() for route in routes]
+        expected = [(text, self.names[route]) for text, route in self.labels]
         assert sorted((row["text"], row["label"]) for row in exported) == sorted(expected)
         assert all(self.router.route(text).route == self.names[route] for text, route in self.taught.items())
 

@@ -113,21 +113,34 @@ CREATE TABLE audits (
 CREATE INDEX audits_by_text ON audits (text);
 
 -- Each file of format 1 becomes an import. The tools of one servers' file were FILE#TOOL.
-CREATE TEMP TABLE sources AS SELECT id, route, origin,
+CREATE TEMP TABLE sources AS SELECT id,
     CASE WHEN origin = 'definition' AND instr(file, '#') AND EXISTS (SELECT 1 FROM tool_routes t WHERE t.route = e.route)
-        THEN rtrim(rtrim(file, replace(file, '#', '')), '#') ELSE plain_path(file) END AS source
+        THEN rtrim(rtrim(file, replace(file, '#', '')), '#') ELSE plain_path(file) END AS source,
+    -- What it gave after the last fit is another, which waits, so that a bad one blocks nothing. But a later import
+    -- would replace a tool's older rows, or the other label that the same file gave a text, so those stay together.
+    iif(id > last_fitted() AND NOT EXISTS (
+        SELECT 1 FROM examples old WHERE old.text = e.text AND old.file IS NOT NULL AND old.id <= last_fitted()
+            AND plain_path(old.file) = plain_path(e.file)
+    ) AND NOT (origin = 'definition' AND route IN (
+        SELECT route FROM examples WHERE origin = 'definition' AND id <= last_fitted()
+    )), 'waiting', 'learned') AS state,
+    origin != 'file' OR (SELECT fold FROM families WHERE id = family) < 5 AS is_trained_on
     FROM examples e WHERE file IS NOT NULL;
-INSERT INTO imports (source, rows, state) SELECT source, count(*), 'learned' FROM sources GROUP BY source ORDER BY min(id);
+-- No fit ever has the test rows.
+UPDATE sources SET state = 'learned' WHERE source NOT IN (SELECT source FROM sources WHERE state = 'waiting' AND is_trained_on);
+INSERT INTO imports (source, rows, state) SELECT source, count(*), state FROM sources GROUP BY source, state ORDER BY min(id);
 
 -- Variants name examples by id, so the ids stay, and none that was ever used comes again.
 INSERT INTO claims (id, import, text, route, family, origin, file, line, labeller, stands)
     SELECT e.id, i.number, e.text, e.route, e.family, e.origin, plain_path(e.file), e.line,
         CASE e.origin WHEN 'call' THEN 'agent' WHEN 'definition' THEN 'godel' WHEN 'skill' THEN 'godel' ELSE 'user' END, 1
-    FROM examples e LEFT JOIN sources s USING (id) LEFT JOIN imports i USING (source);
+    FROM examples e LEFT JOIN sources s USING (id) LEFT JOIN imports i USING (source, state);
 DELETE FROM sqlite_sequence WHERE name = 'claims';
 INSERT INTO sqlite_sequence SELECT 'claims', seq FROM sqlite_sequence WHERE name = 'examples';
-UPDATE claims SET import = (SELECT max(import) FROM claims c WHERE c.route = claims.route AND c.origin = 'definition')
-    WHERE origin = 'definition';
+-- A tool has one definition, so all its rows go to one import.
+UPDATE claims SET import = tools.import
+    FROM (SELECT route, min(import) AS import FROM claims WHERE origin = 'definition' GROUP BY route) tools
+    WHERE claims.route = tools.route AND origin = 'definition';
 -- Format 1 does not say when a request was labelled. To count it as late cannot flatter the router.
 UPDATE claims SET after_arrival = (SELECT count(*) FROM arrivals) WHERE origin IN ('correction', 'question');
 INSERT INTO claims (text, route, goal, labeller, after_arrival)
