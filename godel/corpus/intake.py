@@ -121,7 +121,8 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path) -> Int
         if fold != TEST_SLICE:
             intake.left_out.append(LeftOut(row.place, "its family is trained on"))
             continue
-        claims.append(_claim(row, store_text(db, row.text), route, one.number)._replace(family=family, goal=None))
+        claim = _claim(row, store_text(db, row.text), route, one.number, row.place.source)
+        claims.append(claim._replace(family=family, goal=None))
         add_claims(db, [(claims[-1], row.text)])
     intake.imports, intake.added = [one.number], len(derive_for(db, [one]).came)
     intake.known = len(claims) - intake.added
@@ -210,6 +211,7 @@ def _take(
     """A claim for each row, with its text stored and its family in a fold."""
     may_test, asked, taken = not corpus_state(db).own_test_file, awaiting_answers(db), []
     families: dict[str, str] = {}
+    source_of = cache(lambda file: Place(file).source)
     keys: dict[tuple[int, bool], set[str]] = defaultdict(set)
     for one, own in rows.items():
         for row in own:
@@ -218,7 +220,7 @@ def _take(
             if row.origin and not may_test and (find_family(db, family) or (0, 0))[1] == TEST_SLICE:
                 intake.left_out.append(LeftOut(row.place, "its family is in your test file"))
                 continue
-            claim = _claim(row, store_text(db, row.text), route, one.number)
+            claim = _claim(row, store_text(db, row.text), route, one.number, source_of(row.place.file))
             if claim.text in asked and row.origin == Origin.FILE and _answers_a_question(db, claim):
                 claim = claim._replace(origin=Origin.QUESTION, replaces=True)
             if claim.origin:
@@ -232,9 +234,9 @@ def _take(
     ]
 
 
-def _claim(row: Row, text: int, route: int, number: int) -> Claim:
+def _claim(row: Row, text: int, route: int, number: int, file: str) -> Claim:
     goal = row.goal if row.origin else row.goal is not False
-    return Claim(text, route, None, row.origin, goal, number=number, file=row.place.source, line=row.place.line)
+    return Claim(text, route, None, row.origin, goal, number=number, file=file, line=row.place.line)
 
 
 def _answers_a_question(db: sqlite3.Connection, claim: Claim) -> bool:

@@ -72,10 +72,12 @@ class Reckoning:
     def standings(self, on_texts: Iterable[Claim]) -> Iterator[tuple[int, Standing]]:
         for text, on_text in groupby(filter(self._is_current, on_texts), attrgetter("text")):
             first, *later = on_text
-            if later or first.goal is not None:
-                yield text, self._resolve([first, *later])
-            else:
+            if first.goal is None and not later:
                 yield text, Standing([first], None)
+            elif first.goal is None and all(one.route == first.route and one.goal is None for one in later):
+                yield text, Standing([min(first, *later, key=_weakness)], None)  # As when a file comes again.
+            else:
+                yield text, self._resolve([first, *later])
 
     def _is_current(self, claim: Claim) -> bool:
         if claim.origin == Origin.DEFINITION and claim.number != self._definers.get(claim.route, claim.number):
@@ -110,7 +112,11 @@ class Reckoning:
             for claim in rows:
                 labels.setdefault(claim.route, []).append(claim)
             exact = exact or next(((one.route, bool(one.goal)) for one in together if one.goal is not None), None)
-        return Standing([min(one, key=lambda claim: _WEAKNESS.get(claim.origin, 0)) for one in labels.values()], exact)
+        return Standing([min(one, key=_weakness) for one in labels.values()], exact)
+
+
+def _weakness(claim: Claim) -> int:
+    return _WEAKNESS.get(claim.origin, 0)
 
 
 def _may_add(claim: Claim, labels: dict[int, list[Claim]], exact: tuple[int, bool] | None) -> bool:

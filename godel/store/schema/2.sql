@@ -46,10 +46,10 @@ CREATE TABLE claims (
     -- Whether it is an example now. This and `taught` are derived from the claims.
     stands INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX claims_by_text ON claims (text);
+CREATE INDEX claims_by_text ON claims (text, stands);
 CREATE INDEX claims_by_import ON claims (import);
 CREATE INDEX claims_by_route ON claims (route, stands, family, origin);
-CREATE INDEX claims_by_family ON claims (family);
+CREATE INDEX claims_by_family ON claims (family, stands);
 
 -- What an import, or with none the user, said of a route. `routes` is derived from these.
 CREATE TABLE declarations (
@@ -127,8 +127,9 @@ CREATE TEMP TABLE sources AS SELECT id,
     origin != 'file' OR (SELECT fold FROM families WHERE id = family) < 5 AS is_trained_on
     FROM examples e WHERE file IS NOT NULL;
 -- No fit ever has the test rows.
-UPDATE sources SET state = 'learned' WHERE source NOT IN (SELECT source FROM sources WHERE state = 'waiting' AND is_trained_on);
-INSERT INTO imports (source, rows, state) SELECT source, count(*), state FROM sources GROUP BY source, state ORDER BY min(id);
+UPDATE sources SET state = 'learned'
+    WHERE source NOT IN (SELECT source FROM sources WHERE state = 'waiting' AND is_trained_on);
+INSERT INTO imports (source, rows, state) SELECT source, 0, state FROM sources GROUP BY source, state ORDER BY min(id);
 
 -- Variants name examples by id, so the ids stay, and none that was ever used comes again.
 INSERT INTO claims (id, import, text, route, family, origin, file, line, labeller, stands)
@@ -137,10 +138,11 @@ INSERT INTO claims (id, import, text, route, family, origin, file, line, labelle
     FROM examples e LEFT JOIN sources s USING (id) LEFT JOIN imports i USING (source, state);
 DELETE FROM sqlite_sequence WHERE name = 'claims';
 INSERT INTO sqlite_sequence SELECT 'claims', seq FROM sqlite_sequence WHERE name = 'examples';
--- A tool has one definition, so all its rows go to one import.
+-- A tool has one definition, so all its rows go to the last import that gave any.
 UPDATE claims SET import = tools.import
-    FROM (SELECT route, min(import) AS import FROM claims WHERE origin = 'definition' GROUP BY route) tools
+    FROM (SELECT route, max(import) AS import FROM claims WHERE origin = 'definition' GROUP BY route) tools
     WHERE claims.route = tools.route AND origin = 'definition';
+UPDATE imports SET rows = (SELECT count(*) FROM claims WHERE import = number);
 -- Format 1 does not say when a request was labelled. To count it as late cannot flatter the router.
 UPDATE claims SET after_arrival = (SELECT count(*) FROM arrivals) WHERE origin IN ('correction', 'question');
 INSERT INTO claims (text, route, goal, labeller, after_arrival)

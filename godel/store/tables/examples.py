@@ -48,7 +48,6 @@ class Taught(NamedTuple):
     goal: bool
 
 
-_JOINED = "FROM examples e JOIN families f ON f.id = e.family"
 # A correction is trained on wherever its family lies. A test family that gets one is spent.
 _TRAINING = f"f.fold != {TEST_SLICE} OR e.origin != '{Origin.FILE}'"
 _TEST = (
@@ -88,12 +87,15 @@ def count_examples(db: sqlite3.Connection) -> int:
 
 def training_counts(db: sqlite3.Connection) -> dict[int, int]:
     """Examples that are trained on, by route."""
-    return dict(db.execute(f"SELECT e.route, count(*) {_JOINED} WHERE {_TRAINING} GROUP BY e.route"))
+    joined = "examples e JOIN families f ON f.id = e.family"
+    return dict(db.execute(f"SELECT e.route, count(*) FROM {joined} WHERE {_TRAINING} GROUP BY e.route"))
 
 
 def test_families(db: sqlite3.Connection) -> list[int]:
     """The family of each test example."""
-    return [family for (family,) in db.execute(f"SELECT f.id {_JOINED} WHERE {_TEST}")]
+    # CROSS makes SQLite begin with the few test families.
+    query = f"SELECT f.id FROM families f CROSS JOIN examples e ON e.family = f.id WHERE {_TEST}"
+    return [family for (family,) in db.execute(query)]
 
 
 def taught_answers(db: sqlite3.Connection) -> list[Taught]:

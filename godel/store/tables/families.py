@@ -12,17 +12,23 @@ _ONE_TEST_FAMILY_IN = 10
 
 def family_key(db: sqlite3.Connection, text: str, route: int, name: str | None = None) -> str:
     """The key of the family that a text is in, or would join."""
-    same, twin = family_of_twin(db, text, exact=True), None if name else family_of_twin(db, text)
-    # A name is local to its route: files often number their families from 1 in each.
-    return same or twin or (fingerprint(f"{route} {name}") if name else shape_of(text))
+    if same := _family_of(db, "key", text_key(text)):
+        return same
+    if name:
+        return fingerprint(f"{route} {name}")  # Local to its route: files often number their families from 1 in each.
+    return _family_of(db, "shape", shape := shape_of(text)) or shape
 
 
-def family_of_twin(db: sqlite3.Connection, text: str, *, exact: bool = False) -> str | None:
+def family_of_twin(db: sqlite3.Connection, text: str) -> str | None:
     """The key of the family of an example that differs from this text only in values such as numbers, or not at all."""
+    return _family_of(db, "shape", shape_of(text))
+
+
+def _family_of(db: sqlite3.Connection, column: str, value: str) -> str | None:
     row = db.execute(
         "SELECT f.key FROM texts t JOIN claims e ON e.text = t.id JOIN families f ON f.id = e.family "
-        f"WHERE t.{'key' if exact else 'shape'} = ? ORDER BY e.id LIMIT 1",
-        (text_key(text) if exact else shape_of(text),),
+        f"WHERE t.{column} = ? ORDER BY e.id LIMIT 1",
+        (value,),
     ).fetchone()
     return str(row[0]) if row else None
 
