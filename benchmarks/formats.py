@@ -34,7 +34,7 @@ def every_file(data: Path) -> None:
                 repeats=intake["known"],
                 left_out=Counter(row["reason"] for row in intake["left_out"]),
                 routes=len(intake["new_routes"]),
-                out_of_fold=intake["line"]["summary"]["accuracy"],
+                out_of_fold=intake["line"]["summary"]["top_accuracy"],
                 added_again=again["added"],
             )
 

@@ -147,7 +147,7 @@ def long_ledger(data: Path) -> None:
             report("long ledger", lines=lines, **seconds)
 
 
-def cores(data: Path) -> None:
+def cpus(data: Path) -> None:
     """A night of the adapter axis on 15,000 examples, confined to one core and to two, three times each."""
     cpus = sorted(os.sched_getaffinity(0))
     with workspace() as home:
@@ -197,4 +197,4 @@ def stopping(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(beside_peers, against_full_precision, interfaces, long_ledger, cores, starting, stopping)
+    main(beside_peers, against_full_precision, interfaces, long_ledger, cpus, starting, stopping)

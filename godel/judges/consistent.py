@@ -53,15 +53,15 @@ def causes(clashes: Clashes) -> list[Cause]:
         Cause("renames", one.given_other, one.rows, one.route, one.other)
         for one in _twins(overlaps, clashes.new_routes)
     ]
-    for one in overlaps:
-        if not one.is_new and one.given_any >= _SHARE_MISLABELLED * one.rows:
-            found.append(Cause("mislabels", one.given_any, one.rows, one.route, one.other))
+    mislabelled = [one for one in overlaps if not one.is_new and one.given_any >= _SHARE_MISLABELLED * one.rows]
+    found += [Cause("mislabels", one.given_any, one.rows, one.route, one.other) for one in mislabelled]
     by_route = defaultdict(list)
     for one in [] if found else clashes.contradictions:  # What the others explain needs no second cause.
         by_route[one.was].append(one)
     for route, lost in by_route.items():
-        relabelled = _families([one for one in lost if one.relabelled])
-        fewest = 0 if relabelled >= _FEWEST_RELABELLED_OF_A_ROUTE else _MANY_FAMILIES
+        fewest = (
+            0 if _families([one for one in lost if one.relabelled]) >= _FEWEST_RELABELLED_OF_A_ROUTE else _MANY_FAMILIES
+        )
         if _families(lost) >= max(fewest, _SHARE_OF_A_ROUTE * clashes.sure[route]):
             takers = [one.now for one in lost]
             found.append(

@@ -8,7 +8,7 @@ _LARGEST_NET_LOSS = 4
 
 
 def no_harm(pairs: Pairs, rankings: Pairs | None = None) -> Finding:
-    return with_rankings(_loss(pairs), rankings and _loss(rankings))
+    return with_rankings(_loss(pairs), _loss(rankings) if rankings else None)
 
 
 def _loss(pairs: Pairs) -> Finding:

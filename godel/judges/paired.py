@@ -13,7 +13,7 @@ _LARGEST_GROWTH_NAMED = 20
 
 def paired(pairs: Pairs, level: float, rankings: Pairs | None = None) -> Finding:
     """A lucky threshold moves many answers at once, so the gain must show without the thresholds too."""
-    return with_rankings(_gain(pairs, level), rankings and _gain(rankings, level))
+    return with_rankings(_gain(pairs, level), _gain(rankings, level) if rankings else None)
 
 
 def _gain(pairs: Pairs, level: float) -> Finding:

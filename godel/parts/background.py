@@ -1,5 +1,10 @@
 """Model-written texts that few routers serve. They show what a router scores when nothing fits."""
 
+from pathlib import Path
+
+UNRELATED = tuple(Path(__file__).with_name("unrelated.txt").read_text(encoding="utf-8").splitlines()[1:])
+"""The restraint judge counts how many of these get a route."""
+
 BACKGROUND = (
     "the committee adjourned without reaching a decision",
     "why do some frogs change colour?",
@@ -38,3 +43,6 @@ BACKGROUND = (
     "vvvvvvvvvvvv",
     "r",
 )
+
+
+STRANGERS = BACKGROUND + UNRELATED

@@ -7,6 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from godel.arrays import Array
+from godel.parts.background import BACKGROUND
 from godel.runtime.calibration import Calibration, confidence_features
 from godel.runtime.council import Signals
 from godel.runtime.route import NO_ROUTE
@@ -22,6 +23,7 @@ _FAMILIES_FOR_HALF_TRUST = 30
 _LEAST_LOSS_ALLOWED = 0.02
 _REFUSALS_PER_MISTAKE = 1.25
 
+_MORE_UNRELATED_TEXTS_ALLOWED = 3
 _BLUR_OF_AUDIT_ROWS = 0.02
 _USUAL_DISTANCE_FROM_DEFAULT = 0.1
 _WORTH_OF_ALL_SEED_EXAMPLES = 100
@@ -45,10 +47,12 @@ class OutOfFold(NamedTuple):
         return right
 
 
-def calibrate(seen: OutOfFold, background: Array, routes: int) -> Calibration:
+def calibrate(seen: OutOfFold, strangers: Array, routes: int) -> Calibration:
+    """`strangers` holds the scope scores of `STRANGERS`."""
+    background, unrelated = np.split(strangers, [len(BACKGROUND)])
     threshold = np.array([_threshold(seen, background)])
     if seen.draws.any():
-        threshold[0] = _live_threshold(seen.take(seen.draws > 0), threshold[0], background)
+        threshold[0] = _live_threshold(seen.take(seen.draws > 0), threshold[0], unrelated)
         seen = _as_traffic(seen)
     coefficients = _fit_confidence(seen) if routes > 1 else _confidence_by_nearness(seen, threshold[0])
     leaning = Calibration(coefficients, threshold, np.empty((0, 2))).lean(seen.signals)
@@ -57,11 +61,13 @@ def calibrate(seen: OutOfFold, background: Array, routes: int) -> Calibration:
     return Calibration(coefficients, threshold, precisions)
 
 
-def _live_threshold(audited: OutOfFold, default: float, background: Array) -> float:
+def _live_threshold(audited: OutOfFold, default: float, unrelated: Array) -> float:
     """From the default towards the threshold that is most accurate on traffic, as far as the rows show it."""
     scope, draws = audited.signals.scope, audited.draws
-    # Traffic with no strangers so far is no reason to give a route to gibberish.
-    grid = np.linspace(min(default, float(background.max())), max(default, scope.max()), 200)
+    # Traffic with few strangers so far is no reason to give a route to unrelated talk.
+    refused = np.sort(unrelated[unrelated < default])[::-1]
+    lowest = refused[_MORE_UNRELATED_TEXTS_ALLOWED:].max(initial=0)
+    grid = np.linspace(lowest, max(default, scope.max()), 200)
     given = expit((scope - grid[:, None]) / _BLUR_OF_AUDIT_ROWS) * audited.signals.fits
     gains = given @ (draws * (audited.right.astype(int) - (audited.labels == NO_ROUTE)))
     # Each threshold counts by how likely it is to be the best, so that no single row decides.

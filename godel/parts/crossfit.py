@@ -62,14 +62,14 @@ def cross_fit(
     seen = OutOfFold(signals, answered.pop("rivals"), labels, 1 / np.bincount(families)[families], draws)
     usable = scored & _has_examples_in_other_folds(labels, folds)
     leanings = {
-        fold: calibrate(seen.take(usable & (folds != fold)), fit.background, len(data.routes)).lean(fit.signals)
+        fold: calibrate(seen.take(usable & (folds != fold)), fit.strangers, len(data.routes)).lean(fit.signals)
         for fold, fit in enumerate(fits)
         if fit.answered
     }
     leaning = Leaning(**_in_order({fold: one._asdict() for fold, one in leanings.items()}, folds))
     decisions = Decisions.of(examples, leaning)
     assert final.weights is not None
-    weights = final.weights | calibrate(seen.take(usable), final.background, len(data.routes)).as_weights()
+    weights = final.weights | calibrate(seen.take(usable), final.strangers, len(data.routes)).as_weights()
     return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), answered)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.errors import BadInput
-from godel.parts.background import BACKGROUND
+from godel.parts.background import STRANGERS
 from godel.runtime.route import NO_ROUTE, Route
 from godel.store.tables.examples import Example, Origin
 from godel.store.tables.families import FOLDS
@@ -81,7 +81,7 @@ class Dataset:
 
     @cached_property
     def all_texts(self) -> list[str]:
-        return [*self.texts, *BACKGROUND, *self.pool]
+        return [*self.texts, *STRANGERS, *self.pool]
 
     @property
     def columns(self) -> Array:
@@ -89,7 +89,7 @@ class Dataset:
 
     def rows(self, readings: Arrays) -> Rows:
         """Of `all_texts`. Those without a label weigh nothing."""
-        columns, weights = (np.pad(one, (0, len(BACKGROUND) + len(self.pool))) for one in (self.columns, self.weights))
+        columns, weights = (np.pad(one, (0, len(STRANGERS) + len(self.pool))) for one in (self.columns, self.weights))
         return Rows(self.all_texts, readings, columns, weights, len(self.routes))
 
     def rows_outside(self, fold: int | None) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from godel.arrays import Array, Arrays, unpack
 from godel.judges.evidence import Tensor
-from godel.parts.background import BACKGROUND
+from godel.parts.background import STRANGERS
 from godel.parts.dataset import FITS, Dataset
 from godel.parts.deep import Deep, train_deep
 from godel.parts.part import Job, Part, Prepared
@@ -69,7 +69,7 @@ class Encoders(Part):
 
 def _vectors(job: Job, records: Records) -> Array:
     stored = job.bench.stored_vectors(records, [*job.examples, *job.pool])
-    written = job.bench.vectors(records, [*job.data.texts[len(job.examples) :], *BACKGROUND])
+    written = job.bench.vectors(records, [*job.data.texts[len(job.examples) :], *STRANGERS])
     return np.vstack([stored[: len(job.examples)], written, stored[len(job.examples) :]])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from godel.arrays import Array, Arrays, log_softmax
-from godel.parts.background import BACKGROUND
+from godel.parts.background import BACKGROUND, STRANGERS
 from godel.parts.dataset import Dataset, Rows
 from godel.parts.part import Fold, parts_of
 from godel.parts.prototypes import fit_prototypes
@@ -18,8 +18,8 @@ _ROWS_AT_ONCE = 2000  # Each has a score for every route in every opinion.
 
 @dataclass(frozen=True)
 class Fit:
-    background: Array
-    """The scope scores of the background texts."""
+    strangers: Array
+    """The scope scores of `STRANGERS`."""
     finite: bool
     memo: Arrays
     """What it was given, and what its parts added."""
@@ -38,10 +38,10 @@ def fit_fold(recipe: Recipe, data: Dataset, readings: Arrays, fold: int | None, 
     """Fit without `fold` and answer it. With None, fit on everything."""
     finite = all(np.isfinite(reading).all() for reading in readings.values())
     rows = data.rows(readings if finite else {kind: np.nan_to_num(reading) for kind, reading in readings.items()})
-    background = rows.take(len(data.texts) + np.arange(len(BACKGROUND)))
+    strangers = rows.take(len(data.texts) + np.arange(len(STRANGERS)))
     memo = dict(memo)
     council = fit_council(recipe, data, replace(rows, memo=memo), fold)
-    batch = council.batch(background.texts, background.readings)
+    batch = council.batch(strangers.texts, strangers.readings)
     opinions = council.opinions(batch)
     finite &= all(np.isfinite(opinion).all() for opinion in opinions.values())
     fit = Fit(council.weigh(batch, opinions)[0].scope, finite, memo, council.weights if fold is None else None)
@@ -65,7 +65,7 @@ def fit_council(recipe: Recipe, data: Dataset, rows: Rows, fold: int | None) -> 
         weights = fixed | {name: array for part in parts for name, array in part.fit(on).items()}
         return Council(recipe, [part.kind for part in parts if part.serves], weights)
 
-    background, pool = np.split(np.arange(len(data.texts), len(rows.texts)), [len(BACKGROUND)])
+    background, _, pool = np.split(np.arange(len(data.texts), len(rows.texts)), [len(BACKGROUND), len(STRANGERS)])
     council, under_way = fit(labelled), Fold(labelled, rows.take(background), rows.take(pool), fit)
     for part in parts:
         council = part.refine(council, under_way)

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle, islice
-from pathlib import Path
 
 import numpy as np
 
 from godel.arrays import Array
 from godel.judges.evidence import Strangers
+from godel.parts.background import UNRELATED
 from godel.parts.workbench import Workbench
 from godel.runtime.decide import weigh
 from godel.runtime.model import Model
@@ -17,7 +17,6 @@ from godel.runtime.terms import Terms
 from godel.store.tables.examples import Example
 from godel.trials.comparison import Comparison
 
-_UNRELATED = Path(__file__).with_name("unrelated.txt")
 _NON_REQUESTS = (
     "do not {}",
     "please don't {}",
@@ -52,7 +51,7 @@ def written_strangers(
     known = set(terms.current(before.council.routes).tolist())
     acting = [route for id, route in terms.routes.items() if id in known and not route.read_only]
     kinds = {
-        "unrelated texts": _unrelated(),
+        "unrelated texts": UNRELATED,
         "non-requests": _non_requests(acting),
     }
     found = []
@@ -76,7 +75,7 @@ def scattered_rows(bench: Workbench, before: Model, strays: Sequence[Example]) -
         by_route[example.route].append(example)
     for rows in by_route.values():
         if len(rows) >= _FEWEST_ROWS_THAT_CAN_BE_SCATTERED:
-            by_chance = _likeness(bench.vectors(encoders, _unrelated()))
+            by_chance = _likeness(bench.vectors(encoders, UNRELATED))
             if _likeness(bench.stored_vectors(encoders, rows)) < by_chance + _LIKENESS_OF_A_ROUTE * (1 - by_chance):
                 scattered += rows
     return Strangers(
@@ -88,10 +87,6 @@ def _likeness(vectors: Array) -> float:
     """The mean cosine between two of them."""
     total, count = vectors.sum(axis=0), len(vectors)
     return float((total @ total - count) / (count * (count - 1)))
-
-
-def _unrelated() -> list[str]:
-    return _UNRELATED.read_text(encoding="utf-8").splitlines()[1:]
 
 
 def _non_requests(routes: Sequence[Route]) -> list[str]:

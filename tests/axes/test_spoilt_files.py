@@ -15,7 +15,7 @@ from godel.service.verify import verify
 from godel.store import Store
 from godel.store.tables.imports import all_imports
 from godel.trials.adopter import Adopter
-from tests.helpers import UNRELATED, all_turns, godel, godel_json, refusers, verdict
+from tests.helpers import UNRELATED, all_turns, crew_for, godel, godel_json, one_turn, refusers, verdict
 
 SEED = requests(slice(0, 12))
 LATER = [row._replace(family=row.text) for row in requests(slice(12, 26), fillings=2) if row.label]
@@ -62,6 +62,19 @@ def test_a_shuffled_file_is_held_and_blocks_no_later_import_or_lesson(store):
     edit.teach(store, "make the room gloomy", "dim_lights")
     assert [line.outcome for line in refit_now(store)] == ["adopted"]
     assert verify(store).problems == []
+
+
+def test_held_imports_and_imports_that_come_and_go_renew_no_error_budget(store):
+    one_turn(store, "adapter")
+    level = crew_for(store).plan("adapter").turn.level
+    assert add(store, renamed(*ROUTES)).state == "held"
+    edit.teach(store, "make the room gloomy", "dim_lights")
+    assert one_turn(store).outcome == "adopted"
+    assert crew_for(store).plan("adapter").turn.level == level
+    for _ in range(2):
+        imports.undo(store, add(store, LATER).number)
+        refit_now(store)
+    assert store.in_force().body.number == 2
 
 
 def test_relabelled_rows_are_held_with_a_sample_and_learned_once_accepted(store):

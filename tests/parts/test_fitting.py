@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from godel.arrays import log_softmax, unit
 from godel.axes.day_zero import day_zero_recipe
-from godel.parts.background import BACKGROUND
+from godel.parts.background import STRANGERS
 from godel.parts.crossfit import cross_fit
 from godel.parts.dataset import Dataset
 from godel.parts.prototypes import fit_prototypes
@@ -39,7 +39,7 @@ def top_accuracy(decisions):
 def fitted(vectors, labels, recipe=RECIPE):
     examples = [Example(n, n, f"w{n}", int(label), n, n // 8 % 5, "file") for n, label in enumerate(labels)]
     given = {
-        "encoder": np.vstack([vectors, unit(np.random.default_rng(1).normal(size=(len(BACKGROUND), 64)))]).astype("f")
+        "encoder": np.vstack([vectors, unit(np.random.default_rng(1).normal(size=(len(STRANGERS), 64)))]).astype("f")
     }
     return cross_fit(recipe, examples, Dataset.of(examples, []), [given] * 6, ThreadRunner(2), Cache(Path("cache.db")))
 
