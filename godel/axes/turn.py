@@ -14,6 +14,8 @@ class Proposal(Message):
     """Like episodes, to compile a skill from."""
     imports: dict[int, int] = {}
     """The waiting imports that a refit takes in, each with the revision since which it has waited."""
+    requests: int | None = None
+    """If given, the turn is a refit, on this many unlabelled requests."""
     once: str | int | None = None
     """If given, the proposal is tried once for this value, whatever the recipe and the corpus."""
 

@@ -50,17 +50,18 @@ def next_refit(store: Store, settings: Settings, skip: Collection[str] = ()) -> 
 
 
 def turn_for(store: Store, axis: Axis, proposal: Proposal, key: str, parent: Variant) -> Turn:
-    body = parent.body.number if axis.name == REFIT or claims_improvement(axis.panel) else None
+    panel = axis.panel_for(proposal)
+    body = parent.body.number if axis.name == REFIT or claims_improvement(panel) else None
     return Turn(
         axis=axis.name,
         proposal=proposal,
-        panel=axis.panel_for(proposal),
+        panel=panel,
         key=key,
         fits=axis.fits,
         parent=parent.digest,
         body=body,
         budget_axes=parent.body.axes if body else None,
-        level=Budget.of(store.ledger, parent.body).level_for(axis.name, axis.panel),
+        level=Budget.of(store.ledger, parent.body).level_for(axis.name, panel),
     )
 
 

@@ -72,8 +72,8 @@ class Part(Message):
         """Whether its stage takes part in decisions."""
         return True
 
-    def unlabelled(self, db: sqlite3.Connection) -> list[Request]:
-        """The requests that it learns from."""
+    def unlabelled(self, db: sqlite3.Connection, allowed: int | None) -> list[Request]:
+        """The requests that it learns from. Refits may have `allowed` it more than it was judged on."""
         return []
 
     def prepare(self, job: Job) -> Prepared | None:

@@ -26,8 +26,8 @@ class Traffic(Part):
     def serves(self) -> bool:
         return False
 
-    def unlabelled(self, db: sqlite3.Connection) -> list[Request]:
-        return unlabelled(db, until=self.last_request)
+    def unlabelled(self, db: sqlite3.Connection, allowed: int | None) -> list[Request]:
+        return unlabelled(db, until=max(self.last_request, allowed or 0))
 
     def refine(self, council: Council, fold: Fold) -> Council:
         for _ in range(_ROUNDS if fold.pool.texts else 0):

@@ -83,6 +83,8 @@ class Variant(Message):
     corpus_revision: int
     held: tuple[int, ...] = ()
     """Examples of that revision that were left out, for the user to review."""
+    requests: int | None = None
+    """How many unlabelled requests its refits may learn from, if that is more than its recipe was judged on."""
     last_request: int | None = None
     """The newest unlabelled request that it learned from."""
     body: Body

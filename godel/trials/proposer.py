@@ -46,6 +46,7 @@ class _Proposer:
         self._recipe, self._parts = turn.proposal.recipe, parts_of(turn.proposal.recipe)
         self._parent = store.artefacts.variant(turn.parent) if turn.parent else None
         self._before = Model(self._parent, bench.read) if self._parent else None
+        self._is_refit = turn.axis == REFIT or turn.proposal.requests is not None
         pending = find_pending(store) if turn.pending else None
         self._bets = pending.bets if pending else None
         self._base = store.artefacts.variant(pending.variant) if pending else self._parent
@@ -55,8 +56,9 @@ class _Proposer:
         with bench.store.reading():
             terms, refit, held = terms_of(db, self._settings), None, parent.held if parent else ()
             revision, hints = corpus_state(db).revision, hints_of(all_routes(db).values())
-            pool = [request for part in self._parts for request in part.unlabelled(db)]
-            if self._before and turn.axis == REFIT:
+            requests = turn.proposal.requests or (parent.requests if parent else None)
+            pool = [request for part in self._parts for request in part.unlabelled(db, requests)]
+            if self._before and self._is_refit:
                 refit = Refit(bench, terms, self._before, turn.proposal.imports)
             elif parent:  # Other axes take what the router in force was fitted on.
                 revision, hints = parent.corpus_revision, json.loads(bench.read(parent.hints))
@@ -89,6 +91,7 @@ class _Proposer:
             first_decisions=parent.first_decisions if parent and refit and not refit.starts_anew else decisions,
             corpus_revision=revision,
             held=held,
+            requests=requests,
             last_request=pool[-1].id if pool else None,
             body=body_for({e.family for e in examples if e.scored}, parent.body if parent else None, tested_axes()),
             search=body_for({e.family for e in examples}, parent.search if parent else None),
@@ -119,7 +122,7 @@ class _Proposer:
         replays = before and replay_goals(bench, terms, before, after)
         return Evidence(
             level=self._turn.level,
-            goals=None if replays is None else Goals(replays=replays, curiosity_has_veto=self._turn.axis != REFIT),
+            goals=None if replays is None else Goals(replays=replays, curiosity_has_veto=not self._is_refit),
             structure=structure,
             cost=measure.cost(after, self._parts, bench.read),
             limits=self._settings.limits,

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from godel import Router
+from godel.axes import AXES
 from godel.demo.corpus import requests
 from godel.service import edit
 from godel.store import Store
@@ -112,3 +113,23 @@ def test_a_recipes_requests_are_topped_up_only_as_they_age_out(store):
     assert until_second() == ["first", "second"]
     observe(store, ["fifth"], most=4)
     assert until_second() == ["second", "third"]
+
+
+def test_an_adopted_recipe_takes_in_more_requests_as_a_refit_of_its_own_that_spends_no_budget(assistant):
+    first = [request.text for request in requests(slice(12, 26))]
+    with Store(assistant) as store:
+        observe(store, first)
+        crew = crew_for(store)
+        trial = crew.propose(crew.plan("traffic").turn)
+        crew.conclude(trial, [verdict.but(passed=True) for verdict in crew.judge(trial)])
+        observe(store, [f"so {text}" for text in first[: len(first) // 5]])
+        assert crew.plan("traffic").turn is None
+        observe(store, [f"so {text}" for text in first])
+        edit.teach(store, "a lesson that calls for a refit", None)
+        assert one_turn(store, "refit").outcome == "adopted" and store.in_force().last_request <= len(first)
+        grown = one_turn(store, "traffic")
+        assert (grown.outcome, grown.level, grown.recipe) == ("adopted", None, trial.variant.recipe)
+        assert grown.panel == AXES["refit"].panel
+        edit.teach(store, "and another", None)
+        assert one_turn(store, "refit").outcome == "adopted" and store.in_force().last_request > 1.9 * len(first)
+        assert crew.plan("traffic").turn is None

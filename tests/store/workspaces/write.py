@@ -14,6 +14,7 @@ from godel import Router, Skills
 from godel.demo.episodes import install_tools, record_episodes
 from godel.service.export import as_json_lines
 from godel.service.history import public
+from godel.service.imports import list_imports
 from godel.service.status import status
 from godel.store.migration import FORMAT_VERSION
 from godel.store.store import Store
@@ -38,7 +39,10 @@ def contents(home):
         return {
             "examples": [json.loads(line) for line in as_json_lines(store).splitlines()],
             "ledger": [public(line) for line in store.ledger.lines()],
-            "status": status(store).model_dump(mode="json", include={"variant", "routes", "examples", "test_reads"}),
+            "status": status(store).model_dump(
+                mode="json", include={"variant", "routes", "examples", "test_reads", "live"}
+            ),
+            "imports": [(one.number, one.state) for one in list_imports(store)],
             "answers": [decision.model_dump(mode="json") for decision in router.route_many(REQUESTS)],
             "skill": skills.run("find_note_then_read_note", about="bicycle"),
             "application": skills.run_app("shopping", "items"),
@@ -66,6 +70,12 @@ def _use(home):
         godel_json(home, *command)
     with Store(home) as store:
         record_episodes(store)
+    for question in godel_json(home, "review"):
+        if question["kind"] == "audit":
+            godel_json(home, "teach", question["text"], "--none")
+    godel_json(home, "add", write_csv(Path("spoilt.csv"), [(text, SMALL[0][1]) for text, _ in SMALL]))
+    godel_json(home, "add", write_csv(Path("slip.csv"), [("ring the bell", "bell")]))
+    godel_json(home, "undo", 4)
     godel_json(home, "night", "--now")
     godel_json(home, "forget", SMALL[1][0])
     with Store(home) as store:
