@@ -29,10 +29,7 @@ class RefitAxis(Axis):
         untried = {one.number: one.revision for one in imports if one.state == State.WAITING and not one.line}
         subjects = [untried] if len(untried) > _MOST_TRIED_ONLY_APART else []
         subjects += [{number: since} for number, since in waiting.items()]
-        if variant.corpus_revision < corpus.due:
-            # After an undo the router in force is no standard, and no import may slip in on that.
-            after_undo = any(one.state == State.UNDONE and one.revision > variant.corpus_revision for one in imports)
-            subjects.insert(0 if after_undo else len(subjects), {})
+        subjects += [{}] if variant.corpus_revision < corpus.due else []
         # Any edit gives another try: a changed pin or declaration may lift a refusal.
         return [
             Proposal(

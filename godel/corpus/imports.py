@@ -84,7 +84,7 @@ def accept(db: sqlite3.Connection, number: int) -> Import:
 def undo(db: sqlite3.Connection, number: int) -> Changes:
     """As if it had never come. Its families stay, so that to add it again renews no error budget."""
     one = _not_undone(db, number)
-    update_import(db, one._replace(state=State.UNDONE, revision=next_revision(db) if one.state == State.LEARNED else 0))
+    update_import(db, one._replace(state=State.UNDONE))
     changes = derive_for(db, [one])
     erase_unless_labelled(db, claims.delete_claims(db, number=number), keep_traffic=True)
     delete_declarations(db, number)

@@ -55,7 +55,11 @@ class Turns:
         refused = takewhile(lambda line: line.outcome != "adopted", refits)
         tried = [*(line for line in refits if not line.imports), *refused]
         is_enough = len(refits) >= _MOST_REFITS_IN_A_ROW
-        return [*self.failures, *(subject(line.imports) for line in tried), *([REFIT] if is_enough else [])]
+        return [
+            *self.failures,
+            *dict.fromkeys(subject(line.imports) for line in tried),
+            *([REFIT] if is_enough else []),
+        ]
 
 
 def take_turns(

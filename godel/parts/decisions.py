@@ -75,6 +75,10 @@ class Decisions:
         current = terms.current(self.label)
         return np.where((current == NO_ROUTE) & (self.label != NO_ROUTE), -1, current)
 
+    def labelled(self, terms: Terms) -> set[tuple[int, int]]:
+        """Each text with its label."""
+        return set(zip(self.text.tolist(), self.labels(terms).tolist(), strict=True))
+
     def summary(self, terms: Terms) -> Summary:
         scored = self.take(self.scored & (self.labels(terms) >= 0))
         answers, labels = scored.answers(terms), scored.labels(terms)

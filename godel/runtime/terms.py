@@ -40,6 +40,9 @@ class Terms:
     def offering(self, wanted: Callable[[Route], bool]) -> "Terms":
         return replace(self, routes={id: route for id, route in self.routes.items() if wanted(route)})
 
+    def without_target(self) -> "Terms":
+        return replace(self, target_precision=None)
+
     def current(self, ids: Array) -> Array:
         """The id under which each route is on offer now, or 0."""
         return self._tables[0].take(ids, mode="clip")

@@ -1,7 +1,6 @@
 """Drawing audit rows: requests at random from all traffic, repeats included, whatever the router made of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from godel.parts.decisions import Decisions
 from godel.parts.workbench import Workbench
@@ -27,7 +26,7 @@ def audit_questions(bench: Workbench, model: Model, terms: Terms, count: int) ->
         if not arrival.is_labelled and not arrival.is_skipped:
             wanted.add(arrival.text_id)
     if drawn:
-        decided = _decided(bench, model, replace(terms, target_precision=None), drawn)
+        decided = _decided(bench, model, terms.without_target(), drawn)
         with bench.store.writing():
             add_audits(db, model.variant.digest, decided)
     still_open = {audit.text_id: audit for audit in latest_audits(db, _AUDITS_SEARCHED + count) if audit.is_open}

@@ -146,16 +146,14 @@ class Adopter:
         return self._ledger.append(line)
 
     def _state_after(self, line: LedgerLine) -> State:
-        """An import is left out only where the evidence is against it alone. Otherwise it waits for the next edit."""
+        """An import is left out only where the evidence is against it alone. Otherwise it gets another try."""
         if line.outcome == "adopted":
             return State.LEARNED
         refusers = {verdict.judge for verdict in line.verdicts if verdict.finished and not verdict.passed}
-        if len(line.imports) > 1:
+        had_lessons = self._store.in_force().corpus_revision < corpus_state(self._store.db).due
+        if line.imports[1:] or had_lessons or refusers <= {"goals", "structure", "cost"}:
             return State.WAITING
-        if "consistent" in refusers:
-            return State.HELD
-        came_alone = self._store.in_force().corpus_revision >= corpus_state(self._store.db).due
-        return State.REFUSED if came_alone and refusers - {"goals", "structure", "cost"} else State.WAITING
+        return State.HELD if "consistent" in refusers else State.REFUSED
 
     def _recipe_in_force(self) -> Recipe | None:
         return self._store.in_force().recipe if self._ledger.head() else None

@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from godel.arrays import Array
 from godel.judges.evidence import Clashes, Contradiction, Overlap
 from godel.parts.decisions import Decisions
 from godel.runtime.route import NO_ROUTE
-from godel.runtime.terms import Answers
+from godel.runtime.terms import Answers, Terms
 from godel.store.tables.examples import Example
-from godel.trials.comparison import Comparison
 
 
 class Brought(NamedTuple):
@@ -20,28 +18,36 @@ class Brought(NamedTuple):
     examples: list[Example]
     answers: Answers
 
+    def strays(self) -> list[Example]:
+        """Those that it gives a route, and the router in force none."""
+        return [e for e, route in zip(self.examples, self.answers.route, strict=True) if e.route and not route]
 
-def clashes(brought: Brought, old: Comparison, after: Decisions, known: Array) -> Clashes:
-    """`known` holds the labels that the router in force was fitted on."""
-    sure = old.take((old.before.route == old.label) & (old.before.ready | (old.label == NO_ROUTE)))
+
+def clashes(brought: Brought, fitted: Decisions, after: Decisions, terms: Terms) -> Clashes:
+    """A target precision has no part in it, or a strict one would leave no answer to contradict."""
+    terms = terms.without_target()
+    labels, before, now = fitted.labels(terms), fitted.answers(terms), after.answers(terms)
+    is_sure = fitted.scored & (before.route == labels) & (before.ready | (labels == NO_ROUTE))
+    sure = list(zip(*(column[is_sure].tolist() for column in (fitted.text, fitted.family, labels)), strict=True))
     relabelled = {example.text_id: example.route for example in brought.examples}
-    new_routes = set(relabelled.values()) - set(known.tolist()) - {NO_ROUTE}
+    new_routes = set(relabelled.values()) - {NO_ROUTE, *labels.tolist()}
+    best, given = (dict(zip(after.text.tolist(), one.tolist(), strict=True)) for one in (now.best, now.route))
     contradictions = []
-    columns = sure.text, sure.family, sure.label, sure.after.best, sure.after.route
-    for text, family, label, best, route in zip(*(column.tolist() for column in columns), strict=True):
+    for text, family, label in sure:
         # A *none* row always has a `best`, which takes nothing from it unless it is given.
-        is_taken = route in new_routes if label == NO_ROUTE else best != label
+        is_taken = given.get(text) in new_routes if label == NO_ROUTE else best.get(text, label) != label
         if text in relabelled or is_taken:
-            now = relabelled.get(text, best)
+            route = relabelled[text] if text in relabelled else best[text]
             contradictions.append(
-                Contradiction(text=text, family=family, was=label, now=now, relabelled=text in relabelled)
+                Contradiction(text=text, family=family, was=label, now=route, relabelled=text in relabelled)
             )
     return Clashes(
         contradictions=contradictions,
-        sure=Counter(label for label, _ in set(zip(sure.label.tolist(), sure.family.tolist(), strict=True))),
+        sure=Counter(label for _, label in {(family, label) for _, family, label in sure}),
         overlaps=_overlaps(brought, after, new_routes),
         new_routes=len(new_routes),
         brought=len(brought.examples),
+        examples=len(labels),
     )
 
 

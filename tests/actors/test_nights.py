@@ -148,7 +148,7 @@ def test_a_killed_judge_refuses_and_a_killed_driver_leaves_no_process(plain):
     assert json.loads(night.stdout.readline())["outcome"] == "adopted"
     children = night.children(recursive=True)
     judges = eventually(lambda: titled(night, "JudgeActor"))
-    assert len(judges) == 4
+    assert len(judges) == 5
     for judge in judges:
         judge.kill()
     lines = [json.loads(night.stdout.readline()) for _ in range(3)]

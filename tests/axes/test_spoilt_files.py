@@ -93,6 +93,16 @@ def test_relabelled_rows_are_held_with_a_sample_and_learned_once_accepted(store)
     assert [line.outcome for line in refit_now(store)] == ["adopted"], "the first fit no longer speaks against it"
 
 
+@pytest.mark.parametrize(("sync", "settings"), [(True, ""), (False, "abstention.target_precision = 0.999")])
+def test_neither_a_sync_nor_a_strict_target_hides_relabelled_rows(tmp_path, sync, settings):
+    create(tmp_path / "home", [write(tmp_path / "a.jsonl", SEED)])
+    (tmp_path / "home/godel.toml").write_text(settings)
+    with Store(tmp_path / "home") as store:
+        edit.teach(store, "make the room gloomy", "dim_lights")
+        assert add(store, relabelled(30), "a.jsonl", sync=sync).state == "held"
+        assert [line.outcome for line in store.ledger.lines()[1:]] == ["refused", "adopted", "refused"]
+
+
 def test_an_accepted_import_still_faces_the_users_goals(store):
     edit.pin(store, "what is the weather forecast for tomorrow", "get_weather")
     number = add(store, [bare(row.text, "get_news") for row in SEED if row.label == "get_weather"]).number
@@ -220,3 +230,7 @@ def test_the_commands_say_why_an_import_is_held_and_settle_it(assistant, tmp_pat
         "adopted",
         0,
     )
+
+
+def test_rewordings_of_old_rows_are_learned_though_the_router_in_force_has_seen_their_twins(store):
+    assert add(store, [bare(f"{row.text} thanks", row.label) for row in SEED]).state == "learned"

@@ -117,7 +117,7 @@ def test_progress_and_cancellation_pass_through(home):
 
 
 def test_a_search_is_for_what_is_asked_and_not_for_what_is_forbidden(home, monkeypatch):
-    monkeypatch.setattr("godel.service.nights.refit_now", lambda *_: None)
+    monkeypatch.setattr("godel.service.nights.refit_now", lambda *_: [])
     (home / "godel.toml").write_text('[tools]\nservers = "mcp.json"\ntrust_hints = ["files"]\n')
     with closing(Gateway(home)) as gateway:
 
@@ -136,7 +136,7 @@ def test_a_search_is_for_what_is_asked_and_not_for_what_is_forbidden(home, monke
 @pytest.mark.parametrize("refitted", [False, True])
 def test_a_new_or_changed_tool_is_found_with_or_without_a_refit(home, monkeypatch, refitted):
     if not refitted:
-        monkeypatch.setattr("godel.service.nights.refit_now", lambda *_: None)
+        monkeypatch.setattr("godel.service.nights.refit_now", lambda *_: [])
     with Store(home) as store:
         edit.teach(store, "book the dentist", "mail__add_event")
     assert any("calendar" in text for text in examples_of(home, "mail__add_event"))

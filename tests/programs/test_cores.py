@@ -63,7 +63,15 @@ def test_the_composers_core_is_adopted_changes_answers_and_lasts_through_edits(s
     assert accuracy(router) < 0.8 and status(store).axes["core"].startswith("unknown")
     line = one_turn(store, "core")
     assert line.outcome == "adopted", line.verdicts
-    assert [v.judge for v in line.verdicts] == ["paired", "independent", "cheap", "repeats", "goals", "structure"]
+    assert [v.judge for v in line.verdicts] == [
+        "paired",
+        "independent",
+        "cheap",
+        "repeats",
+        "restraint",
+        "goals",
+        "structure",
+    ]
     assert accuracy(router) > 0.97
     assert (
         "if '9999-999' in its_shapes and 'order' in allowed:"

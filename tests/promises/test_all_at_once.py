@@ -13,6 +13,7 @@ import httpx2
 
 from godel import Router
 from godel.axes import AXES
+from godel.axes.refit import subject
 from godel.message import short
 from godel.night.loop import Turns
 from godel.service import edit
@@ -93,7 +94,12 @@ def test_a_refit_by_day_ends_though_edits_keep_coming(store):
 
 def test_refit_gets_another_turn_only_after_another_axis_adopts():
     def sitting_out(*lines):
-        return Turns([SimpleNamespace(axis=axis, outcome=outcome) for axis, outcome in lines]).sitting_out()
+        return Turns(
+            [SimpleNamespace(axis=axis, outcome=outcome, imports=imports) for axis, outcome, *imports in lines]
+        ).sitting_out()
 
     assert sitting_out() == sitting_out(("refit", "adopted"), ("skill", "adopted")) == []
-    assert sitting_out(("refit", "refused")) == sitting_out(("refit", "adopted"), ("rule", "refused")) == ["refit"]
+    assert sitting_out(("refit", "refused")) == sitting_out(("refit", "adopted"), ("rule", "refused")) == [subject([])]
+    assert sitting_out(("refit", "refused", 2), ("refit", "refused", 3)) == [subject([3]), subject([2])]
+    assert sitting_out(("refit", "refused", 2), ("refit", "adopted")) == [subject([])]
+    assert sitting_out(*(("refit", "adopted", number) for number in range(100))) == ["refit"]

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -83,7 +82,7 @@ def test_the_judges_score_what_decide_gives_from_each_folds_fit(store, tmp_path,
         served = decide(model, terms, data.texts_at(rows))
         names = [terms.routes[route].name if route else None for route in judged.route[rows].tolist()]
         assert [(one.route, one.ready) for one in served] == list(zip(names, judged.ready[rows].tolist(), strict=True))
-        untargeted = decide(model, replace(terms, target_precision=None), data.texts_at(rows))
+        untargeted = decide(model, terms.without_target(), data.texts_at(rows))
         reasons |= {one.reason for one in served} | {
             "target" for pair in zip(served, untargeted, strict=True) if pair[0] != pair[1]
         }

@@ -25,7 +25,7 @@ class Import(NamedTuple):
     accepted: bool
     state: str
     revision: int
-    """Of the corpus, when it last began to wait, or was undone after it was learned."""
+    """Of the corpus, when it last began to wait."""
     line: int | None
     """Of the ledger, that last judged it."""
 

@@ -73,7 +73,7 @@ def _use(home):
     for question in godel_json(home, "review"):
         if question["kind"] == "audit":
             godel_json(home, "teach", question["text"], "--none")
-    godel_json(home, "add", write_csv(Path("spoilt.csv"), [(text, SMALL[0][1]) for text, _ in SMALL]))
+    godel_json(home, "add", write_csv(train, SMALL[:3]), "--sync")
     godel_json(home, "add", write_csv(Path("slip.csv"), [("ring the bell", "bell")]))
     godel_json(home, "undo", 4)
     godel_json(home, "night", "--now")
