@@ -53,7 +53,7 @@ def _templates() -> Environment:
     templates.filters.update(
         csp_hash=lambda source: f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}",
         counted=lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
-        percent=lambda share: "n/a" if share is None else f"{share:.1%}",
+        percent=lambda share, decimals=1: "n/a" if share is None else f"{share:.{decimals}%}",
         day=lambda time: f"{datetime.fromisoformat(time):%-d %b}",
         minute=lambda time: f"{datetime.fromisoformat(time):%a %-d %b %Y, %H:%M}",
     )

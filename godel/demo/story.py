@@ -9,7 +9,7 @@ from godel.demo.corpus import Request, requests, write
 from godel.demo.episodes import CLOCK_SKILL, install_tools, record_episodes
 from godel.parts.runner import Progress
 from godel.runtime.decision import Decision
-from godel.service import edit, nights, submissions
+from godel.service import edit, imports, nights, submissions
 from godel.service.create import create
 from godel.service.router import Router
 from godel.service.skills import Skills
@@ -80,10 +80,13 @@ def tell(home: Path, scratch: Path, bars: Callable[[], AbstractContextManager[Pr
             for r in requests(slice(0, 26), fillings=12)
             if r.label in _SWAPS and r.text not in known
         ]
-        yield f"Added {edit.add(store, [write(scratch / 'swapped.jsonl', swapped)]).added} wrong examples."
+        added = edit.add(store, [write(scratch / "swapped.jsonl", swapped)])
+        (number,) = added.imports
+        yield f"Added {added.added} wrong examples, as import {number}."
 
         yield Chapter("Night 3")
         yield from _night(store)
+        yield f"Import {number} is now {imports.describe_import(store, number).state}."
         yield "switch off the kitchen lights", router.route("switch off the kitchen lights")
 
         yield Chapter("Going back")

@@ -8,10 +8,13 @@ from godel import BadInput
 from godel.cli import app_for
 from godel.clock import now
 from godel.console import report_page, write_report
+from godel.demo.corpus import Request, requests, write
 from godel.message import short
 from godel.night.log import record_night
 from godel.service import edit, history
+from godel.service.nights import refit_now
 from godel.service.report import report
+from godel.service.review import Review
 from godel.service.submissions import submit
 from godel.store import Store
 from godel.store.ledger import Ledger
@@ -53,6 +56,24 @@ def test_it_tells_what_the_night_tried_and_what_that_changed(morning):
     page = report_page(data)
     assert "tried 2 changes and adopted 1" in page
     assert all(verdict.reason.split(":")[0] in page for verdict in won.verdicts + lost.verdicts)
+
+
+def test_it_shows_live_figures_once_there_are_any_and_an_import_that_is_left_out(assistant, tmp_path):
+    rows = requests(slice(0, 26), fillings=3)
+    truth = {row.text: row.label for row in rows}
+    with Store(assistant) as store:
+        assert 'id="live"' not in report_page(report(store))
+        edit.observe(store, write(tmp_path / "traffic.jsonl", rows))
+        for question in Review(store).questions(20):
+            if question.kind == "audit":
+                edit.teach(store, question.text, truth[question.text])
+        known = [Request(row.text, "get_news", row.family) for row in requests(slice(0, 10), fillings=1)]
+        edit.add(store, [write(tmp_path / "<b>spoilt.jsonl", known)])
+        refit_now(store)
+        data = report(store)
+    page, accuracy = report_page(data), data.status.live.accuracy
+    assert f"{accuracy.low:.0%} to {accuracy.high:.0%}" in page.partition('id="live"')[2].partition("</div>")[0]
+    assert "&lt;b&gt;spoilt.jsonl" in page and "is left out" in page
 
 
 def test_a_rollback_and_missed_nights_show(morning):
