@@ -28,7 +28,9 @@ class Cause(NamedTuple):
 def consistent(clashes: Clashes) -> Finding:
     found = causes(clashes)
     if not found:
-        return Finding(True, f"{len(clashes.contradictions):,} confident, right answers are contradicted, which is few")
+        return Finding(
+            True, f"it contradicts {len(clashes.contradictions):,} of the confident, right answers (needs few)"
+        )
     words = {
         "relabels": "it gives another label to {found:,} of the {of:,} families whose answers were confident and right",
         "renames": "a new route is an old one by another name: {found:,} of its {of:,} rows get that one now",
@@ -36,7 +38,7 @@ def consistent(clashes: Clashes) -> Finding:
         "mislabels": "{found:,} of its {of:,} rows for one route are confidently another's",
         "removes": "it removes {found:,} of the {of:,} examples",
     }
-    more = f", and {len(found) - 1} more causes" if found[1:] else ""
+    more = f", the first of {len(found)} causes" if found[1:] else ""
     return Finding(False, f"{words[found[0].kind].format(**found[0]._asdict())}{more} (needs few)")
 
 

@@ -12,7 +12,8 @@ _SHARE_ALLOWED = 0.02
 
 
 def coverage(silences: list[Silence]) -> Finding:
-    findings = [_keeps(*one) for one in zip(silences, ("the router in force", "the first fit"), strict=True)]
+    in_force, first = silences
+    findings = _keeps(in_force, "the router in force"), _keeps(first, "the first fit")
     return Finding(all(found.passed for found in findings), "; ".join(found.reason for found in findings))
 
 

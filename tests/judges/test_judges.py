@@ -1,9 +1,11 @@
 import re
 
+import numpy as np
 import pytest
 
+from godel import judges
 from godel.axes import AXES
-from godel.judges import JUDGES, judge
+from godel.judges import JUDGES, is_current, judge
 from godel.judges.calibration import calibration
 from godel.judges.cost import cost
 from godel.judges.evidence import Clashes, Evidence, GoalReplay, Goals, Silence, Strangers, Structure, Tensor
@@ -202,3 +204,23 @@ def test_a_gain_or_a_loss_counts_both_as_served_and_by_the_top_route_alone():
     sides = [(nothing, nothing), (gain, loss), (loss, gain)]
     assert [no_harm(served, ranked).passed for served, ranked in sides] == [True, False, False]
     assert no_harm(gain, loss).reason == f"{no_harm(gain).reason}. By the top route alone, {no_harm(loss).reason}"
+
+
+def test_a_verdict_is_current_until_its_judge_changes_or_goes(monkeypatch):
+    earlier = judge("cost", GOOD)
+    assert is_current(earlier) and not is_current(earlier.but(judge="gone"))
+    monkeypatch.setitem(judges._EDITIONS, "cost", 2)
+    assert (is_current(earlier), is_current(judge("cost", GOOD))) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("last", "finite", "positive"),
+    [(0.5, True, True), (0, True, False), (-np.inf, False, False), (np.nan, False, False)],
+)
+def test_a_tensor_is_described_by_its_worst_number(last, finite, positive):
+    described = Tensor.of(SCALES.name, np.array([2, last]), (3,))
+    assert described == SCALES.but(shape=(2,), finite=finite, positive=positive)
+
+
+def test_evidence_gains_only_what_the_other_was_given():
+    assert GOOD.plus(Evidence(level=0.5)) == GOOD.but(level=0.5)

@@ -109,6 +109,50 @@ def test_rows_that_are_confidently_another_routes_and_a_file_cut_short_hold_an_i
 def test_the_reason_names_the_first_cause():
     assert consistent(contradicted(range(1, 6), sure=2, removed=9, examples=10)).reason == (
         "it gives another label to 5 of the 10 families whose answers were confident and right, "
-        "and 1 more causes (needs few)"
+        "the first of 2 causes (needs few)"
     )
-    assert consistent(contradicted([1])).reason == "1 confident, right answers are contradicted, which is few"
+    assert consistent(contradicted([1])).reason == "it contradicts 1 of the confident, right answers (needs few)"
+
+
+@pytest.mark.parametrize(
+    ("clashes", "cause", "words"),
+    [
+        (
+            Clashes(overlaps=[TWIN], new_routes=1),
+            ("renames", 4, 10, 9, 1),
+            "a new route is an old one by another name: 4 of its 10 rows get that one now",
+        ),
+        (
+            Clashes(overlaps=[TWIN.but(is_new=False, given_any=7)]),
+            ("mislabels", 7, 10, 9, 1),
+            "7 of its 10 rows for one route are confidently another's",
+        ),
+        (
+            contradicted([1] * 3, sure=4),
+            ("takes over", 3, 4, 9, 1),
+            "a route loses 3 of its 4 families whose answers were confident and right",
+        ),
+        (Clashes(removed=9, examples=10), ("removes", 9, 10, None, None), "it removes 9 of the 10 examples"),
+    ],
+)
+def test_each_cause_has_its_figures_and_its_words(clashes, cause, words):
+    assert (causes(clashes), consistent(clashes).reason) == ([cause], f"{words} (needs few)")
+
+
+def test_a_route_that_is_taken_over_names_its_main_taker_unless_another_cause_explains_it():
+    lost = [Contradiction(text=n, family=n, was=1, now=now, relabelled=True) for n, now in enumerate((9, 2, 2))]
+    clashes = Clashes(contradictions=lost, sure={1: 4})
+    assert [cause.route for cause in causes(clashes)] == [2]
+    assert kinds(clashes.but(removed=9, examples=10)) == ["removes"]
+
+
+def test_once_one_new_name_is_certain_the_possible_ones_are_named_too():
+    overlaps = [TWIN.but(route=route, confused=confused) for route, confused in ((7, 10), (8, 2), (9, 1))]
+    assert [cause.route for cause in causes(Clashes(overlaps=overlaps, new_routes=3))] == [7, 8]
+
+
+def test_no_loss_has_a_p_of_one_and_no_evidence_passes():
+    assert "is 1 (must" in restraint([TALK]).reason and coverage([QUIET, QUIET]).reason.count("is 1 (must") == 2
+    assert coverage([QUIET.but(families=0)] * 2).passed is True
+    assert restraint([]).reason == "unmeasured: nothing is known to need no route"
+    assert new_rows(pairs_of()).reason == "against the router in force, unmeasured: no row can be scored"

@@ -220,3 +220,9 @@ def test_a_pending_trial_whose_bets_are_over_is_settled_but_never_as_a_refit(sto
     assert (settling.panel[0], settling.level, settling.parent) == ("betting", 0.005, store.ledger.head())
     assert turn(store, "adapter") == settling
     assert turn(store, "refit").panel == next_refit(store, SETTINGS).panel == ()
+
+
+def test_a_trial_that_claims_no_improvement_belongs_to_no_body(store):
+    proposal = Proposal(name="tidy", recipe=RECIPE)
+    skill = turn_for(store, AXES["skill"], proposal, "key", store.in_force())
+    assert (skill.fits, skill.body, skill.budget_axes, skill.level) == (False, None, None, None)

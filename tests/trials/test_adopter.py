@@ -8,8 +8,11 @@ from godel.corpus.labels import find_route
 from godel.judges import unfinished
 from godel.message import short
 from godel.runtime.variant import Installed
+from godel.settings import Cost
 from godel.store.lines import LedgerLine
 from godel.store.tables.drafts import find_draft
+from godel.store.tables.imports import all_imports, create_import, existing_import
+from godel.store.tables.state import corpus_state, note_edit
 from godel.trials.adopter import Adopter
 from godel.trials.pending import dropped_for, find_pending
 from tests.helpers import program
@@ -282,3 +285,38 @@ def test_rollback_refuses_a_damaged_variant_and_escapes_one(store, part):
     assert Adopter(store).rollback().variant == day_zero.digest
     with pytest.raises(BadInput, match="missing"):
         Adopter(store).rollback(second.number)
+
+
+def test_a_line_records_the_limits_and_the_budget_that_it_was_judged_under(store):
+    trial, limits = candidate(store, "better", budget_axes=("adapter",)), Cost(rank=1, resident_bytes=2, arithmetic=3)
+    line = adopt(store, trial.but(evidence=trial.evidence.but(limits=limits)))
+    assert (line.limits, line.budget_axes) == (limits, ("adapter",))
+
+
+@pytest.mark.parametrize(
+    ("refusers", "files", "trouble", "state"),
+    [
+        ((), 2, None, "learned"),
+        (("no_drift", "cost"), 1, None, "refused"),
+        (("consistent", "no_drift"), 1, None, "held"),
+        (("goals", "structure", "cost"), 1, None, "waiting"),
+        (("consistent",), 2, None, "waiting"),
+        (("consistent",), 1, "a lesson rode along", "waiting"),
+        (("consistent",), 1, "the judge crashed", "waiting"),
+    ],
+)
+def test_an_import_is_left_out_only_on_evidence_against_it_alone(store, refusers, files, trouble, state):
+    numbers = [create_import(store.db, f"{n}.csv", TIME, 0, sync=False) for n in range(files)]
+    if trouble == "a lesson rode along":
+        note_edit(store.db, needs_refit=True)
+    turn = turn_of(store, "refit", axis="refit", panel=("consistent", "no_drift", "goals", "structure", "cost"))
+    on_trial = {number: existing_import(store.db, number).revision for number in numbers}
+    trial = trial_of(store, turn.but(proposal=turn.proposal.but(imports=on_trial)))
+    finished = trouble != "the judge crashed"
+    verdicts = [
+        one.but(passed=False, finished=finished) if one.judge in refusers else one for one in verdicts_on(trial)
+    ]
+    line = Adopter(store).conclude(trial, verdicts)
+    assert line.imports == tuple(numbers)
+    assert [(one.state, one.line) for one in all_imports(store.db)] == [(state, line.number)] * files
+    assert state != "learned" or corpus_state(store.db).due == trial.variant.corpus_revision

@@ -7,6 +7,7 @@ from godel.axes.axis import Axis
 from godel.runtime.variant import Body
 from godel.trials import budget
 from godel.trials.budget import WHOLE_BUDGET, Budget, body_for
+from tests.trials.unfitted import FIRST, refuse, trial_of, turn_of, with_day_zero
 
 SIX = budget.tested_axes()
 PAIRED = ("paired",)
@@ -56,3 +57,18 @@ def test_a_new_body_begins_when_a_quarter_of_the_families_are_new():
 def test_an_axis_needs_a_panel(panel):
     with pytest.raises(ValueError, match="needs a panel"):
         type("New", (Axis,), {"name": "new", "panel": panel})
+
+
+def test_a_body_keeps_the_axes_among_which_it_was_divided():
+    first = body_for([1], None, ("rule",))
+    assert (first.axes, body_for([1, 2], first, ("deep",)).axes) == (("rule",), ("deep",))
+    assert set(budget.tested_axes()) == {"adapter", "rule", "traffic", "deep", "encoder", "core"}
+
+
+@pytest.mark.parametrize(("axis", "has_paired"), [("rule", False), ("adapter", True), ("since removed", True)])
+def test_the_first_paired_level_is_granted_once(empty, axis, has_paired):
+    store = with_day_zero(empty)
+    refuse(store, trial_of(store, turn_of(store, "tried", axis=axis)))
+    spent = Budget.of(store.ledger, FIRST)
+    spent.spend("rule", AXES["rule"].panel)
+    assert spent.has_paired is has_paired
