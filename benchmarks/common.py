@@ -4,6 +4,7 @@ import argparse
 import csv
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -37,6 +38,16 @@ def write(path: Path, rows: Iterable[tuple[str, str]]) -> Path:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("text", "label"), *rows])
     return path
+
+
+def restyled(text: str, chance: random.Random) -> str:
+    """As people type into a chat window: with filler, shorthand and slips, unlike the corpora."""
+    short = {"you": "u", "please": "pls", "to": "2", "are": "r", "what": "wat", "my": "ma", "the": "", "a": "", "i": ""}
+    words = [short.get(word, word) for word in text.lower().replace("'", "").replace("?", "").split()]
+    at = chance.randrange(len(words))
+    words[at] = words[at][:2] + words[at][3:] if len(words[at]) > 4 else words[at]
+    opening = chance.choice(["hey", "hi sir", "ok so", "umm", "hello team", "yo", "", "plz help", "quick q"])
+    return " ".join(filter(None, [opening, *words, chance.choice(["", "thx", "asap", "??", "lol", "pls reply"])]))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import CORPORA, WITHOUT_DEEP, Rows, main, percent, read, report, write
+from common import CORPORA, WITHOUT_DEEP, Rows, main, percent, read, report, restyled, write
 
 from godel.corpus.terms import terms_of
 from godel.demo.corpus import requests
@@ -205,16 +205,6 @@ def unrelated_talk(corpus: Corpus) -> None:
         with case(corpus, f"unrelated talk under {label}") as one:
             name = one.chance.choice(corpus.routes) if label == "an old route" else "other_things"
             one.tell(one.add([(text, name) for text in corpus.talk]))
-
-
-def restyled(text: str, chance: random.Random) -> str:
-    """As people type into a chat window: with filler, shorthand and slips, unlike the corpora."""
-    short = {"you": "u", "please": "pls", "to": "2", "are": "r", "what": "wat", "my": "ma", "the": "", "a": "", "i": ""}
-    words = [short.get(word, word) for word in text.lower().replace("'", "").replace("?", "").split()]
-    at = chance.randrange(len(words))
-    words[at] = words[at][:2] + words[at][3:] if len(words[at]) > 4 else words[at]
-    opening = chance.choice(["hey", "hi sir", "ok so", "umm", "hello team", "yo", "", "plz help", "quick q"])
-    return " ".join(filter(None, [opening, *words, chance.choice(["", "thx", "asap", "??", "lol", "pls reply"])]))
 
 
 @on_each_corpus

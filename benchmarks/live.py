@@ -2,18 +2,20 @@
 
 Each run draws 25 routes of a corpus, with ten examples each. The other routes' requests, and CLINC150's out-of-scope
 ones, are its strangers. Each day 250 requests arrive, some of them often, 20 questions of `review` get their labels,
-and the router is refitted. The truth is measured on requests that arrive later. RUNS and SEED choose the runs.
+and the router is refitted. The truth is measured on requests that arrive later. The traffic is worded as in the corpus,
+or as in a chat window. RUNS and SEED choose the runs.
 """
 
 import os
 import random
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
 import numpy as np
-from common import CORPORA, Rows, main, percent, read, report, workspace, write
+from common import CORPORA, Rows, main, percent, read, report, restyled, workspace, write
 
 from godel import Router
 from godel.night.day_crew import DayCrew
@@ -29,7 +31,7 @@ from godel.store import Store
 from godel.store.tables.state import note_edit
 from godel.texts import text_key
 
-RUNS, SEED = int(os.environ.get("RUNS", 20)), int(os.environ.get("SEED", 0))
+RUNS, SEED = int(os.environ.get("RUNS", 8)), int(os.environ.get("SEED", 0))
 ROUTES, DAYS, ARRIVALS, QUESTIONS, LATER = 25, 30, 250, 20, 4000
 COMMON_REQUESTS, SHARE_OF_COMMON_REQUESTS = 20, 0.2
 NONE = "(none)"
@@ -59,8 +61,10 @@ def _traffic(data: Path, corpus: str, chance: random.Random) -> tuple[Rows, Rows
     return [row for row in start if row[1] in routes], [chance.choice(kind) for kind in kinds]
 
 
-def _month(data: Path, corpus: str, seed: int) -> dict[str, object]:
+def _month(data: Path, corpus: str, style: str, seed: int) -> dict[str, object]:
     start, traffic = _traffic(data, corpus, random.Random(seed))
+    if style == "chat":
+        traffic = [(restyled(text, random.Random(text)), label) for text, label in traffic]
     truth, refused, held = {text_key(text): label for text, label in start + traffic}, 0, {}
     with workspace() as home:
         create(home, [write(home.parent / "seed.csv", start)])
@@ -102,15 +106,16 @@ def _without_audit_rows(store: Store, later: Path):
 
 def months(data: Path) -> None:
     with patch.object(Encoder, "encode", _encode_once):
-        for corpus in CORPORA:
+        for style, corpus in product(("chat", "corpus"), CORPORA):
             runs = []
             for seed in range(SEED, SEED + RUNS):
-                runs.append(_month(data, corpus, seed))
-                report("month", corpus=corpus, seed=seed, **runs[-1])
+                runs.append(_month(data, corpus, style, seed))
+                report("month", corpus=corpus, style=style, seed=seed, **runs[-1])
             means = {name: round(mean(float(run[name]) for run in runs), 4) for name in runs[0]}
             report(
                 "months",
                 corpus=corpus,
+                style=style,
                 runs=RUNS,
                 audit_rows_win=percent(r["true"] > r["without"] for r in runs),
                 **means,

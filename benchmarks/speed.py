@@ -104,9 +104,11 @@ def interfaces(data: Path) -> None:
             requests.write_text("\n".join(f"{text} please" for text, _ in test))
             repeatable = [["--help"], ["next"], ["status"], ["ledger"], ["show", 2], ["night"], ["verify"], ["export"]]
             repeatable += [["routes"], ["skill", "list"], ["teach", "is it damp", "weather"], ["route", test[0][0]]]
+            repeatable += [["imports"], ["explain", test[0][0]]]
             once = [["route", "--file", requests], ["observe", requests], ["review", "--json"], ["report", "--json"]]
             once += [["add", write(home.parent / "new.csv", [("is it muggy", "weather")]), "--now"]]
-            once += [["forget", "is it damp"]]
+            once += [["forget", "is it damp"], ["eval", data / "clinc150/test.csv"], ["undo", 2]]
+            once += [["backup", home.parent / "backup.tar"]]
             seconds = {
                 " ".join(map(str, arguments[:2])).replace(str(home.parent), ""): _command(home, *arguments, repeats=n)
                 for group, n in ((repeatable, 3), (once, 1))
@@ -124,7 +126,7 @@ def _rejudging(home: Path) -> dict[str, float]:
 
         def panel(*names: str) -> object:
             evidence = Evidence.unpack(store.artefacts.get(line.evidence))
-            return [judge(name, evidence) for name in (*names, "goals", "structure", "cost")]
+            return [judge(name, evidence) for name in (*names, "restraint", "goals", "structure", "cost")]
 
         slower = max(median_seconds(partial(panel, *names), 5) for names in (["paired"], ["no_harm", "calibration"]))
     return {"rejudging_ms": round(1000 * slower, 1)}

@@ -1,8 +1,9 @@
 """How the router does on live traffic, from audit rows."""
 
-import math
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Sequence
+from math import exp, lgamma, log
 
 from godel.message import Message
 from godel.runtime.route import NO_ROUTE
@@ -13,7 +14,7 @@ FEWEST_AUDIT_ROWS = 5
 
 _FEWEST_OF_THE_LATEST, _MOST_OF_THE_LATEST = 30, 500
 _AUDITS_SEARCHED = 2000
-_Z_FOR_95_PERCENT = 1.96
+_EACH_TAIL, _STEPS = 0.025, 10_000
 
 
 class Share(Message):
@@ -66,13 +67,18 @@ def live_figures(audits: Sequence[Audit], variant: str, target_precision: float 
 
 
 def _share(marks: Sequence[bool]) -> Share:
-    """Wilson's interval, with the continuity correction. To import scipy would treble the time of `godel status`."""
-    count, z = len(marks), _Z_FOR_95_PERCENT
+    """With Clopper and Pearson's exact interval. Wilson's is too narrow near 100%, where most routers are."""
+    hits, count = sum(marks), len(marks)
+    low, high = _lowest_share(hits, count), 1 - _lowest_share(count - hits, count)
+    return Share(value=round(hits / count, 4), low=low, high=round(high, 4), of=count)
 
-    def lower_bound(hits: float) -> float:
-        if (hits := hits - 0.5) < 0:
-            return 0.0
-        return (hits + z**2 / 2 - z * math.sqrt(hits * (1 - hits / count) + z**2 / 4)) / (count + z**2)
 
-    low, high = lower_bound(sum(marks)), 1 - lower_bound(count - sum(marks))
-    return Share(value=round(sum(marks) / count, 4), low=round(low, 4), high=round(high, 4), of=count)
+def _lowest_share(hits: int, count: int) -> float:
+    """That gives so many hits often enough. SciPy has this, but its import would treble the time of `godel status`."""
+    ways = {k: lgamma(count + 1) - lgamma(k + 1) - lgamma(count - k + 1) for k in range(hits, count + 1)}
+
+    def is_plausible(step: int) -> bool:
+        hit, miss = log(step / _STEPS), log(1 - step / _STEPS)
+        return sum(exp(way + k * hit + (count - k) * miss) for k, way in ways.items()) > _EACH_TAIL
+
+    return bisect_left(range(1, _STEPS), True, key=is_plausible) / _STEPS

@@ -126,6 +126,6 @@ def test_audit_rows_are_scored_renew_the_body_of_evidence_and_set_the_threshold(
 
 
 @pytest.mark.parametrize(("hits", "count"), [(0, 5), (5, 5), (3, 5), (27, 30), (77, 100)])
-def test_the_interval_is_wilsons_with_the_continuity_correction(hits, count):
+def test_the_interval_is_the_exact_one(hits, count):
     share = live._share([True] * hits + [False] * (count - hits))
-    assert (share.low, share.high) == pytest.approx(binomtest(hits, count).proportion_ci(method="wilsoncc"), abs=1e-4)
+    assert (share.low, share.high) == pytest.approx(binomtest(hits, count).proportion_ci(method="exact"), abs=1e-4)
