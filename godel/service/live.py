@@ -48,8 +48,8 @@ def labelled_audits(db: sqlite3.Connection) -> list[Audit]:
 
 
 def live_figures(audits: Sequence[Audit], variant: str, target_precision: float | None) -> Live | None:
-    """On the later half of the rows, since the router changes, and on all that the variant in force decided."""
-    latest = min(max(len(audits) // 2, _FEWEST_OF_THE_LATEST), _MOST_OF_THE_LATEST)
+    """On the latest third of the rows, since the router changes, and on all that the variant in force decided."""
+    latest = min(max(len(audits) // 3, _FEWEST_OF_THE_LATEST), _MOST_OF_THE_LATEST)
     rows = [row for at, row in enumerate(reversed(audits)) if at < latest or row.variant == variant]
     if len(rows) < FEWEST_AUDIT_ROWS:
         return None
