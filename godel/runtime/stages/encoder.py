@@ -1,6 +1,7 @@
 """Texts in, unit vectors out."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +13,7 @@ from godel.cpus import in_threads
 from godel.runtime.onnx_session import open_session
 from godel.runtime.stage import Batch, Read, Stage
 from godel.runtime.variant import EncoderRecord
+from godel.runtime.vocabulary import is_multilingual
 
 MAX_TOKENS = 128
 BATCH_AXIS = "texts_of_one_length"
@@ -37,6 +39,11 @@ class Encoder:
         self._constants = {name: int(name == "attention_mask") for name in inputs}
         self._output = [self._session.get_outputs()[0].name]
         self._pooled_tokens = 1 if record.pooling == "first" else None
+
+    @cached_property
+    def multilingual(self) -> bool:
+        """False if it reads English and nothing else."""
+        return is_multilingual(self._tokenizer)
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> Array:
         tokens = [self._tokenizer.encode(text).ids or [0] for text in texts]
@@ -71,6 +78,11 @@ class EncoderStage(Stage):
         loaded = earlier.encoders if isinstance(earlier, EncoderStage) else {}
         wanted = map(EncoderRecord.model_validate, records)
         self.encoders = {record.graph: loaded.get(record.graph) or Encoder(record, read) for record in wanted}
+
+    @property
+    def multilingual(self) -> bool:
+        """False if every encoder reads English and nothing else."""
+        return any(encoder.multilingual for encoder in self.encoders.values())
 
     def read(self, batch: Batch) -> Array:
         return self.encode(batch.texts)
