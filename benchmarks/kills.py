@@ -30,7 +30,8 @@ class User:
     def __init__(self, home: Path, lessons: list[tuple[str, str]]) -> None:
         self._home, self._lessons, self._taught, self._tools = home, iter(lessons), {}, count()
         self._router, self._skills = Router(home), Skills(home)
-        self._skills.record("send it", [{"tool": "send"}], success=True)
+        for to in ("Ada", "Grace", "Alan"):
+            self._skills.record(f"send it to {to}", [{"tool": "send", "arguments": {"to": to}}], success=True)
 
     def give_work(self, victim: str) -> None:
         """A new tool reopens the trial of the skill, and a lesson calls for a refit."""

@@ -56,6 +56,17 @@ def _group(kind: ProgramKind, about: str) -> typer.Typer:
         for line in program.source.expandtabs(4).rstrip("\n").split("\n"):
             say(line)
 
+    @group.command()
+    def remove(id: Id, home: Home = None, json: Json = False) -> None:
+        """Take it out of force, or dismiss its draft. Nights do not bring it back."""
+        with open_store(home) as store, progress_bars() as progress:
+            line = submissions.remove(store, id, kind, progress)
+        if json:
+            say_json(history.public(line))
+            return
+        say_line(line)
+        say(("Its store is kept. " if kind == "app" else "") + "`godel rollback` undoes this.")
+
     return group
 
 

@@ -77,8 +77,9 @@ class _Rotation:
         self._situation = Situation(store, settings, self._variant)
         self._rolled_back = {
             (undone.axis, undone.proposal): rollback.number
-            for rollback in self._ledger.with_outcome("rolled_back")
+            for rollback in (*self._ledger.with_outcome("rolled_back"), *self._ledger.removals())
             for undone in map(self._ledger.line, rollback.undone)
+            if undone.outcome == "adopted"
         }
 
     def scan(self) -> list[Axis]:
@@ -105,7 +106,7 @@ class _Rotation:
         if obstacle := self._obstacle(axis):
             return obstacle
         if not untried and any((axis.name, p.name) in self._rolled_back for p in axis.proposals(self._situation)):
-            return f"what is left was rolled back; `godel night --axis {axis.name}` asks for it again"
+            return f"what is left was rolled back or removed; `godel night --axis {axis.name}` asks for it again"
         return axis.note(self._situation, untried)
 
     def _obstacle(self, axis: Axis) -> str | None:

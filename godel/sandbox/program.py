@@ -61,6 +61,11 @@ class Program(Message):
     contract: Contract | None = None
 
     @property
+    def rests_on_one_episode(self) -> bool:
+        """Version 0.1 compiled such skills."""
+        return len(self.episodes) == 1
+
+    @property
     def is_trusted(self) -> bool:
         """Whether it may run where there is no kernel filter."""
         return self.author == "godel" or self.vouched

@@ -173,7 +173,7 @@ def _summary(store: Store, settings: Settings, line: LedgerLine) -> Summary | No
 def _lineage(store: Store) -> Iterator[Ancestor]:
     wanted, settings = store.ledger.head(), load_settings(store.home)
     for line in store.ledger.head_moves():
-        if line.outcome == "adopted" and line.variant == wanted:
+        if line.outcome != "rolled_back" and line.variant == wanted:
             fields = {name: value for name, value in line if name in Ancestor.model_fields}
             yield Ancestor(**fields).but(
                 variant=short(line.variant), proposal=line.subject, summary=_summary(store, settings, line)

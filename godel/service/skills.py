@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -70,7 +71,7 @@ class Skills:
         """Each call has `tool`, `arguments` and `result`. A night compiles successful episodes into skills."""
         episode = _episode({"request": request, "calls": calls, "success": success})
         with Store(self._home) as store, store.writing():
-            record_episode(store.db, episode)
+            record_episode(store.db, episode, time=int(time.time()))
 
     def adopted(self) -> list[Program]:
         """The skills and applications in force."""

@@ -1,4 +1,4 @@
-"""`godel skill`, `core` and `app`: submitting, drafting, approving and listing programs."""
+"""`godel skill`, `core` and `app`: submitting, drafting, approving, removing and listing programs."""
 
 import ast
 import re
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import JsonValue
 
 from godel.axes import AXES
+from godel.axes.turn import Proposal, Turn
 from godel.corpus.labels import find_route
 from godel.errors import BadInput
 from godel.formats.rows import read_text
@@ -26,6 +27,7 @@ from godel.settings import load_settings
 from godel.store import Store
 from godel.store.lines import LedgerLine
 from godel.store.tables.drafts import find_draft, latest_drafts, line_of
+from godel.store.tables.episodes import episode_shape
 from godel.store.tables.examples import training_examples
 from godel.store.tables.routes import all_routes
 from godel.texts import check_text, tidy
@@ -44,7 +46,7 @@ class ProgramInfo(Message):
     """The ledger line of its last trial."""
     kind: ProgramKind
     name: str
-    state: Literal["adopted", "inert", "draft", "pending", "refused", "replaced or rolled back"]
+    state: Literal["adopted", "inert", "draft", "pending", "refused", "removed", "replaced or rolled back"]
     author: Author
     grants: tuple[str, ...]
     needs: tuple[str, ...] = ()
@@ -109,6 +111,30 @@ def approve(store: Store, id: str, allowed: Collection[str] = ()) -> LedgerLine:
         command = _approve_command(number or program.name, info.needs)
         raise BadInput(f"{program.name} needs {', '.join(lacking)}, which is not read-only; run `{command}`")
     return _judge(store, program.but(grants=tuple(sorted({*program.grants, *allowed}))), approved=True)
+
+
+def remove(store: Store, id: str, kind: ProgramKind, progress: "Progress | None" = None) -> LedgerLine:
+    """Take a program out of force, with every draft of its name. The router is fitted again without a core."""
+    from godel.night.day_crew import DayCrew
+    from godel.trials.adopter import Adopter
+    from godel.trials.program_trial import without_program
+
+    (number, program), variant = find_program(store, id, kind), store.in_force()
+    if kind == "core" and program.digest != variant.core:
+        raise BadInput(f"the core {program.name} is not in force; `godel core list` shows the one that is")
+    installed = next((one for one in variant.programs if (one.kind, one.name) == (kind, program.name)), None)
+    if not installed and _info(store, number, program).state == "removed":
+        raise BadInput(f"{program.name} is removed already")
+    shape = episode_shape(store.db, program.episodes[0]) if program.episodes and not installed else None
+    proposal = Proposal(name=program.name, recipe=variant.recipe.but(core=None) if kind == "core" else variant.recipe)
+    key = f"removed from {variant.digest}"
+    turn = Turn(axis=kind, proposal=proposal, panel=(), key=key, fits=AXES[kind].fits, parent=variant.digest)
+    trial = (
+        DayCrew(store, load_settings(store.home), progress).propose(turn) if turn.fits else without_program(store, turn)
+    )
+    if line := Adopter(store).remove(trial, installed.shape if installed else shape):
+        return line
+    raise BadInput("the router changed meanwhile; run the command again")
 
 
 def list_programs(store: Store, kind: ProgramKind | None = None) -> list[ProgramInfo]:
@@ -203,6 +229,11 @@ def _info(store: Store, number: int | None, program: Program) -> ProgramInfo:
     if number is None or any(installed.program == program.digest for installed in variant.programs):
         return info
     line = store.ledger.line(number)
+    if any(
+        (one.axis, one.proposal) == (program.kind, program.name) and one.number > number
+        for one in store.ledger.removals()
+    ):
+        return info.but(state="removed")
     if line.outcome == "adopted":
         return info.but(state="replaced or rolled back")
     if program.kind == "core":

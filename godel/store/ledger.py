@@ -9,6 +9,8 @@ from godel.errors import BadInput
 from godel.message import digest_of
 from godel.store.lines import LedgerLine
 
+_MAKES_A_VARIANT = "outcome IN ('adopted', 'removed')"
+
 
 def _link(previous: str, line: bytes) -> str:
     return digest_of(previous.encode() + line)
@@ -51,7 +53,7 @@ class Ledger:
         return next(iter(self._select("WHERE key = ?", key)), None)
 
     def adoption_of(self, variant: str) -> LedgerLine:
-        where = "WHERE outcome = 'adopted' AND json_extract(line, '$.variant') = ?"
+        where = f"WHERE {_MAKES_A_VARIANT} AND json_extract(line, '$.variant') = ?"
         return self._select(f"{where} ORDER BY number DESC LIMIT 1", variant)[0]
 
     def last_trial(self, axis: str) -> LedgerLine | None:
@@ -59,13 +61,19 @@ class Ledger:
         return next(iter(self._select(f"WHERE number = ({last})", axis)), None)
 
     def lineage(self, variant: str | None) -> list[LedgerLine]:
-        """The adoptions of a variant and of its ancestors, newest first."""
-        adoptions = {line.variant: line for line in self.with_outcome("adopted")}
+        """The lines that made a variant and its ancestors, newest first."""
+        adoptions = {line.variant: line for line in self._select(f"WHERE {_MAKES_A_VARIANT} ORDER BY number")}
         lineage = []
         while variant is not None:
             lineage.append(adoptions[variant])
             variant = lineage[-1].parent
         return lineage
+
+    def removals(self) -> list[LedgerLine]:
+        """Those that no rollback has taken back."""
+        if not self.with_outcome("removed"):
+            return []
+        return [line for line in self.lineage(self.head()) if line.outcome == "removed"]
 
     def with_outcome(self, outcome: str) -> list[LedgerLine]:
         return self._select("WHERE outcome = ? ORDER BY number", outcome)
@@ -85,7 +93,7 @@ class Ledger:
 
     def head_moves(self) -> Iterator[LedgerLine]:
         """Newest first, and read only as far as they are needed."""
-        query = "SELECT number FROM ledger WHERE outcome IN ('adopted', 'rolled_back') ORDER BY number DESC"
+        query = f"SELECT number FROM ledger WHERE {_MAKES_A_VARIANT} OR outcome = 'rolled_back' ORDER BY number DESC"
         return (self.line(number) for (number,) in self._db.execute(query).fetchall())
 
     def breaks(self) -> Iterator[str]:

@@ -6,7 +6,7 @@ from godel.message import Message
 from godel.runtime.recipe import Recipe
 from godel.settings import Cost
 
-Outcome = Literal["adopted", "refused", "pending", "rolled_back"]
+Outcome = Literal["adopted", "refused", "pending", "rolled_back", "removed"]
 
 
 class Verdict(Message):
@@ -64,7 +64,9 @@ class LedgerLine(Message):
     imports: tuple[int, ...] = ()
     """Those that a refit was to take in."""
     undone: tuple[int, ...] = ()
-    """The adoptions that a rollback took back."""
+    """The adoptions that a rollback or a removal took back."""
+    shape: str | None = None
+    """Of the episodes of a removed skill. Nights compile no more of that kind."""
 
     @property
     def subject(self) -> str:
@@ -75,7 +77,7 @@ class LedgerLine(Message):
 
     @property
     def moves_head(self) -> bool:
-        return self.outcome in ("adopted", "rolled_back")
+        return self.outcome in ("adopted", "rolled_back", "removed")
 
     @property
     def leaves_core_inert(self) -> bool:

@@ -139,6 +139,36 @@ class Adopter:
                 )
             )
 
+    def remove(self, trial: Trial, shape: str | None = None) -> LedgerLine | None:
+        """Put in force the router without a program. Like a rollback, it is the user's to ask for, and has no panel.
+
+        Returns None, and records nothing, if the head has changed since the turn began.
+        """
+        turn = trial.turn
+        with self._moving_on():
+            if self._ledger.head() != turn.parent:
+                return None
+            self._keep(trial)
+            if trial.variant.recipe != self._recipe_in_force():
+                self._drop_pending("the core was removed")
+            brought = [line for line in self._ledger.lineage(turn.parent) if line.axis == turn.axis]
+            return self._append(
+                LedgerLine(
+                    time=now(),
+                    axis=turn.axis,
+                    proposal=turn.proposal.name,
+                    outcome="removed",
+                    parent=turn.parent,
+                    variant=trial.variant.digest,
+                    recipe=trial.variant.recipe,
+                    summary=trial.summary,
+                    held=len(trial.variant.held),
+                    # A router has one core, whatever it was called when it came.
+                    undone=tuple(one.number for one in brought if turn.fits or one.proposal == turn.proposal.name),
+                    shape=shape,
+                )
+            )
+
     def _append(self, line: LedgerLine) -> LedgerLine:
         """A skill's route comes and goes with the skill."""
         if line.moves_head and line.parent:

@@ -1,6 +1,7 @@
 """The trial of a skill or an application. The candidate is the router in force with one program more."""
 
 from godel.axes.turn import Proposal, Turn
+from godel.judges.evidence import Evidence
 from godel.programs.compiler import compile_skill
 from godel.programs.rehearsal import rehearse
 from godel.runtime.variant import Installed
@@ -17,12 +18,13 @@ def propose_program(store: Store, settings: Settings, turn: Turn) -> Trial:
     parent, program = store.artefacts.variant(turn.parent), turn.proposal.program or _compiled(store, turn.proposal)
     with Toolbox(store, settings.tools) as tools:
         evidence = rehearse(store.db, program, tools)
+    made_from = [find_episode(store.db, id).calls for id in program.episodes]
     installed = Installed(
         kind=program.kind,
         name=program.name,
         program=program.digest,
         shape=episode_shape(store.db, program.episodes[0]) if program.episodes else None,
-        episodes=len(program.episodes),
+        episodes=len({tuple(call.key for call in calls) for calls in made_from}),
     )
     others = [other for other in parent.programs if (other.kind, other.name) != (program.kind, program.name)]
     variant = parent.but(parent=turn.parent, programs=(*others, installed))
@@ -34,6 +36,19 @@ def propose_program(store: Store, settings: Settings, turn: Turn) -> Trial:
         summary=store.ledger.adoption_of(turn.parent).summary,
         program=program,
     )
+
+
+def without_program(store: Store, turn: Turn) -> Trial:
+    """The router in force, less the skill or application that the turn names."""
+    assert turn.parent is not None
+    parent = store.artefacts.variant(turn.parent)
+    others = [other for other in parent.programs if (other.kind, other.name) != (turn.axis, turn.proposal.name)]
+    variant, summary = (
+        parent.but(parent=turn.parent, programs=tuple(others)),
+        store.ledger.adoption_of(turn.parent).summary,
+    )
+    artefacts = {variant.digest: variant.encoded()}
+    return Trial(turn=turn, variant=variant, artefacts=artefacts, evidence=Evidence(), summary=summary)
 
 
 def _compiled(store: Store, proposal: Proposal) -> Program:

@@ -149,7 +149,7 @@ def test_what_was_rolled_back_is_tried_again_only_when_asked_and_once_for_each_r
     assert take(adopt, store, "rule").proposal == "probe"
     Adopter(store).rollback()
     assert [take(refuse, store, "rule").proposal for _ in range(3)] == ["probe", "majority", "lexical"]
-    assert note(store, "rule") == "what is left was rolled back; `godel night --axis rule` asks for it again"
+    assert note(store, "rule") == "what is left was rolled back or removed; `godel night --axis rule` asks for it again"
     assert turn(store, "rule") is None
 
 
@@ -169,7 +169,8 @@ def test_a_core_is_not_counted_before_it_is_written(store):
 
 def test_a_skill_is_tried_once_for_its_episodes_and_tools_whatever_the_recipe(store):
     assert note(store, "skill").startswith("needs a successful episode")
-    record(store, "forecast")
+    for city in ("Oslo", "Lima", "Pune"):
+        record(store, "forecast", city=city)
     assert note(store, "skill") == "1 to try"
     take(refuse, store, "skill")
     take(adopt, store, "rule")

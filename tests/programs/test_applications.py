@@ -43,6 +43,10 @@ def test_an_application_is_a_draft_until_approved_and_then_keeps_its_store(skill
         skills.run_app("shopping", "add", item="")
     assert skills.run_app("shopping", "items") == [[1]]
     assert "    return read" in godel(store.home, "app", "show", "shopping").stdout
+    submissions.remove(store, "shopping", "app")
+    assert not skills.adopted() and not status(store).programs
+    Adopter(store).rollback()
+    assert skills.run_app("shopping", "items") == [[1]]
     Adopter(store).rollback()
     assert not skills.adopted() and verify(store).ok
 

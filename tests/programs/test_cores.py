@@ -86,6 +86,11 @@ def test_the_composers_core_is_adopted_changes_answers_and_lasts_through_edits(s
     assert router.route_many(texts) == [router.route(text) for text in texts]
     edit.declare_read_only(store, ["invoice"], True)
     assert router.route(texts[0], read_only=True).best == "invoice"
+    edit.declare_read_only(store, ["invoice"], False)
+    assert submissions.remove(store, "composed", "core").outcome == "removed" and not store.in_force().core
+    assert not status(store).programs and "removed" in status(store).axes["core"]
+    Adopter(store).rollback()
+    assert router.route(texts[0]).route == "purchase"
     Adopter(store).rollback(1)
     assert not status(store).programs and verify(store).ok
 

@@ -5,8 +5,9 @@ import pytest
 from godel import BadInput
 from godel.service import edit, submissions
 from godel.service.status import status
+from godel.service.verify import verify
 from godel.trials.adopter import Adopter
-from tests.helpers import all_turns, one_turn, submit
+from tests.helpers import all_turns, crew_for, godel_json, one_turn, submit
 
 NAME = "run_read_note"
 
@@ -27,14 +28,14 @@ def route(store, name):
 
 
 def test_another_version_leaves_the_route_as_the_user_made_it(skills, store):
-    record_readings(skills, "bins")
+    record_readings(skills, "bins", "wifi", "boiler")
     one_turn(store, "skill")
     edit.describe_route(store, NAME, "Mine.")
     edit.declare_read_only(store, [NAME], False)
     edit.rename_route(store, NAME, "notes")
-    record_readings(skills, "wifi", "boiler")
+    record_readings(skills, "car", "roof", "dog")
     assert one_turn(store, "skill").outcome == "adopted"
-    assert route(store, "notes") == edit.RouteInfo(name="notes", examples=3, read_only=False, description="Mine.")
+    assert route(store, "notes") == edit.RouteInfo(name="notes", examples=6, read_only=False, description="Mine.")
     assert skills.run("notes", name="bins.txt") == "The bins go out on Tuesday."
     edit.remove_route(store, "notes")
     Adopter(store).rollback()
@@ -42,7 +43,7 @@ def test_another_version_leaves_the_route_as_the_user_made_it(skills, store):
 
 
 def test_one_that_was_rolled_back_does_not_return_under_another_name(skills, store):
-    record_readings(skills, "bins")
+    record_readings(skills, "bins", "wifi", "boiler")
     one_turn(store, "skill")
     edit.teach(store, "open the bins note", NAME)
     Adopter(store).rollback()
@@ -50,14 +51,14 @@ def test_one_that_was_rolled_back_does_not_return_under_another_name(skills, sto
 
 
 def test_a_persons_version_ends_the_compiled_ones_and_replaces_its_own_description(skills, store):
-    record_readings(skills, "bins")
+    record_readings(skills, "bins", "wifi", "boiler")
     one_turn(store, "skill")
     for description in ("Read a noet.", "Read a note."):
         submit(store, f"def run():\n    {description!r}\n", name=NAME)
-    assert (route(store, NAME).description, route(store, NAME).examples) == ("Read a note.", 2)
+    assert (route(store, NAME).description, route(store, NAME).examples) == ("Read a note.", 4)
     with pytest.raises(BadInput, match="adopted already"):
         submit(store, "def run():\n    'Read a note.'\n", name=NAME)
-    record_readings(skills, "wifi", "boiler")
+    record_readings(skills, "car", "roof", "dog")
     assert all_turns(store, "skill") == []
 
 
@@ -65,9 +66,9 @@ def test_a_newer_version_waits_for_its_own_grant_and_is_compiled_again_if_an_epi
     def listed():
         return [(info.id, info.state, info.approve) for info in submissions.list_programs(store)]
 
-    record_additions(skills, "glass")
+    record_additions(skills, "glass", "foil", "cloth")
     submissions.approve(store, str(one_turn(store, "skill").number), ["add_to_note"])
-    record_additions(skills, "paper", "tins")
+    record_additions(skills, "paper", "cork", "tins")
     one_turn(store, "skill")
     assert listed() == [(3, "adopted", None), (4, "refused", "godel approve 4 --allow add_to_note")]
     edit.forget(store, "note down tins")
@@ -81,3 +82,35 @@ def test_a_route_of_the_users_is_not_read_only_once_a_skill_that_writes_serves_i
     submit(store, "def run(): call('add_to_note', name='bins.txt', line='x')", name="timer")
     submissions.approve(store, "timer", ["add_to_note"])
     assert not route(store, "timer").read_only
+
+
+def test_a_removed_skill_stays_away_until_the_removal_is_rolled_back(skills, store, router):
+    record_readings(skills, "bins", "wifi", "boiler")
+    one_turn(store, "skill")
+    submit(store, "def run(): return 1", name="later")
+    assert godel_json(store.home, "skill", "remove", NAME)[0]["outcome"] == "removed"
+    assert [skill.name for skill in skills.adopted()] == ["later"] and not route(store, NAME)
+    assert {info.name: info.state for info in submissions.list_programs(store)}[NAME] == "removed"
+    with pytest.raises(BadInput, match="removed already"):
+        submissions.remove(store, NAME, "skill")
+    edit.forget(store, "open the bins note")
+    record_readings(skills, "car", "roof", "dog", "loft")
+    assert all_turns(store, "skill") == [] and verify(store).ok
+
+
+def test_a_rollback_undoes_a_removal_and_versions_come_again(skills, store):
+    record_readings(skills, "bins", "wifi", "boiler")
+    one_turn(store, "skill")
+    submissions.remove(store, NAME, "skill")
+    Adopter(store).rollback()
+    assert route(store, NAME).examples == 3 and status(store).programs[0].state == "adopted"
+    record_readings(skills, "car", "roof", "dog")
+    assert crew_for(store).plan(None).axes["skill"] == "1 to try" and verify(store).ok
+
+
+def test_a_removed_draft_no_longer_asks_for_approval(skills, store):
+    record_additions(skills, "glass", "foil", "cloth")
+    one_turn(store, "skill")
+    submissions.remove(store, "run_add_to_note", "skill")
+    record_additions(skills, "paper", "cork", "tins")
+    assert all_turns(store, "skill") == [] and not status(store).programs

@@ -1,5 +1,6 @@
 import re
 import shlex
+from unittest.mock import patch
 
 import pytest
 
@@ -13,6 +14,13 @@ from tests.helpers import all_turns, godel, godel_json, one_turn, refusers, subm
 
 NAME = "find_note_then_read_note"
 WRITING = [{"tool": "add_to_note", "arguments": {"name": "bins.txt", "line": "and glass"}, "result": True}]
+
+
+def record_daily(skills, request, calls, days=3):
+    for day in range(days):
+        with patch("godel.service.skills.time") as clock:
+            clock.time.return_value = day * 86_400
+            skills.record(request, calls, success=True)
 
 
 def route_names(store):
@@ -96,17 +104,28 @@ def test_an_argument_that_changes_only_in_the_episode_held_back_fails_it(skills,
     assert refusers(one_turn(store, "skill")) == ["reproduces"]
 
 
-def test_one_episode_is_replayed_and_a_failed_one_is_not(skills, store):
+def test_the_same_calls_on_three_days_are_replayed_and_failed_ones_are_not(skills, store):
     skills.record("what about the wifi", [{"tool": "find_note", "arguments": {"about": "x"}}], success=False)
     assert "needs a successful episode" in status(store).axes["skill"]
-    skills.record("when is bin day", [{"tool": "read_note", "arguments": {"name": "bins.txt"}}], success=True)
-    assert [v.judge for v in one_turn(store, "skill").verdicts] == ["parses", "runs", "repeats", "cheap"]
+    record_daily(skills, "when is bin day", [{"tool": "read_note", "arguments": {"name": "bins.txt"}}])
+    assert [line.outcome for line in all_turns(store, "skill")] == ["adopted"]
     assert skills.run("run_read_note") == "The bins go out on Tuesday."
+
+
+@pytest.mark.parametrize(
+    "episodes",
+    [["a bins"], ["a bins", "b wifi"], ["a bins", "b bins", "c bins", "d bins"], ["a bins", "a wifi", "a boiler"]],
+    ids=["one", "two", "retries in other words", "one request"],
+)
+def test_fewer_than_three_occasions_make_no_skill(skills, store, episodes):
+    for request, note in map(str.split, episodes):
+        skills.record(request, [{"tool": "read_note", "arguments": {"name": note}}], success=True)
+    assert all_turns(store, "skill") == [] and "from 3 occasions" in status(store).axes["skill"]
 
 
 def test_a_writing_tool_waits_for_the_approval_that_status_shows(skills, store):
     note = store.home / "notes/bins.txt"
-    skills.record("note that glass goes out too", WRITING, success=True)
+    record_daily(skills, "note that glass goes out too", WRITING)
     assert refusers(one_turn(store, "skill")) == ["runs"]
     command = "godel approve 2 --allow add_to_note"
     assert command in godel(store.home, "status").stdout
@@ -169,7 +188,7 @@ def test_a_registered_function_is_read_only_only_if_declared_and_declaring_reope
 
 
 def test_forgetting_a_request_erases_its_episode_and_the_draft_made_from_it(skills, store):
-    skills.record("note that glass goes out too", WRITING, success=True)
+    record_daily(skills, "note that glass goes out too", WRITING)
     one_turn(store, "skill")
     edit.forget(store, "note that glass goes out too")
     assert not [

@@ -158,3 +158,9 @@ DROP TABLE sources;
 DROP TRIGGER calls_yield_to_answers;
 DROP TABLE examples;
 CREATE VIEW examples AS SELECT id, text, route, family, origin, file, line, labeller FROM claims WHERE stands = 1;
+
+-- Seconds since 1970. Null where nobody knows when it happened.
+ALTER TABLE episodes ADD COLUMN time INTEGER;
+
+-- Tools that a program calls, and that their server did not list when it was last asked.
+CREATE TABLE gone_tools (name TEXT PRIMARY KEY);

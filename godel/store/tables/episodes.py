@@ -14,6 +14,7 @@ from godel.texts import check_text, fingerprint
 
 MOST_EPISODES = 5_000
 MAX_EPISODE_BYTES = 10**6
+_SECONDS_OF_AN_OCCASION = 3600
 
 
 class Call(Message):
@@ -38,8 +39,8 @@ class LikeEpisodes(NamedTuple):
 
     shape: str
     tools: list[str]
-    episodes: list[int]
-    """The first of each that differs in its arguments, oldest first."""
+    occasions: list[list[int]]
+    """One episode of each, oldest first. Those with the same arguments are together."""
     skill: str | None
     """The name under which they were last compiled."""
 
@@ -49,7 +50,9 @@ def canonical(value: object) -> str:
     return json.dumps(value, sort_keys=True)
 
 
-def record_episode(db: sqlite3.Connection, episode: Episode, *, unless_known: bool = False) -> bool:
+def record_episode(
+    db: sqlite3.Connection, episode: Episode, *, time: int | None = None, unless_known: bool = False
+) -> bool:
     """Returns whether it was stored. Past `MOST_EPISODES`, the oldest are erased."""
     calls = json.dumps([dict(call) for call in episode.calls], allow_nan=False, ensure_ascii=False)
     size = len(calls.encode())
@@ -67,8 +70,9 @@ def record_episode(db: sqlite3.Connection, episode: Episode, *, unless_known: bo
     shape = fingerprint(canonical([[call.tool, sorted(call.arguments)] for call in episode.calls]))
     variety = fingerprint(canonical([call.key for call in episode.calls]))
     (last,) = db.execute(
-        "INSERT INTO episodes (text, success, shape, variety, tools, calls) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-        (text, episode.success, shape, variety, canonical([call.tool for call in episode.calls]), calls),
+        "INSERT INTO episodes (text, success, shape, variety, tools, calls, time) VALUES (?, ?, ?, ?, ?, ?, ?) "
+        "RETURNING id",
+        (text, episode.success, shape, variety, canonical([call.tool for call in episode.calls]), calls, time),
     ).fetchone()
     oldest = db.execute("DELETE FROM episodes WHERE id <= ? RETURNING text", (last - MOST_EPISODES,)).fetchall()
     erase_unless_labelled(db, (text for (text,) in oldest), keep_traffic=True)
@@ -95,14 +99,19 @@ def last_result(db: sqlite3.Connection, tool: str) -> JsonValue:
 
 
 def like_episodes(db: sqlite3.Connection) -> list[LikeEpisodes]:
-    """The commonest first."""
-    varieties = "SELECT shape, min(id) AS id, count(*) AS count FROM episodes WHERE success = 1 GROUP BY shape, variety"
-    shapes = f"SELECT min(id) AS first, json_group_array(id) AS ids, sum(count) AS n FROM ({varieties}) GROUP BY shape"
-    rows = db.execute(f"SELECT shape, tools, ids FROM ({shapes}) JOIN episodes ON id = first ORDER BY n DESC, first")
+    """The commonest first. An episode that repeats the request or the calls of one just before is no new occasion."""
+    kinds: dict[str, tuple[str, dict[str, list[int]]]] = {}
+    last: dict[tuple[str, str | int], int | None] = {}
+    rows = db.execute("SELECT id, shape, tools, variety, text, time FROM episodes WHERE success = 1 ORDER BY id")
+    for id, shape, tools, variety, text, time in rows:
+        # Where the time is not known, only another request tells of another occasion.
+        marks = [(shape, text)] if time is None else [(shape, text), (shape, variety)]
+        if not any(mark in last and (time or 0) - (last[mark] or 0) < _SECONDS_OF_AN_OCCASION for mark in marks):
+            last |= dict.fromkeys(marks, time)
+            kinds.setdefault(shape, (tools, {}))[1].setdefault(variety, []).append(id)
     names = dict(db.execute("SELECT shape, name FROM drafts JOIN episodes ON id = episode ORDER BY line"))
-    return [
-        LikeEpisodes(kind, json.loads(tools), sorted(json.loads(ids)), names.get(kind)) for kind, tools, ids in rows
-    ]
+    found = [LikeEpisodes(k, json.loads(tools), list(ids.values()), names.get(k)) for k, (tools, ids) in kinds.items()]
+    return sorted(found, key=lambda like: -sum(map(len, like.occasions)))
 
 
 def count_episodes(db: sqlite3.Connection) -> int:

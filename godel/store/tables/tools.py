@@ -40,3 +40,13 @@ def registered_functions(db: sqlite3.Connection) -> list[tuple[str, str | None, 
 
 def register_function(db: sqlite3.Connection, name: str, location: str | None, read_only: bool) -> None:
     db.execute("INSERT OR REPLACE INTO tools VALUES (?, ?, ?)", (name, location, read_only))
+
+
+def gone_tools(db: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in db.execute("SELECT name FROM gone_tools")}
+
+
+def set_gone(db: sqlite3.Connection, name: str, gone: bool) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO gone_tools VALUES (?)" if gone else "DELETE FROM gone_tools WHERE name = ?", (name,)
+    )
