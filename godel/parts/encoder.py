@@ -12,6 +12,7 @@ from godel.parts.dataset import FITS, Dataset
 from godel.parts.deep import Deep, train_deep
 from godel.parts.part import Job, Part, Prepared
 from godel.parts.pretrained.compile import compile_encoder
+from godel.parts.pretrained.pipeline import pipeline_of
 from godel.parts.pretrained.source import Source, find_source
 from godel.parts.workbench import Workbench
 from godel.runtime.model import Model
@@ -63,7 +64,10 @@ class Encoders(Part):
             return [_plain(bench, name, base)]
         if base and (earlier := Encoders(**base.recipe[self.kind])).deep == self.deep and earlier.names[0] == name:
             return [*base.fold_encoders, base.encoders[0]]
-        source, frozen = _source(name, base), _vectors(job, (_plain(bench, name, base),))
+        source, plain = _source(name, base), _plain(bench, name, base)
+        if not plain.dense and pipeline_of(source).dense:  # An older workspace's was compiled without them.
+            (plain,) = _compile(bench, [(source,)])
+        frozen = _vectors(job, (plain,))
         return _compile(bench, [(source, one) for one in _train(bench, job.key, source, self.deep, job.data, frozen)])
 
 

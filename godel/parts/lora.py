@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import threading
 from collections.abc import Iterator, Sequence
 
@@ -21,11 +22,13 @@ import transformers
 from godel.arrays import Array, Arrays, unit
 from godel.parts.deep import Deep
 from godel.parts.pretrained.graph import attention_names
+from godel.parts.pretrained.pipeline import Pipeline, pipeline_of
 from godel.parts.pretrained.source import Source
-from godel.runtime.stages.encoder import load_tokenizer
+from godel.runtime.windows import MAX_TOKENS
 
 _BATCH = 32
 _MOST_TOKENS_IN_A_BATCH = 1400  # Bounds memory when texts are long.
+_MOST_WINDOWS = _MOST_TOKENS_IN_A_BATCH // MAX_TOKENS
 _LEAST_STEPS, _MOST_EPOCHS = 150, 10
 _ALPHA_PER_RANK = 2
 # Part of the way to the trained weights fixes nearly as many requests as all of it, and breaks far fewer.
@@ -50,22 +53,20 @@ def train_lora(source: Source, deep: Deep, texts: Sequence[str], columns: Array,
     head = torch.nn.Parameter(torch.tensor(unit(means), device=device))
     trained = [head, *(parameter for parameter in model.parameters() if parameter.requires_grad)]
 
-    tokenizer = load_tokenizer(source.tokenizer())
-    tokens = [tokenizer.encode(text).ids for text in texts]
-    batches = list(_batches([len(ids) for ids in tokens], epochs_for(deep, len(texts))))
+    pipeline = pipeline_of(source)
+    windows = list(map(pipeline.windows().of, texts))
+    batches = list(_batches([sum(map(len, of_text)) for of_text in windows], epochs_for(deep, len(texts))))
     optimiser = torch.optim.AdamW(trained, deep.learning_rate, fused=True)
     warm_up = max(1, len(batches) // 10)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / warm_up, 1) * (1 - step / len(batches))
     )
-    padding, first_only = model.config.pad_token_id or 0, source.pooling() == "first"
+    chance = random.Random(0)
     for rows in batches:
-        width = max(len(tokens[row]) for row in rows)
-        ids = torch.tensor([tokens[row] + [padding] * (width - len(tokens[row])) for row in rows], device=device)
-        mask = torch.arange(width, device=device) < torch.tensor([[len(tokens[row])] for row in rows], device=device)
-        with torch.autocast(device, precision, enabled=precision != torch.float32):
-            states = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
-        pooled = states[:, 0] if first_only else (states * mask[..., None]).sum(dim=1)
+        # A sample of a very long text's windows stands for them all, which bounds memory.
+        by_text = [chance.sample(windows[row], min(len(windows[row]), _MOST_WINDOWS)) for row in rows]
+        vectors = _vectors(model, pipeline, [window for of_text in by_text for window in of_text], device, precision)
+        pooled = torch.stack([part.sum(dim=0) for part in vectors.split(list(map(len, by_text)))])
         logits = _HEAD_SCALE * torch.nn.functional.normalize(pooled) @ torch.nn.functional.normalize(head).T
         loss = torch.nn.functional.cross_entropy(
             logits, torch.tensor(columns[rows], device=device), label_smoothing=_LABEL_SMOOTHING, reduction="sum"
@@ -75,6 +76,23 @@ def train_lora(source: Source, deep: Deep, texts: Sequence[str], columns: Array,
         schedule.step()
         optimiser.zero_grad()
     return _factors(model)
+
+
+def _vectors(
+    model: peft.PeftModel, pipeline: Pipeline, windows: Sequence[list[int]], device: str, precision: torch.dtype
+) -> torch.Tensor:
+    """As the `Encoder` that serves computes them."""
+    width, padding = max(map(len, windows)), model.config.pad_token_id or 0
+    ids = torch.tensor([window + [padding] * (width - len(window)) for window in windows], device=device)
+    lengths = torch.tensor([[len(window)] for window in windows], device=device)
+    mask = torch.arange(width, device=device) < lengths
+    with torch.autocast(device, precision, enabled=precision != torch.float32):
+        states = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+    pooled = states[:, 0] if pipeline.pooling == "first" else (states * mask[..., None]).sum(dim=1) / lengths
+    for weight, bias, tanh in pipeline.dense:
+        pooled = pooled @ torch.tensor(weight.T, device=device) + torch.tensor(bias, device=device)
+        pooled = pooled.tanh() if tanh else pooled
+    return torch.nn.functional.normalize(pooled)
 
 
 def epochs_for(deep: Deep, examples: int) -> int:
@@ -109,15 +127,16 @@ def _adapted_model(source: Source, deep: Deep, precision: torch.dtype) -> peft.P
 
 def _batches(lengths: Sequence[int], epochs: int) -> Iterator[Array]:
     """Shuffled batches of texts of like length, so that little is padding."""
-    random = np.random.default_rng(0)
+    chance = np.random.default_rng(0)
     for _ in range(epochs):
-        order = np.argsort(np.array(lengths) + random.random(len(lengths)))
+        order = np.argsort(np.array(lengths) + chance.random(len(lengths)))
         batches = [
             part
             for batch in np.array_split(order, math.ceil(len(order) / _BATCH))
             for part in np.array_split(batch, math.ceil(len(batch) * lengths[batch[-1]] / _MOST_TOKENS_IN_A_BATCH))
+            if len(part)
         ]
-        yield from (batches[at] for at in random.permutation(len(batches)))
+        yield from (batches[at] for at in chance.permutation(len(batches)))
 
 
 def _factors(model: peft.PeftModel) -> Arrays:

@@ -28,7 +28,7 @@ class Workbench:
         self.store, self.runner = store, runner
         self.drafts: dict[str, bytes] = {}
         self._encoders: dict[str, Encoder] = {}
-        self._unstored: dict[tuple[str, str], Array] = {}
+        self._unstored: dict[str, dict[str, Array]] = {}
 
     def draft(self, data: bytes) -> str:
         digest = digest_of(data)
@@ -45,25 +45,28 @@ class Workbench:
 
     def vectors(self, records: Sequence[EncoderRecord], texts: Sequence[str]) -> Array:
         """For texts that godel wrote."""
-        for record in records:
-            if new := [text for text in texts if (record.graph, text) not in self._unstored]:
-                encoded = self._encoder(record).encode(new, self.runner.cpus)
-                self._unstored.update(zip(((record.graph, text) for text in new), encoded, strict=True))
-        return side_by_side([np.array([self._unstored[r.graph, text] for text in texts]) for r in records])
+        return side_by_side([self._vectors(record, texts) for record in records])
+
+    def _vectors(self, record: EncoderRecord, texts: Sequence[str]) -> Array:
+        known = self._unstored.setdefault(record.digest, {})
+        if new := [text for text in texts if text not in known]:
+            known.update(zip(new, self._encoder(record).encode(new, self.runner.cpus), strict=True))
+        return np.array([known[text] for text in texts])
 
     def _stored_vectors(self, record: EncoderRecord, ids: Sequence[int], texts: Sequence[str]) -> Array:
-        known = self.store.cache.get(record.graph, ids)
+        # Not under the graph's digest: there, older workspaces hold vectors of the start of a long text.
+        known = self.store.cache.get(record.digest, ids)
         new = [(id, text) for id, text in zip(ids, texts, strict=True) if id not in known]
         for start in range(0, len(new), _TEXTS_AT_ONCE):
             batch = dict(new[start : start + _TEXTS_AT_ONCE])
             encoded = self._encoder(record).encode(list(batch.values()), self.runner.cpus)
             fresh = {id: vector.astype(np.float32).tobytes() for id, vector in zip(batch, encoded, strict=True)}
-            self.store.cache.put(record.graph, fresh.items())
+            self.store.cache.put(record.digest, fresh.items())
             known |= fresh
             self.runner.report("encoding", min(start + _TEXTS_AT_ONCE, len(new)), len(new))
         return np.frombuffer(b"".join(known[id] for id in ids), dtype=np.float32).reshape(len(ids), -1)
 
     def _encoder(self, record: EncoderRecord) -> Encoder:
-        if record.graph not in self._encoders:
-            self._encoders[record.graph] = Encoder(record, self.read)
-        return self._encoders[record.graph]
+        if record.digest not in self._encoders:
+            self._encoders[record.digest] = Encoder(record, self.read)
+        return self._encoders[record.digest]

@@ -30,6 +30,12 @@ class EncoderRecord(Message):
     graph: str
     tokenizer: str
     pooling: Literal["mean", "first"]
+    prefix: str | None = None
+    """What the model expects before every text."""
+    window: int | None = None
+    """The most tokens that it takes, where that is fewer than godel would give it."""
+    dense: str | None = None
+    """The layers that follow its pooling."""
     size: int
     """Bytes of its graph."""
     arithmetic: int
@@ -40,7 +46,7 @@ class EncoderRecord(Message):
     """The deep adapters that are folded into its graph."""
 
     def artefacts(self) -> set[str]:
-        return {digest for digest in (self.graph, self.tokenizer, self.factors) if digest}
+        return {digest for digest in (self.graph, self.tokenizer, self.dense, self.factors) if digest}
 
 
 class Body(Message):

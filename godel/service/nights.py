@@ -163,7 +163,7 @@ def _tidy_cache(store: Store, *, finished: bool) -> None:
     if finished:
         pending = find_pending(store)
         variants = [store.in_force(), *([store.artefacts.variant(pending.variant)] if pending else [])]
-        store.cache.keep_encoders([e.graph for variant in variants for e in variant.encoders + variant.fold_encoders])
+        store.cache.keep_encoders([e.digest for variant in variants for e in variant.encoders + variant.fold_encoders])
     store.cache.drop_checkpoints(lambda trial: store.ledger.find(trial) is not None)
     store.erase_traces()
 

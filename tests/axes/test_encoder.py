@@ -57,7 +57,7 @@ def test_accurate_admits_a_pair_whose_second_encoder_matches_transformers(store)
     [([text for text, _ in SMALL], True), (GERMAN, False), (SPANISH, False), (["打开卧室的风扇"], False)],
 )
 def test_it_can_tell_whether_a_corpus_is_english(texts, english):
-    assert looks_english(find_source(DEFAULT_ENCODER).tokenizer(), texts) == english
+    assert looks_english(find_source(DEFAULT_ENCODER).files()["tokenizer.json"], texts) == english
 
 
 def test_a_multilingual_encoder_is_offered_where_the_corpus_needs_it(tmp_path):

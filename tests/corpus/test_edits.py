@@ -98,7 +98,7 @@ def test_a_forgotten_text_is_in_no_file_of_the_workspace(store):
     edit.teach(store, "email the code zq8841 to my bank", "email")
     assert one_turn(store, "refit").outcome == "adopted"
     (text_id,) = [taught.text_id for taught in examples.taught_answers(store.db)]
-    encoder = store.in_force().encoders[0].graph
+    encoder = store.in_force().encoders[0].digest
     assert files_that_hold_it()
     assert store.cache.get(encoder, [text_id])
     edit.forget(store, "Email the code ZQ8841 to my bank")

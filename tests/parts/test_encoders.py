@@ -1,4 +1,5 @@
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,6 +7,8 @@ import pytest
 from godel import BadInput, Router
 from godel.parts.pretrained.compile import compile_encoder
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
+from godel.parts.runner import ThreadRunner
+from godel.parts.workbench import Workbench
 from godel.runtime.stages.encoder import Encoder
 from godel.service.create import create
 from tests.helpers import SMALL, write_csv
@@ -28,6 +31,21 @@ def test_a_vector_is_the_same_to_the_last_bit_in_any_batch(store):
     encoder = Encoder(store.in_force().encoders[0], store.artefacts.get)
     texts = [*TEXTS, "", "关闭客厅的灯", *TEXTS[:5] * 9]
     assert (encoder.encode(texts, threads=2) == np.vstack([encoder.encode([text]) for text in texts])).all()
+
+
+def test_a_long_text_is_read_to_its_end(store):
+    encoder, pasted = Encoder(store.in_force().encoders[0], store.artefacts.get), "the committee met again " * 50
+    rain, music, *asked = encoder.encode([pasted + "is it raining", pasted + "play jazz", "is it raining", "play jazz"])
+    assert rain @ asked[0] > music @ asked[0]
+    assert music @ asked[1] > rain @ asked[1]
+    assert np.linalg.norm(rain) == pytest.approx(1)
+
+
+def test_a_vector_that_an_older_workspace_cached_for_the_start_of_a_text_is_not_used(store):
+    (record,), row = store.in_force().encoders, SimpleNamespace(text_id=1000, text=TEXTS[-1])
+    store.cache.put(record.graph, [(row.text_id, np.zeros(384, np.float32).tobytes())])
+    stored = Workbench(store, ThreadRunner(1)).stored_vectors([record], [row])
+    assert (stored == Encoder(record, store.artefacts.get).encode([row.text])).all()
 
 
 def test_the_revision_and_hash_are_recorded(store):

@@ -7,8 +7,7 @@ from types import SimpleNamespace
 import huggingface_hub as hub
 import pytest
 
-from godel import BadInput
-from godel.parts.pretrained.compile import compile_encoder
+from godel.parts.pretrained.pipeline import pipeline_of
 from godel.parts.pretrained.source import find_source
 from tests.tiny import tiny_encoder
 
@@ -38,15 +37,8 @@ def test_a_model_that_another_program_cached_in_part_is_completed_once(model, tm
         (snapshot / file).parent.mkdir(exist_ok=True)
         return shutil.copy(model / file, snapshot / file)
 
-    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(hub, "model_info", lambda *_, **__: listings.pop())
     monkeypatch.setattr(hub, "hf_hub_download", download)
-    assert [find_source("a/b", COMMIT).pooling() for _ in range(2)] == [pooling] * 2
+    assert [pipeline_of(find_source("a/b", COMMIT)).pooling for _ in range(2)] == [pooling] * 2
     assert not listings
-
-
-@pytest.mark.parametrize("pooling", [{"pooling_mode_max_tokens": True}, {"pooling_mode": "lasttoken"}])
-def test_a_pooling_that_godel_lacks_is_refused(model, pooling):
-    declare(model, pooling)
-    with pytest.raises(BadInput, match="it pools by"):
-        compile_encoder(find_source(str(model)))

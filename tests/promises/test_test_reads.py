@@ -50,7 +50,7 @@ def test_no_face_scores_the_slice_uncounted_and_each_marks_the_fourth_read_stale
         found = {face: marked for face, output in every_face(client).items() if (marked := marks(output, accuracy))}
         assert found == {face: [reads == 4] for face in SHOW_IT}
         assert reads_counted(store) == reads and not encoded & {example.text for example in tests}
-        assert not store.cache.get(store.in_force().encoders[0].graph, [example.text_id for example in tests])
+        assert not store.cache.get(store.in_force().encoders[0].digest, [example.text_id for example in tests])
 
     (plain / "godel.toml").write_text(f"[night]\nresting = {list(AXES)}\n")  # So no night needs Ray.
     with Store(plain) as store, serving(plain) as client:

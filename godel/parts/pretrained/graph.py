@@ -11,7 +11,8 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from godel.arrays import Array, Arrays
-from godel.runtime.stages.encoder import BATCH_AXIS, MAX_TOKENS
+from godel.runtime.stages.encoder import BATCH_AXIS
+from godel.runtime.windows import MAX_TOKENS
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet")
 _RUNTIME = "com.microsoft"

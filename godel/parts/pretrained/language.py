@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from godel.runtime.stages.encoder import load_tokenizer
+from godel.runtime.windows import load_tokenizer
 
 _TEXTS_SAMPLED = 200
 _SHARE_OF_WHOLE_WORDS = 0.7

@@ -3,12 +3,15 @@
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from godel.errors import BadInput
+from godel.parts.pretrained.export import external_files
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -19,9 +22,22 @@ _PINNED_REVISIONS = {
     MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 }
 _WEIGHT_FILES = ("model.safetensors", "onnx/model.onnx", "model.onnx")
-_SMALL_FILES = ["config.json", "tokenizer.json", "1_Pooling/config.json"]
-_OTHER_POOLINGS = {"max", "max_tokens", "lasttoken", "weightedmean", "weightedmean_tokens"}
+_CORE_FILES = ("config.json", "tokenizer.json", "1_Pooling/config.json")
+_OTHER_FILES = (
+    "modules.json",
+    "sentence_bert_config.json",
+    "config_sentence_transformers.json",
+    "tokenizer_config.json",
+    "README.md",
+)
+_MODULE_FILES = {"Pooling": ("config.json",), "Dense": ("config.json", "model.safetensors")}
 _NEEDED = f"tokenizer.json and one of {', '.join(_WEIGHT_FILES)}"
+
+Fetch = Callable[[str], Path | None]
+
+
+class NotDownloaded(BadInput):
+    pass
 
 
 @dataclass(frozen=True)
@@ -35,27 +51,13 @@ class Source:
     def is_export(self) -> bool:
         return self.weights.suffix == ".onnx"
 
-    def json(self, file: str) -> dict[str, Any]:
+    def json(self, file: str) -> Any:
         path = self.folder / file
         return json.loads(path.read_bytes()) if path.is_file() else {}
 
-    def tokenizer(self) -> bytes:
-        return (self.folder / "tokenizer.json").read_bytes()
-
-    def pooling(self) -> Literal["mean", "first"]:
-        declared = self.json("1_Pooling/config.json")
-        flagged = [key.removeprefix("pooling_mode_") for key, value in declared.items() if value is True]
-        modes = {str(declared.get("pooling_mode")), *flagged}
-        if modes & {"cls", "cls_token"}:
-            return "first"
-        if "mean_tokens" not in modes and (other := modes & _OTHER_POOLINGS):
-            raise ValueError(f"it pools by {min(other)}, and godel only by the mean or the first token")
-        return "mean"
-
     def files(self) -> dict[str, bytes]:
         """All of the model that godel reads, by path within its folder."""
-        paths = [self.weights, *(self.folder / file for file in _SMALL_FILES)]
-        return {str(path.relative_to(self.folder)): path.read_bytes() for path in paths if path.is_file()}
+        return {name: path.read_bytes() for name, path in _gather(partial(_in_folder, self.folder), self.name).items()}
 
     def copied(self, files: dict[str, bytes], folder: Path) -> "Source":
         """The same model, with its `files` written into another folder."""
@@ -80,51 +82,83 @@ def full_name(given: str) -> str:
 
 def find_source(name: str, revision: str | None = None) -> Source:
     is_folder = Path(name).is_absolute()
-    folder = Path(name) if is_folder else _snapshot(name, revision or _PINNED_REVISIONS.get(name))
-    weights = _weights_in(folder)
-    if weights is None:
+    revision = revision or _PINNED_REVISIONS.get(name)
+    found = _gather(partial(_in_folder, Path(name)), name) if is_folder else _from_the_hub(name, revision)
+    weights = next((file for file in _WEIGHT_FILES if file in found), None)
+    if weights is None or "tokenizer.json" not in found:
         raise BadInput(f"{name} is not a sentence encoder that godel can read; it needs {_NEEDED}")
-    return Source(name, None if is_folder else folder.name, folder, weights)
+    folder = found["tokenizer.json"].parent
+    return Source(name, None if is_folder else folder.name, folder, found[weights])
 
 
-def _weights_in(folder: Path) -> Path | None:
-    found = [folder / file for file in _WEIGHT_FILES if (folder / file).is_file()]
-    return found[0] if found and (folder / "tokenizer.json").is_file() else None
+def _gather(fetch: Fetch, name: str) -> dict[str, Path]:
+    """Those that exist of the files that godel reads. Some of them name others."""
+    found: dict[str, Path] = {}
+
+    def get(file: str) -> Path | None:
+        if Path(file).is_absolute() or ".." in Path(file).parts:
+            raise BadInput(f"the encoder {name} names a file outside its folder, {file}; choose another")
+        if path := fetch(file):
+            found[file] = path
+        return path
+
+    # The pinned models' other files ask for nothing, and a cache that lacks them is of use without a network.
+    for file in _CORE_FILES if name in _PINNED_REVISIONS else (*_CORE_FILES, *_OTHER_FILES):
+        get(file)
+    for file in _files_of_modules(found["modules.json"]) if "modules.json" in found else ():
+        get(file)
+    weights = next((file for file in _WEIGHT_FILES if get(file)), "")
+    for file in external_files(found[weights]) if weights.endswith(".onnx") else ():
+        get(str(Path(weights).parent / file))
+    return found
 
 
-def _snapshot(name: str, revision: str | None) -> Path:
+def _files_of_modules(listing: Path) -> list[str]:
+    try:
+        modules = [(one["path"], one["type"].rpartition(".")[2]) for one in json.loads(listing.read_bytes())]
+        return [str(Path(folder, file)) for folder, kind in modules for file in _MODULE_FILES.get(kind, ())]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise BadInput(f"{listing} is not a list of modules, each with a path and a type; repair it") from None
+
+
+def _in_folder(folder: Path, file: str) -> Path | None:
+    return folder / file if (folder / file).is_file() else None
+
+
+def _from_the_hub(name: str, revision: str | None) -> dict[str, Path]:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     import huggingface_hub as hub
 
+    def from_the_cache(file: str) -> Path | None:
+        cached = hub.try_to_load_from_cache(name, file, revision=revision)
+        if cached is None:  # Neither there nor known to be absent.
+            raise FileNotFoundError(file)
+        return Path(cached) if isinstance(cached, str) else None
+
+    def download(file: str) -> Path | None:
+        if file in listed:
+            return Path(hub.hf_hub_download(name, file, revision=revision))
+        absent.append(file)
+        return None
+
+    absent: list[str] = []
     try:
-        if folder := _wholly_cached(name, revision):
-            return folder
-        listing = hub.model_info(name, revision=revision, timeout=30)
-        files = [sibling.rfilename for sibling in listing.siblings or []]
-        wanted = [f for f in _SMALL_FILES if f in files] + [f for f in _WEIGHT_FILES if f in files][:1]
-        paths = [str(hub.hf_hub_download(name, file, revision=revision)) for file in wanted]
-        folder = Path(paths[-1].removesuffix(wanted[-1]))
-        _note_absent(folder, [file for file in (*_SMALL_FILES, *_WEIGHT_FILES) if file not in files])
-        return folder
+        # Another program may have cached only a part: without the pooling, say, or with an export for the weights.
+        with suppress(FileNotFoundError):
+            return _gather(from_the_cache, name)
+        listed = {one.rfilename for one in hub.model_info(name, revision=revision, timeout=30).siblings or []}
+        found = _gather(download, name)
+    except BadInput:
+        raise
     except Exception as error:  # The hub client raises its own, its HTTP library's and the system's.
-        raise BadInput(
+        raise NotDownloaded(
             f"the encoder {name} could not be downloaded from huggingface.co ({type(error).__name__}); "
             "check the name and connect once, or give a folder with --encoder"
         ) from error
-
-
-def _wholly_cached(name: str, revision: str | None) -> Path | None:
-    """Another program may have cached only a part: without the pooling, say, or with an export for the weights."""
-    from huggingface_hub import try_to_load_from_cache
-
-    for file in (*_SMALL_FILES, *_WEIGHT_FILES):
-        cached = try_to_load_from_cache(name, file, revision=revision)
-        if cached is None:  # Neither there nor known to be absent.
-            break
-        if file in _WEIGHT_FILES and isinstance(cached, str):
-            return Path(cached.removesuffix(file))
-    return None
+    if "tokenizer.json" in found:
+        _note_absent(found["tokenizer.json"].parent, absent)
+    return found
 
 
 def _note_absent(snapshot: Path, files: list[str]) -> None:
