@@ -67,7 +67,7 @@ def _step_sequences(bench: Workbench, routes: dict[int, Route]) -> list[tuple[st
     for like in like_episodes(bench.store.db):
         steps = [by_name[tool] for tool in dict.fromkeys(like.tools) if tool in by_name]
         if len(steps) > 1:
-            sequences.append((find_episode(bench.store.db, like.episodes[0]).request, steps))
+            sequences.append((find_episode(bench.store.db, like.occasions[0][0]).request, steps))
     return sequences
 
 
