@@ -32,6 +32,8 @@ LIMITS: dict[Profile, tuple[int, int, int]] = {
     "fast": (128, 512 * 10**6, 5 * 10**8),
     "accurate": (256, 2000 * 10**6, 40 * 10**8),
 }
+# The multilingual encoder has twice the layers of the English one. With it, this leaves the same room for the rest.
+_LEAST_ARITHMETIC_BEYOND_ENGLISH = 84 * 10**7
 
 
 def _local(moment: time) -> time:
@@ -95,6 +97,11 @@ class Settings(Message):
     def limits(self) -> Cost:
         rank, resident_bytes, arithmetic = LIMITS[self.profile]
         return Cost(rank=rank, resident_bytes=resident_bytes, arithmetic=arithmetic)
+
+    @property
+    def limits_beyond_english(self) -> Cost:
+        """For a multilingual router of a corpus that needs one."""
+        return self.limits.but(arithmetic=max(self.limits.arithmetic, _LEAST_ARITHMETIC_BEYOND_ENGLISH))
 
 
 def find_home(given: str | os.PathLike[str] | None = None) -> Path:

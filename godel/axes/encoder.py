@@ -2,17 +2,16 @@
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
 from godel.axes.turn import Proposal
-from godel.parts.pretrained.source import LARGE_ENCODER, MULTILINGUAL_ENCODER, full_name
-from godel.settings import Profile
-
-# None of these fits the cost of `fast`, whose nights therefore download nothing.
-_FOR_ENGLISH: dict[Profile, tuple[str, ...]] = {"fast": (), "accurate": (LARGE_ENCODER,)}
-_FOR_OTHER_LANGUAGES: dict[Profile, tuple[str, ...]] = {"fast": (), "accurate": (MULTILINGUAL_ENCODER,)}
+from godel.parts.pretrained.source import DEFAULT_ENCODER, LARGE_ENCODER, MULTILINGUAL_ENCODER, full_name
 
 
 def _declared(situation: Situation) -> list[str]:
-    by_profile = _FOR_ENGLISH if situation.variant.looks_english else _FOR_OTHER_LANGUAGES
-    return [*map(full_name, situation.settings.night.encoders), *by_profile[situation.settings.profile]]
+    variant, accurate = situation.variant, situation.settings.profile == "accurate"
+    names = list(map(full_name, situation.settings.night.encoders))
+    if variant.looks_english:
+        return [*names, LARGE_ENCODER] if accurate else names  # It does not fit the cost of `fast`.
+    # A corpus may have come to other languages since `init`. An encoder that the user chose stays under `fast`.
+    return [*names, MULTILINGUAL_ENCODER] if accurate or variant.encoders[0].name == DEFAULT_ENCODER else names
 
 
 class EncoderAxis(Axis):
@@ -34,6 +33,6 @@ class EncoderAxis(Axis):
     def obstacle(self, situation: Situation) -> str | None:
         if _declared(situation):
             return None
-        english = situation.variant.looks_english
-        offer = "larger encoders" if english else "a multilingual encoder, which this corpus needs"
-        return f'set profile = "accurate" in godel.toml to try {offer}'
+        if situation.variant.looks_english:
+            return 'set profile = "accurate" in godel.toml to try larger encoders'
+        return "name other multilingual encoders under [night] encoders in godel.toml to try them"

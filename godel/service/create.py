@@ -16,13 +16,17 @@ from godel.formats import read_examples
 from godel.formats.columns import Columns
 from godel.formats.rows import Reading
 from godel.night.day_crew import DayCrew
-from godel.parts.pretrained.source import DEFAULT_ENCODER, full_name
+from godel.parts.pretrained.language import looks_english
+from godel.parts.pretrained.pipeline import pipeline_of
+from godel.parts.pretrained.source import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, NotDownloaded, find_source, full_name
 from godel.parts.runner import Progress
 from godel.runtime.recipe import Recipe
+from godel.runtime.windows import load_tokenizer
 from godel.settings import SETTINGS_FILE, Profile, Settings, editing_settings, load_settings
 from godel.store.artefacts import make_durable
 from godel.store.lines import LedgerLine
 from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
+from godel.store.tables.examples import Example, training_examples
 from godel.store.tables.imports import State, all_imports
 from godel.store.tables.state import begin_corpus
 from godel.texts import check_text, tidy
@@ -33,6 +37,8 @@ class Created:
     intake: Intake
     test_intake: Intake | None
     line: LedgerLine
+    encoder: str
+    chose_multilingual: bool
 
 
 def create(
@@ -75,16 +81,18 @@ def create_from(
     _refuse_a_workspace(home)
     settings = load_settings(home)
     settings = settings.but(profile=profile or settings.profile)
-    recipe = day_zero_recipe(full_name(encoder or DEFAULT_ENCODER), settings.recipe)
-    if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
-        recipe = recipe.but(**FOR_DEFINITIONS)
+    named = full_name(encoder) if encoder else None
     check_text(none_label or "", "--none-label")
     with _staging(home) as staging:
         with Store.create(staging) as store:
             intake, test_intake = _fill(store, reading, sources, test, none_label and tidy(none_label))
+            encoder = named or _encoder_for(training_examples(store.db))
+            recipe = day_zero_recipe(encoder, settings.recipe)
+            if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
+                recipe = recipe.but(**FOR_DEFINITIONS)
             line = _fit_day_zero(store, settings, recipe, progress)
         _write_settings(home, profile)
-    return Created(intake, test_intake, line)
+    return Created(intake, test_intake, line, encoder, not named and encoder == MULTILINGUAL_ENCODER)
 
 
 def _refuse_a_workspace(home: Path) -> None:
@@ -105,6 +113,15 @@ def _fill(
         place, reason = test_intake.left_out[-1]
         raise BadInput(f"no row of the test file can be used ({place}: {reason}); give unseen examples of the routes")
     return intake, test_intake
+
+
+def _encoder_for(examples: Sequence[Example]) -> str:
+    if looks_english(examples, load_tokenizer(pipeline_of(find_source(DEFAULT_ENCODER)).tokenizer)):
+        return DEFAULT_ENCODER
+    try:
+        return find_source(MULTILINGUAL_ENCODER).name
+    except NotDownloaded as error:
+        raise BadInput(f"examples that are not in English need a multilingual encoder, but {error}") from error
 
 
 def _fit_day_zero(store: Store, settings: Settings, recipe: Recipe, progress: Progress | None) -> LedgerLine:

@@ -1,6 +1,7 @@
 """Building the candidate of a turn, and the evidence on which it will be judged. Every axis shares this."""
 
 import json
+from collections.abc import Sequence
 
 from godel.arrays import pack
 from godel.axes.refit import REFIT
@@ -17,10 +18,12 @@ from godel.parts.workbench import Workbench
 from godel.runtime.blocks import share_prototypes
 from godel.runtime.model import Model
 from godel.runtime.terms import Terms
-from godel.runtime.variant import Variant
-from godel.settings import Settings
+from godel.runtime.variant import EncoderRecord, Variant
+from godel.runtime.vocabulary import is_multilingual
+from godel.runtime.windows import load_tokenizer
+from godel.settings import Cost, Settings
 from godel.store import Store
-from godel.store.tables.examples import training_examples
+from godel.store.tables.examples import Example, training_examples
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
 from godel.trials import measure
@@ -75,15 +78,14 @@ class _Proposer:
         decisions, weights, blocks = bench.draft(fitted.decisions.encoded()), fitted.weights, None
         if self._base:
             weights, blocks = share_prototypes(weights, self._base.prototype_blocks or (), bench.read, bench.draft)
+        english, limits = self._language(EncoderRecord.model_validate(prepared["encoder"].saved.serving[0]), examples)
         variant = Variant(
             parent=turn.parent,
             recipe=self._recipe,
             stages=tuple(part.kind for part in self._parts if part.serves),
             saved={kind: one.saved for kind, one in prepared.items()},
             programs=parent.programs if parent else (),
-            looks_english=looks_english(
-                bench.read(prepared["encoder"].saved.serving[0]["tokenizer"]), data.texts[: len(examples)]
-            ),
+            looks_english=english,
             hints=bench.draft(json.dumps(hints).encode()),
             weights=bench.draft(pack(weights)),
             prototype_blocks=blocks,
@@ -98,7 +100,10 @@ class _Proposer:
         )
         bench.draft(variant.encoded())
         after = Model(variant, bench.read, reuse=self._before)
-        evidence, program = self._evidence(terms, after, fitted, dimensions=readings[-1]["encoder"].shape[1]), None
+        evidence, program = (
+            self._evidence(terms, after, fitted, limits, dimensions=readings[-1]["encoder"].shape[1]),
+            None,
+        )
         if self._before:
             compared = refit.evidence(after, fitted.decisions, examples) if refit else self._gain(terms, after, fitted)
             evidence = evidence.plus(compared)
@@ -110,7 +115,17 @@ class _Proposer:
             turn=turn, variant=variant, artefacts=bench.drafts, evidence=evidence, summary=summary, program=program
         )
 
-    def _evidence(self, terms: Terms, after: Model, fitted: CrossFit, dimensions: int) -> Evidence:
+    def _language(self, encoder: EncoderRecord, examples: Sequence[Example]) -> tuple[bool, Cost]:
+        """Whether the corpus counts as English, and what its router may therefore cost."""
+        tokenizer, parent, settings = load_tokenizer(self._bench.read(encoder.tokenizer)), self._parent, self._settings
+        if not is_multilingual(tokenizer):
+            return looks_english(examples, tokenizer), settings.limits
+        # English examples that come later must not put the encoder in force over the limit, and so stop every refit.
+        was_needed = parent and not parent.looks_english and parent.encoders[0].name == encoder.name
+        english = not was_needed and looks_english(examples, tokenizer)
+        return english, settings.limits if english else settings.limits_beyond_english
+
+    def _evidence(self, terms: Terms, after: Model, fitted: CrossFit, limits: Cost, dimensions: int) -> Evidence:
         """What every panel needs."""
         bench, before = self._bench, self._before
         structure = Structure(
@@ -125,7 +140,7 @@ class _Proposer:
             goals=None if replays is None else Goals(replays=replays, curiosity_has_veto=not self._is_refit),
             structure=structure,
             cost=measure.cost(after, self._parts, bench.read),
-            limits=self._settings.limits,
+            limits=limits,
         )
 
     def _gain(self, terms: Terms, after: Model, fitted: CrossFit) -> Evidence:
