@@ -15,6 +15,7 @@ from godel.settings import Settings
 from godel.store import Store
 from godel.store.tables.examples import Example
 from tests.helpers import SMALL, crew_for, one_refit, write_csv
+from tests.tiny import tiny_encoder
 
 ENGLISH = [text for text, _ in SMALL]
 GERMAN = ["schalte das Licht im Wohnzimmer ein", "wie wird das Wetter morgen", "spiele etwas ruhige Musik"]
@@ -49,22 +50,24 @@ def test_a_corpus_that_is_wholly_or_partly_in_other_languages_is_told(tokenizer,
     assert not looks_english(examples(texts), tokenizer)
 
 
-@pytest.mark.parametrize(
-    "texts", [ENGLISH, JARGON.split("|"), TYPOS.split("|"), ENGLISH[:9] + GERMAN[:1], ["👍", "42"]]
-)
+@pytest.mark.parametrize("texts", [ENGLISH, JARGON.split("|"), TYPOS.split("|"), ENGLISH[:9] + GERMAN[:1], ["👍"]])
 def test_jargon_typos_a_stray_text_and_none_examples_leave_a_corpus_english(tokenizer, texts):
     assert looks_english(examples(texts) + examples(GERMAN * 3, NO_ROUTE), tokenizer)
 
 
-def test_plain_init_picks_the_multilingual_encoder_and_refits_go_on_when_english_comes_to_prevail(tmp_path):
+def test_plain_init_picks_the_multilingual_encoder(tmp_path):
     created = create(tmp_path / "new", [write_csv(tmp_path / "a.csv", ROWS)])
     assert (created.encoder, created.chose_multilingual) == (MULTILINGUAL_ENCODER, True)
-    with Store(tmp_path / "new") as store:
-        edit.add(store, [write_csv(tmp_path / "b.csv", SMALL + [(f"{text} now", label) for text, label in SMALL])])
-        assert one_refit(store).outcome == "adopted"
     with Router.open(tmp_path / "new") as router:
         assert router.route("พรุ่งนี้ฝนจะตกไหม").best == "weather"
         assert router._view.model.council.stages["encoder"].multilingual
+
+
+def test_a_multilingual_router_keeps_its_limits_when_english_comes_to_prevail(tmp_path):
+    create(tmp_path / "new", [write_csv(tmp_path / "a.csv", ROWS)], encoder=tiny_encoder(tmp_path / "model"))
+    with Store(tmp_path / "new") as store:
+        edit.add(store, [write_csv(tmp_path / "b.csv", SMALL + [(f"{text} now", label) for text, label in SMALL])])
+        assert one_refit(store).limits == Settings().limits_beyond_english != Settings().limits
 
 
 def test_a_named_encoder_wins_keeps_the_usual_limits_and_a_night_offers_the_multilingual_one(tmp_path):

@@ -49,9 +49,12 @@ def position_table(config: dict[str, Any], weights: Arrays) -> Array:
 
 
 def _eight_bit(rows: Array) -> tuple[Array, Array]:
-    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / 127
+    scales = np.maximum(np.maximum(rows.max(axis=1), -rows.min(axis=1)), 1e-12) / 127
+    # In blocks, since a multilingual table of words is hundreds of megabytes.
+    blocks = [slice(start, start + 1024) for start in range(0, len(rows), 1024)]
     with np.errstate(invalid="ignore"):  # A diverged adapter is for the structure judge to refuse.
-        return np.rint(rows / scales[:, None]).astype(np.int8), scales.astype(np.float32)
+        rounded = [np.rint(rows[block] / scales[block, None]).astype(np.int8) for block in blocks]
+    return np.concatenate(rounded), scales.astype(np.float32)
 
 
 class Graph:
