@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import FamilyColumn, Json, LabelColumn, NoneLabel, TextColumn
+from godel.cli.options import Encoding, FamilyColumn, Json, LabelColumn, NoneLabel, TextColumn
 from godel.cli.output import count, say, say_json
+from godel.formats.rows import UTF_8
 from godel.service import compare as comparing
 
 _ROWS_SHOWN = 15
@@ -27,6 +28,7 @@ def compare(
     prediction_column: Annotated[str | None, typer.Option(metavar="NAME", help="If not prediction.")] = None,
     text_column: TextColumn = None,
     family_column: FamilyColumn = None,
+    encoding: Encoding = UTF_8,
     json: Json = False,
 ) -> None:
     """Judge two models' predictions on the same rows. Exits 0 only if AFTER is provably better."""
@@ -40,6 +42,7 @@ def compare(
         prediction_column=prediction_column,
         text_column=text_column,
         family_column=family_column,
+        encoding=encoding,
     )
     if json:
         say_json(result)

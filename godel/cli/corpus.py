@@ -9,6 +9,7 @@ import typer
 from godel.cli.imports import Now, finish
 from godel.cli.intake import intake_as_json, say_intake
 from godel.cli.options import (
+    Encoding,
     FamilyColumn,
     Files,
     Home,
@@ -23,6 +24,7 @@ from godel.cli.output import progress_bars, say, say_json
 from godel.cli.views import summary_in_words
 from godel.errors import BadInput
 from godel.formats.columns import Columns
+from godel.formats.rows import UTF_8
 from godel.message import short
 from godel.service import edit, history
 from godel.service.export import as_json_lines, as_table, write_file
@@ -42,6 +44,7 @@ def init(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     family_column: FamilyColumn = None,
+    encoding: Encoding = UTF_8,
     trust_hints: TrustHints = False,
     home: Home = None,
     json: Json = False,
@@ -54,6 +57,7 @@ def init(
             find_home(home),
             files,
             columns=Columns(text_column, label_column, family_column),
+            encoding=encoding,
             test_file=test,
             trust_hints=trust_hints,
             none_label=none_label,
@@ -80,6 +84,7 @@ def add(
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     family_column: FamilyColumn = None,
+    encoding: Encoding = UTF_8,
     trust_hints: TrustHints = False,
     home: Home = None,
     json: Json = False,
@@ -87,7 +92,7 @@ def add(
     """Add examples. The next refit learns from them."""
     with open_store(home) as store:
         columns = Columns(text_column, label_column, family_column)
-        intake = edit.add(store, files, columns, trust_hints=trust_hints, sync=sync)
+        intake = edit.add(store, files, columns, encoding=encoding, trust_hints=trust_hints, sync=sync)
         if not json:
             say_intake(intake)
         finish(store, intake_as_json(intake), intake.imports, now=now, json=json)

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import Files, Home, Json, LabelColumn, NoneLabel, TextColumn, open_store
+from godel.cli.options import Encoding, Files, Home, Json, LabelColumn, NoneLabel, TextColumn, open_store
 from godel.cli.output import count, say, say_json, say_table
 from godel.cli.views import decision_in_words
 from godel.formats.columns import Columns
+from godel.formats.rows import UTF_8
 
 _SHOWN = 8
 
@@ -17,6 +18,7 @@ def evaluate(
     none_label: NoneLabel = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
+    encoding: Encoding = UTF_8,
     home: Home = None,
     json: Json = False,
 ) -> None:
@@ -24,7 +26,7 @@ def evaluate(
     from godel.service import evaluate
 
     with open_store(home) as store:
-        result = evaluate.evaluate(store, files, Columns(text_column, label_column), none_label)
+        result = evaluate.evaluate(store, files, Columns(text_column, label_column), none_label, encoding)
     if json:
         say_json(result)
         return
@@ -55,6 +57,8 @@ def evaluate(
         say(f"The corpus has the text of {count(result.seen, 'row')}, which flatters the router.", colour="yellow")
     if result.left_out:
         say(f"Left out {count(result.left_out, 'row')} that could not be read as a text and a label.", colour="yellow")
+    for note in result.notes:
+        say(note, colour="yellow")
 
 
 def explain(text: Annotated[str, typer.Argument(metavar="TEXT")], home: Home = None, json: Json = False) -> None:

@@ -27,7 +27,10 @@ def say_intake(intake: Intake, what: str = "example") -> None:
         parts.append(f"{count(intake.removed, 'example')} removed")
     first, last = intake.imports[0], intake.imports[-1]
     say(f"{', '.join(parts)} ({f'import {first}' if first == last else f'imports {first} to {last}'}).")
+    _say_passed_over(intake.passed_over)
     _say_left_out(intake.left_out)
+    for note in intake.notes:
+        say(note, colour="yellow")
     if alike := intake.alike_routes:
         more = f", and {count(len(alike) - 1, 'more label')} likewise" if alike[1:] else ""
         say(f"The label {alike[0][1]} was read as the route {alike[0][0]}{more}.")
@@ -39,11 +42,11 @@ def say_intake(intake: Intake, what: str = "example") -> None:
 
 
 def intake_as_json(intake: Intake) -> dict[str, Any]:
-    return vars(intake) | {
+    return {name: value for name, value in vars(intake).items() if name != "passed_over"} | {
         "files": [read._asdict() | {"file": str(read.file)} for read in intake.files],
         "left_out": [
             {"file": str(place.file), "line": place.line, "part": place.part or None, "reason": reason}
-            for place, reason in intake.left_out
+            for place, reason in intake.left_out + intake.passed_over
         ],
         "conflicts": [
             {"text": c.text, "rows": [{"label": label, "place": place} for label, place in c.labels]}
@@ -64,16 +67,27 @@ def _say_files(files: list[FileRead]) -> None:
             say(f"Read {file} ({format}): {count(examples, 'example')}{f'; {note}' if note else ''}.")
 
 
+def _say_passed_over(passed_over: list[LeftOut]) -> None:
+    if passed_over:
+        say(f"Left out {_counted(passed_over, 'section')} with no examples to learn, which --json lists.")
+
+
 def _say_left_out(left_out: list[LeftOut]) -> None:
     """Every reason is shown, however common another is."""
     by_reason: dict[str, list[Place]] = defaultdict(list)
     for place, reason in left_out:
         by_reason[reason].append(place)
-    rows = sum(bool(place.line or place.part) for place, _ in left_out)
-    if counts := [count(number, noun) for number, noun in ((rows, "row"), (len(left_out) - rows, "file")) if number]:
-        say(f"Left out {' and '.join(counts)}:", colour="yellow")
+    if left_out:
+        say(f"Left out {_counted(left_out, 'row')}:", colour="yellow")
     for reason, places in by_reason.items():
         for place in places[:_SHOWN]:
             say(f"  {place}: {reason}")
         if len(places) > _SHOWN:
             say(f"  and {len(places) - _SHOWN:,} more like it, which --json lists")
+
+
+def _counted(left_out: list[LeftOut], part: str) -> str:
+    parts = sum(bool(place.line or place.part) for place, _ in left_out)
+    return " and ".join(
+        count(number, noun) for number, noun in ((parts, part), (len(left_out) - parts, "file")) if number
+    )

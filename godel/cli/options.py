@@ -19,9 +19,11 @@ Files = Annotated[
     list[Path],
     typer.Argument(
         metavar="FILE...",
-        help="Files or folders: tables, JSON, Rasa, semantic-router, Home Assistant, tool definitions, chat logs.",
+        help="Files or folders: tables, JSON, Rasa, LUIS, Snips, Dialogflow ES, Alexa, semantic-router, "
+        "Home Assistant, tool definitions, chat logs.",
     ),
 ]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="Of the text files, such as windows-1252 or utf-16.")]
 TrustHints = Annotated[bool, typer.Option("--trust-hints", help="Believe tools that say they are read-only.")]
 NoneLabel = Annotated[str | None, typer.Option(metavar="L", help="The label that means no route fits.")]
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not text, sentence, utterance or query.")]

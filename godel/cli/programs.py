@@ -9,10 +9,11 @@ from typing import Annotated, Any
 
 import typer
 
-from godel.cli.options import Home, Json, open_store
+from godel.cli.options import Encoding, Home, Json, open_store
 from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.cli.views import say_line
 from godel.errors import BadInput
+from godel.formats.rows import UTF_8
 from godel.sandbox.program import ProgramKind
 from godel.service import history, submissions
 from godel.settings import find_home
@@ -76,12 +77,12 @@ app = _group("app", "Commands over a store of their own, written to a contract."
 
 
 @skill.command()
-def record(file: File, home: Home = None, json: Json = False) -> None:
+def record(file: File, encoding: Encoding = UTF_8, home: Home = None, json: Json = False) -> None:
     """Take episodes from JSON Lines. A night compiles the successful ones into skills."""
     from godel.service.skills import record_file
 
     with open_store(home) as store:
-        recorded = record_file(store, file)
+        recorded = record_file(store, file, encoding)
     if json:
         say_json(recorded)
     else:
@@ -96,12 +97,19 @@ def submit_skill(
     arguments: Arguments = None,
     name: NewName = None,
     vouch: Vouch = False,
+    encoding: Encoding = UTF_8,
     home: Home = None,
     json: Json = False,
 ) -> None:
     """Judge a file that defines run(...), with these arguments, and adopt it if it passes."""
     given = _parsed(arguments)
-    _try(home, json, lambda store: submissions.submit(store, "skill", file, name=name, arguments=given, vouched=vouch))
+    _try(
+        home,
+        json,
+        lambda store: submissions.submit(
+            store, "skill", file, name=name, arguments=given, vouched=vouch, encoding=encoding
+        ),
+    )
 
 
 @skill.command("run")
@@ -111,11 +119,20 @@ def run_skill(name: Name, arguments: Arguments = None, home: Home = None, json: 
 
 
 @core.command("submit")
-def submit_core(file: File, name: NewName = None, vouch: Vouch = False, home: Home = None, json: Json = False) -> None:
+def submit_core(
+    file: File,
+    name: NewName = None,
+    vouch: Vouch = False,
+    encoding: Encoding = UTF_8,
+    home: Home = None,
+    json: Json = False,
+) -> None:
     """Judge a file that defines vote(text, allowed), and adopt it if it provably helps."""
     with open_store(home) as store:
         with progress_bars() as progress:
-            line = submissions.submit(store, "core", file, name=name, vouched=vouch, progress=progress)
+            line = submissions.submit(
+                store, "core", file, name=name, vouched=vouch, encoding=encoding, progress=progress
+            )
         _say_trial(store, line, json)
 
 
@@ -133,9 +150,14 @@ def run_core(
 
 
 @app.command()
-def draft(contract: Annotated[Path, typer.Argument(metavar="CONTRACT")], home: Home = None, json: Json = False) -> None:
+def draft(
+    contract: Annotated[Path, typer.Argument(metavar="CONTRACT")],
+    encoding: Encoding = UTF_8,
+    home: Home = None,
+    json: Json = False,
+) -> None:
     """Have the configured model write an application. It is judged, and left a draft."""
-    _try(home, json, lambda store: submissions.draft_application(store, contract))
+    _try(home, json, lambda store: submissions.draft_application(store, contract, encoding))
 
 
 @app.command("submit")
@@ -143,11 +165,16 @@ def submit_app(
     file: File,
     contract: Annotated[Path, typer.Option("--contract", metavar="CONTRACT", help="JSON or TOML.")],
     vouch: Vouch = False,
+    encoding: Encoding = UTF_8,
     home: Home = None,
     json: Json = False,
 ) -> None:
     """Judge an application against its contract. It is left a draft."""
-    _try(home, json, lambda store: submissions.submit(store, "app", file, contract=contract, vouched=vouch))
+    _try(
+        home,
+        json,
+        lambda store: submissions.submit(store, "app", file, contract=contract, vouched=vouch, encoding=encoding),
+    )
 
 
 @app.command("run")

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from godel.cli.options import Home, Json, TextColumn, open_store
+from godel.cli.options import Encoding, Home, Json, TextColumn, open_store
 from godel.cli.output import count, say, say_json
 from godel.corpus.routes import existing_route
 from godel.errors import BadInput
+from godel.formats.rows import UTF_8
 from godel.service import edit
 from godel.store import Store
 
@@ -20,12 +21,13 @@ if TYPE_CHECKING:
 def observe(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="One request a line; or CSV, TSV or JSON Lines.")],
     text_column: TextColumn = None,
+    encoding: Encoding = UTF_8,
     home: Home = None,
     json: Json = False,
 ) -> None:
     """Take requests that have no label, to learn from and to ask about."""
     with open_store(home) as store:
-        observed = edit.observe(store, file, text_column)
+        observed = edit.observe(store, file, text_column, encoding)
     if json:
         say_json(observed)
         return

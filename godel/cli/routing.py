@@ -6,24 +6,29 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import Home, Json
+from godel.cli.options import Encoding, Home, Json, TextColumn
 from godel.cli.output import say, say_json
 from godel.cli.views import decision_in_words
 from godel.errors import BadInput
-from godel.formats.rows import decode, lines_of, read_stream, read_text
+from godel.formats.rows import UTF_8, decode, read_stream
 
 
 def route(
     text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="The request.")] = None,
-    file: Annotated[Path | None, typer.Option(metavar="F", help="One request a line; - for standard input.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option(metavar="F", help="One request a line, or a table or JSON Lines; - for standard input."),
+    ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Offer only read-only routes.")] = False,
+    text_column: TextColumn = None,
+    encoding: Encoding = UTF_8,
     home: Home = None,
     json: Json = False,
 ) -> None:
     """Pick the route for a request."""
     if (text is None) == (file is None):
         raise BadInput("give either a request or --file")
-    texts = [text or ""] if file is None else _lines(file)
+    texts = [text or ""] if file is None else _requests(file, text_column, encoding)
     from godel.service.router import Router
 
     with Router.open(home) as router:
@@ -34,9 +39,14 @@ def route(
                 say(decision_in_words(decision))
 
 
-def _lines(file: Path) -> list[str]:
-    """Blank lines count, so that answer N is for line N."""
-    if str(file) != "-":
-        return lines_of(read_text(file), file)
-    name = "standard input"
-    return lines_of(decode(read_stream(sys.stdin.buffer, name), name), name)
+def _requests(file: Path, text_column: str | None, encoding: str) -> list[str]:
+    from godel.formats.requests import read_requests, requests_in
+
+    if str(file) == "-":
+        name = "standard input"
+        reading = requests_in(decode(read_stream(sys.stdin.buffer, name), name, encoding), Path(name), text_column)
+    else:
+        reading = read_requests(file, text_column, encoding)
+    for place, reason in reading.left_out:
+        say(f"No answer for {place}: {reason}", colour="yellow", err=True)
+    return [row.text for row in reading.rows]

@@ -64,7 +64,9 @@ class Intake:
     """A route's name, and a label that was taken to mean it."""
     pins: int = 0
     left_out: list[LeftOut] = field(default_factory=list)
+    passed_over: list[LeftOut] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 class _Taken(NamedTuple):
@@ -75,7 +77,7 @@ class _Taken(NamedTuple):
 
 def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], *, sync: bool = False) -> Intake:
     """Each source becomes an import. With `sync`, what earlier imports of a source gave no longer counts."""
-    intake = Intake(files=reading.files, left_out=list(reading.left_out))
+    intake = _of_files(reading)
     others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
     rows = _as_imports(db, _not_forgotten(db, reading.rows, intake), sources, sync)
     route_of = _declare_routes(db, rows)
@@ -105,7 +107,7 @@ def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], 
 
 def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path) -> Intake:
     """Rows that could not measure the router fairly are left out."""
-    intake, labels, claims = Intake(files=reading.files, left_out=list(reading.left_out)), Labels(db), []
+    intake, labels, claims = _of_files(reading), Labels(db), []
     (one,) = _as_imports(db, reading.rows, [source], sync=False)
     for row in reading.rows:
         if row.from_definition:
@@ -127,6 +129,10 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path) -> Int
     intake.imports, intake.added = [one.number], len(derive_for(db, [one]).came)
     intake.known = len(claims) - intake.added
     return intake
+
+
+def _of_files(reading: Reading) -> Intake:
+    return Intake(files=reading.files, left_out=list(reading.left_out), passed_over=reading.passed_over)
 
 
 def _not_forgotten(db: sqlite3.Connection, rows: list[Row], intake: Intake) -> list[Row]:
@@ -168,7 +174,8 @@ def _declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> di
         for label, labelled in by_label.items():
             is_tool, alike = any(row.from_definition for row in labelled), labels.find(label)
             # Two tools are two routes, however alike their names.
-            name = labels.ensure(label, exactly=is_tool and alike != tools.get(label) and alike in tools.values())
+            is_other_tool = is_tool and alike != tools.get(label) and alike in tools.values()
+            name = labels.ensure(label, exactly=is_other_tool or any(row.apart for row in labelled))
             route_of[label] = name.route
             if name.route == NO_ROUTE:
                 continue

@@ -2,6 +2,8 @@
 
 import re
 import sqlite3
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 from godel.errors import BadInput
 from godel.runtime.route import NO_ROUTE
@@ -55,6 +57,16 @@ class Labels:
 
 def find_route(db: sqlite3.Connection, label: str | None) -> int | None:
     return Labels(db).find(label)
+
+
+def note_if_unused(none_label: str | None, labels: Iterable[str | None]) -> list[str]:
+    """A misspelt --none-label leaves the rows that it meant to a route of their own."""
+    spelled = {spelling(label): label for label in labels if label}
+    if not none_label or spelling(tidy(none_label)) in spelled:
+        return []
+    near = get_close_matches(spelling(none_label), spelled, n=1)
+    hint = f"; the nearest label is {spelled[near[0]][:80]!r}" if near else ""
+    return [f"--none-label {none_label[:80]!r} matches no row{hint}."]
 
 
 def checked_name(name: str) -> str:

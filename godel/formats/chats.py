@@ -1,5 +1,6 @@
-"""OpenAI chat logs. A user's message is an example of the tool that the assistant called first in reply."""
+"""Chat logs. A user's message is an example of the tool that the assistant called first in reply."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,8 +12,12 @@ from godel.formats.values import Fields, Item, fields, has, items, string
 from godel.texts import MAX_TEXT_LENGTH, text_key
 
 _ROLES = ("user", "assistant", "system", "developer", "tool", "function")
-# The Responses API lists calls and their results beside the messages, and gives them no role.
-_CALL_ITEMS = ("function_call", "custom_tool_call")
+# Kinds of parts and items are told by their last word, since each new built-in tool brings its own.
+_CALL = re.compile(r"(?:tool_use|_call|mcp_approval_request)$")
+_RESULT = re.compile(r"_(?:result|output|response)$")
+_NO_CALL = re.compile(r"(?:text|refusal|thinking|reasoning|reasoning_content|mcp_list_tools|compaction)$")
+# The Responses API's other calls ran on its side. They hold their own results, and may have no name but their kind.
+_RUN_BY_THE_USER = ("function_call", "custom_tool_call", "mcp_approval_request")
 
 
 @dataclass
@@ -25,21 +30,31 @@ class _Turn:
     disowned: bool = False
     has_result: bool = False
     ends_in_question: bool = False
+    unknown_kind: str = ""
 
 
 def is_chat(value: object) -> bool:
-    messages = value.get("messages", value.get("input", [value])) if isinstance(value, dict) else None
+    if not isinstance(value, dict):
+        return False
+    if isinstance(messages := value.get("messages", value.get("input", [value])), str):
+        output = value.get("output")
+        return has(value, "model", "tools") or (isinstance(output, list) and any(has(one, "type") for one in output))
     return isinstance(messages, list) and any(has(message, "role") and has(message, "content") for message in messages)
 
 
 def read_chats(logs: Sequence[Item], *, unlabelled: bool) -> Reading:
     if has(logs[0].value, "role"):  # The file is one conversation.
-        return _read_conversation(_turns(logs), unlabelled)
+        return _read_conversation(_turns(logs), unlabelled, after_question=False)
     reading = Reading()
     offered: dict[str, Item] = {}
+    questions: set[str] = set()
     for place, value in logs:
         log = fields(value, place, "a conversation")
-        messages = list(items(log.get("messages", log.get("input")), place, "message"))
+        given = log.get("messages", log.get("input"))
+        is_text = isinstance(given, str)
+        messages = (
+            [Item(place, {"role": "user", "content": given})] if is_text else list(items(given, place, "message"))
+        )
         # A log of requests to the API keeps the last reply apart.
         for at, choice in list(items(log.get("choices"), place, "choice"))[:1]:
             messages.append(Item(at, fields(choice, at, "a choice").get("message")))
@@ -47,14 +62,17 @@ def read_chats(logs: Sequence[Item], *, unlabelled: bool) -> Reading:
             messages += items(log["output"], place, "output")
         if not (turns := _turns(messages)):
             reading.leave_out(place, "it has no message from a user")
-        reading.extend(_read_conversation(turns, unlabelled))
+        after_question = str(log.get("previous_response_id")) in questions
+        reading.extend(_read_conversation(turns, unlabelled, after_question=after_question))
+        if turns and turns[-1].ends_in_question and log.get("id"):
+            questions.add(str(log["id"]))
         if has(log, "tools", "functions") and not unlabelled:
             offered |= {_name(tool.value, tool.place): tool for tool in definitions_in(Item(place, log))}
     reading.extend(read_definitions(list(offered.values())))
     return reading
 
 
-def _read_conversation(turns: Sequence[_Turn], unlabelled: bool) -> Reading:
+def _read_conversation(turns: Sequence[_Turn], unlabelled: bool, *, after_question: bool) -> Reading:
     reading = Reading()
     last_call = max((number for number, turn in enumerate(turns) if turn.tools), default=-1)
     for number, turn in enumerate(turns):
@@ -62,7 +80,7 @@ def _read_conversation(turns: Sequence[_Turn], unlabelled: bool) -> Reading:
             reading.leave_out(turn.place, f"it is longer than {MAX_TEXT_LENGTH:,} characters")
         elif not unlabelled and (doubt := _doubt(turn, call_follows=number < last_call)):
             reading.leave_out(turn.place, doubt)
-        elif not unlabelled and number and turns[number - 1].ends_in_question:
+        elif not unlabelled and (turns[number - 1].ends_in_question if number else after_question):
             reading.leave_out(turn.place, "it follows a question, and may mean nothing without it")
         else:
             add_record(reading, turn.place, {"text": turn.request, "label": min(turn.tools, default=None)})
@@ -70,6 +88,8 @@ def _read_conversation(turns: Sequence[_Turn], unlabelled: bool) -> Reading:
 
 
 def _doubt(turn: _Turn, *, call_follows: bool) -> str | None:
+    if not turn.tools and turn.unknown_kind:
+        return f"its reply has a part of the kind {turn.unknown_kind[:80]!r}, which may be a call"
     if not turn.has_reply and not turn.tools:
         return "it has no reply"
     if turn.disowned:
@@ -87,9 +107,9 @@ def _turns(messages: Sequence[Item]) -> list[_Turn]:
     turns: list[_Turn] = []
     for place, value in messages:
         message = fields(value, place, "a message")
-        if "role" not in message and (kind := string(message.get("type"), place, "the type")):
+        if "role" not in message and message.get("type"):  # The Responses API lists calls beside the messages.
             if turns:
-                _add_item(turns[-1], kind, message, place)
+                _add_part(turns[-1], message, place, is_item=True)
         elif (role := _role(message, place)) == "user":
             turns.append(_Turn(place, _text(message, place)))
         elif role == "assistant" and turns:
@@ -104,29 +124,44 @@ def _role(message: Fields, place: Place) -> str:
     if role not in _ROLES:
         raise BadInput(f"{place}: the role is {role[:80]!r}; write one of {', '.join(_ROLES)}")
     # Logs with `tool_use` parts send a tool's result as the user's message.
-    return "tool" if role == "user" and _parts(message, place, "tool_result") else role
+    has_result = any(_RESULT.search(_kind(part, at)) for at, part in _parts(message, place))
+    return "tool" if role == "user" and has_result else role
 
 
 def _add_reply(turn: _Turn, message: Fields, place: Place) -> None:
     if text := _text(message, place).strip():
         turn.has_reply, turn.ends_in_question = True, text.endswith(("?", "\uff1f", "\u061f"))
     if not turn.tools:
-        calls = message.get("tool_calls") or message.get("function_call") or _parts(message, place, "tool_use")
+        calls = message.get("tool_calls") or message.get("toolCalls") or message.get("function_call")
         turn.tools = {_name(call, at) for at, call in items(calls, place, "call")}
         turn.disowned = message.get("weight") in ("0", "0.0")
+        for at, part in _parts(message, place):
+            _add_part(turn, part, at)
 
 
-def _add_item(turn: _Turn, kind: str, item: Fields, place: Place) -> None:
-    if kind in _CALL_ITEMS:
-        if not turn.has_result:
-            turn.tools.add(_name(item, place))
-    elif kind.endswith(("_call", "_output")):  # A built-in tool's call holds its result, and names no route.
+def _add_part(turn: _Turn, part: Fields, place: Place, *, is_item: bool = False) -> None:
+    kind = _kind(part, place)
+    if _CALL.search(kind):
+        call = part if "type" in part else next(iter(part.values()))
+        is_built_in = is_item and kind not in _RUN_BY_THE_USER
+        name = _name(call, place) or (kind.removesuffix("_call") if is_built_in else "")
+        if not (turn.tools and turn.has_result) and not name.startswith("tool_search"):  # That only finds the tool.
+            turn.has_result = is_built_in
+            turn.tools.add(name)
+    elif _RESULT.search(kind):
         turn.has_result = True
+    elif not _NO_CALL.search(kind):
+        turn.unknown_kind = kind
 
 
-def _parts(message: Fields, place: Place, kind: str) -> list[Fields]:
-    parts = items(message.get("content"), place, "part")
-    return [part for _, part in parts if isinstance(part, dict) and part.get("type") == kind]
+def _kind(part: Fields, place: Place) -> str:
+    """In one spelling, for `tool_use`, `tool-call` and `toolUse`. A part with no `type` is named by its key."""
+    kind = string(part.get("type"), place, "the type") if "type" in part else next(iter(part), "text")
+    return re.sub(r"-|(?<=[a-z])(?=[A-Z])", "_", kind).lower()
+
+
+def _parts(message: Fields, place: Place) -> list[Item]:
+    return [part for part in items(message.get("content"), place, "part") if isinstance(part.value, dict)]
 
 
 def _text(message: Fields, place: Place) -> str:
@@ -135,4 +170,5 @@ def _text(message: Fields, place: Place) -> str:
 
 
 def _name(tool_or_call: object, place: Place) -> str:
-    return string(function_of(tool_or_call, place).get("name"), place, "the tool's name")
+    function = function_of(tool_or_call, place)
+    return string(function.get("name") or function.get("toolName"), place, "the tool's name")

@@ -13,7 +13,7 @@ from godel.texts import check_text, tidy
 Meaning = TypeVar("Meaning")
 
 # What `export` adds. The prefix is there because people's own tables have columns such as `origin`.
-ORIGIN, EXACT = "godel_origin", "godel_exact"
+ORIGIN, EXACT, APART = "godel_origin", "godel_exact", "godel_apart"
 PIN = "pin"
 _ORIGINS = {origin.value: origin for origin in Origin if origin != Origin.SKILL} | {PIN: None, "": Origin.FILE}
 IS_GOAL = {"goal": True, "answer": False, "": None}
@@ -26,6 +26,7 @@ _USUAL_NAMES = {
     "read_only": ("read_only",),
     ORIGIN: (ORIGIN,),
     EXACT: (EXACT,),
+    APART: (APART,),
 }
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None}
 
@@ -98,9 +99,9 @@ def add_record(reading: Reading, place: Place, record: Mapping[str, str | None])
     elif not label and record.get("label") is not None:
         reading.leave_out(place, "it has no label")
     else:
-        read_only = truth(record, "read_only", place)
+        read_only, apart = truth(record, "read_only", place), bool(truth(record, APART, place))
         marks = _meaning(record, ORIGIN, place, _ORIGINS), _meaning(record, EXACT, place, IS_GOAL)
-        row = Row(place, text, label or None, family or None, description or None, read_only, *marks)
+        row = Row(place, text, label or None, family or None, description or None, read_only, *marks, apart=apart)
         reading.add(row, len(text) + len(label) + len(family) + len(description))
 
 

@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from godel.formats.alexa import is_alexa, read_alexa
 from godel.formats.chats import is_chat, read_chats
 from godel.formats.columns import Columns
+from godel.formats.dialogflow import is_part_of_agent
 from godel.formats.limits import ROWS
+from godel.formats.luis import is_luis, read_luis
 from godel.formats.rasa import OLD_RASA, is_rasa, read_rasa
 from godel.formats.records import is_record, read_records
 from godel.formats.rows import NotExamples, Reading
 from godel.formats.semantic_router import is_semantic_router, read_semantic_router
+from godel.formats.snips import is_snips_json, read_snips_json
 from godel.formats.tools import is_tools, read_tool_lists
 from godel.formats.values import Item, has, items
+
+_EXPORTS = (("LUIS", is_luis, read_luis), ("Snips", is_snips_json, read_snips_json), ("Alexa", is_alexa, read_alexa))
 
 
 def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, trust_hints: bool) -> Reading:
@@ -21,6 +27,13 @@ def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, t
         raise NotExamples(f"{path} holds no examples; give each {columns.wanted}")
     values = [member.value for member in members]
     if not is_record(values[0], columns):
+        for format, is_export, read_export in _EXPORTS:
+            if is_export(values[0]):
+                return read_export(members).of_file(path, format)
+        if is_part_of_agent(values[0]):
+            raise NotExamples(
+                f"{path} is one file of a Dialogflow agent; give its zip file, or the folder above `intents`"
+            )
         if any(map(is_chat, values)):
             return read_chats(members, unlabelled=columns.unlabelled).of_file(path, "chat log")
         if any(map(is_semantic_router, values)):
@@ -45,10 +58,20 @@ def _advice_on(document: object, columns: Columns) -> str | None:
         return OLD_RASA
     if has(document, "mcpServers"):
         return "names MCP servers, and holds no examples; give it to `godel mcp`"
-    if isinstance(document, dict) and document and all(isinstance(v, list | dict) for v in document.values()):
+    if (
+        isinstance(document, dict)
+        and document
+        and (all(isinstance(v, list | dict) for v in document.values()) or any(map(_holds_objects, document.values())))
+    ):
         names = ", ".join(document)[:200]
         return f"is in no format that godel reads (found {names!r}); give a list of objects, each with {columns.wanted}"
     return None
+
+
+def _holds_objects(value: object) -> bool:
+    if isinstance(value, dict):
+        return any(map(_holds_objects, value.values()))
+    return isinstance(value, list) and any(isinstance(member, dict) for member in value)
 
 
 def is_home_assistant(document: object, columns: Columns) -> bool:

@@ -44,6 +44,7 @@ class Prediction(NamedTuple):
 class Predictions(NamedTuple):
     rows: list[Prediction]
     left_out: list[LeftOut]
+    has_none_label: bool
 
 
 @dataclass(frozen=True)
@@ -62,20 +63,23 @@ class PredictionColumns(Columns):
         reading.add(Row(place, "", None, record=record), len(record.get("text") or ""))
 
 
-def read_predictions(source: Source, side: str, columns: PredictionColumns, none_label: str | None) -> Predictions:
+def read_predictions(
+    source: Source, side: str, columns: PredictionColumns, none_label: str | None, encoding: str
+) -> Predictions:
     """`side` names the source in messages, if it is not a file."""
     if isinstance(source, str | os.PathLike):
-        side, reading = str(source), read_examples([Path(source)], columns)
+        side, reading = str(source), read_examples([Path(source)], columns, encoding=encoding)
     else:
         reading = read_records(list(_items(source, side)), columns)
-    nothing = {None, NONE_LABEL, none_label and _canonical(none_label, "--none-label")}
-    answer = cache(partial(_answer, nothing))  # A few labels fill all the rows.
+    none_label = none_label and _canonical(none_label, "--none-label")
+    answer = cache(partial(_answer, {None, NONE_LABEL, none_label}))  # A few labels fill all the rows.
     rows = [_prediction(row.place, row.record, answer) for row in reading.rows if row.record]
     if not rows:
         raise BadInput(f"{side} holds no predictions; give each row {columns.wanted}")
     if any(row.id for row in rows):
         _check_ids(rows)
-    return Predictions(rows, reading.left_out)
+    written = {row.record[role] for row in reading.rows if row.record for role in ("label", "prediction")}
+    return Predictions(rows, reading.left_out, any(_answer(set(), one, "") == none_label for one in written))
 
 
 def _items(source: object, side: str) -> Iterator[Item]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from godel.formats.columns import EXACT, ORIGIN, Columns, add_record
+from godel.formats.columns import APART, EXACT, ORIGIN, Columns, add_record
 from godel.formats.records import read_records
 from godel.formats.rows import Place, Reading
 from godel.formats.values import Item, fields, has, items, place_of, string
@@ -12,7 +12,7 @@ from godel.texts import check_text, masked
 OLD_RASA = "is in an old format of Rasa; make it YAML with `rasa data convert nlu` of Rasa 2"
 # What `export` adds, where Rasa ignores it: by role, the names in an intent's metadata, and a list of records.
 METADATA = {role: f"godel_{role}" for role in ("label", "family", "read_only", "description")} | {
-    role: role for role in (ORIGIN, EXACT)
+    role: role for role in (ORIGIN, EXACT, APART)
 }
 OWN_ROWS = "godel_rows"
 _NOT_INTENTS = ("synonym", "regex", "lookup")
@@ -42,11 +42,11 @@ def read_rasa(documents: Sequence[Item]) -> Reading:
     for place, value in documents:
         document = fields(value, place, "the document")
         if "nlu" not in document:
-            reading.leave_out(place, "it has no `nlu` section")
+            reading.pass_over(place, "it has no `nlu` section")
             continue
         for section in document:
             if section in _OTHER_SECTIONS:
-                reading.leave_out(place_of(section, place), f"`{section}` holds no intents")
+                reading.pass_over(place_of(section, place), f"`{section}` holds no intents")
         for entry in items(document["nlu"], place, "entry"):
             _read_entry(reading, entry)
         reading.extend(read_records(list(items(document.get(OWN_ROWS), place, "row")), Columns()))
@@ -56,8 +56,10 @@ def read_rasa(documents: Sequence[Item]) -> Reading:
 def _read_entry(reading: Reading, entry: Item) -> None:
     place, block = entry.place, fields(entry.value, entry.place, "an entry of `nlu`")
     if "intent" not in block:
-        kind = next((kind for kind in _NOT_INTENTS if kind in block), None)
-        reading.leave_out(place, f"a {kind} is not an intent" if kind else "it has no `intent`")
+        if kind := next((kind for kind in _NOT_INTENTS if kind in block), None):
+            reading.pass_over(place, f"a {kind} is not an intent")
+        else:
+            reading.leave_out(place, "it has no `intent`")
         return
     intent, examples = string(block["intent"], place, "the intent"), list(_examples(block.get("examples"), place))
     if not examples:

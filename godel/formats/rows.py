@@ -1,6 +1,5 @@
 """What every reader gives: rows, and the rows that it left out."""
 
-import io
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,8 @@ from typing import BinaryIO, NamedTuple
 from godel.errors import BadInput
 from godel.formats.limits import BYTES, CHARACTERS, ROWS
 from godel.store.tables.examples import Origin
+
+UTF_8 = "UTF-8"
 
 
 class NotExamples(BadInput):
@@ -48,6 +49,8 @@ class Row(NamedTuple):
     """Given if the label is the text's exact answer: whether that is a goal too."""
     record: Mapping[str, str | None] | None = None
     """For a prediction, every value by its role."""
+    apart: bool = False
+    """The label is a route of its own, though another is spelled alike."""
 
     @property
     def from_definition(self) -> bool:
@@ -70,6 +73,8 @@ class FileRead(NamedTuple):
 class Reading:
     rows: list[Row] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    passed_over: list[LeftOut] = field(default_factory=list)
+    """What nobody meant as examples, such as a project's code and settings."""
     files: list[FileRead] = field(default_factory=list)
     characters: int = 0
     """Of the rows. A name or a description that a file gives once counts in each."""
@@ -84,18 +89,23 @@ class Reading:
         self.left_out.append(LeftOut(place, reason))
         self._check(place.file)
 
+    def pass_over(self, place: Place, reason: str) -> None:
+        self.passed_over.append(LeftOut(place, reason))
+        self._check(place.file)
+
     def of_file(self, file: Path, format: str, note: str | None = None) -> "Reading":
         return replace(self, files=[FileRead(file, format, len(self.rows), note)])
 
     def extend(self, other: "Reading") -> None:
         self.rows += other.rows
         self.left_out += other.left_out
+        self.passed_over += other.passed_over
         self.files += other.files
         self.characters += other.characters
         self._check("what was given")
 
     def _check(self, what: object) -> None:
-        ROWS.check(len(self.rows) + len(self.left_out), what)
+        ROWS.check(len(self.rows) + len(self.left_out) + len(self.passed_over), what)
         CHARACTERS.check(self.characters, what)
 
 
@@ -115,15 +125,25 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), str(path))
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), str(path), encoding)
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """`encoding` is that of --encoding. Without it the user has no such option, and the text must be UTF-8."""
+    fix = "save it as UTF-8"
+    fix += ", or name its encoding with --encoding, such as windows-1252 or utf-16" if encoding else ""
+    encoding = encoding or UTF_8
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        raise BadInput(f"{name} is not UTF-8 text (see byte {error.start}); save it as UTF-8") from error
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{name} is not {encoding} text: line {line} is in another encoding; {fix}") from error
+    except (LookupError, ValueError):
+        raise BadInput(f"--encoding got {encoding[:80]!r}; give a name such as windows-1252 or utf-16") from None
+    if "\0" in text[:4]:  # UTF-16 can be valid in the encodings of one byte a letter, with these between its letters.
+        raise BadInput(f"{name} is not {encoding} text: it has the zero bytes of another encoding; {fix}")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def lines_of(content: str, name: object) -> list[str]:

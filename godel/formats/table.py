@@ -11,6 +11,7 @@ from godel.errors import BadInput
 from godel.formats.columns import Columns
 from godel.formats.limits import CELL, VALUES
 from godel.formats.rows import Place, Reading, lines_of
+from godel.formats.slips import Record, check_delimiters, check_quotes
 
 _DELIMITERS = ",\t;|"
 LINES_ABOVE_HEADER = 20
@@ -68,13 +69,16 @@ def read_table(path: Path, content: str, columns: Columns) -> Reading:
     table, delimiter = Table(header.names, columns, Place(path, header.start + 1)), header.delimiter
     VALUES.check(content.count(delimiter), path)
     has_guards = _ANY_GUARD.search(content)
-    for place, cells in _records(path, lines, header):
+    records = list(_records(path, lines, header))
+    check_quotes(records, lines, delimiter)
+    for place, cells, _ in records:
         if "".join(cells[table.width :]).strip():
             raise BadInput(
                 f"{place} has more cells than the header's {table.width}; "
                 f"put a text that holds {delimiter!r} in double quotes"
             )
         table.add(place, list(map(_from_cell, cells)) if has_guards else cells)
+    check_delimiters(records, lines, delimiter, table.positions)
     return table.reading
 
 
@@ -96,20 +100,20 @@ def _header_at(lines: list[str], start: int, delimiter: str) -> _Header:
         )
 
 
-def _records(path: Path, lines: list[str], header: _Header) -> Iterator[tuple[Place, list[str]]]:
+def _records(path: Path, lines: list[str], header: _Header) -> Iterator[Record]:
     start, delimiter = header.end, header.delimiter
     if delimiter == "\t" and {line.count("\t") for line in lines[start:] if line.strip()} == {len(header.names) - 1}:
         # Each line is a whole row, so a quote that does not enclose its cell is just text.
         for number, line in enumerate(lines[start:], start + 1):
-            yield Place(path, number), [_unquoted(cell) for cell in line.split("\t")]
+            yield Record(Place(path, number), [_unquoted(cell) for cell in line.split("\t")], line)
         return
     reader = csv.reader(
         (f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True, strict=True
     )
     while True:
-        place = Place(path, start + reader.line_num + 1)
+        place = Place(path, (first := start + reader.line_num) + 1)
         try:
-            yield place, next(reader)
+            yield Record(place, next(reader), lines[first])
         except StopIteration:
             return
         except csv.Error as error:

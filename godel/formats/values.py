@@ -35,6 +35,15 @@ def items(value: object, place: Place, noun: str) -> Iterator[Item]:
         yield Item(place_of(member, place.within(f"{noun} {number}")), member)
 
 
+def objects(value: object, place: Place, noun: str) -> list[Item]:
+    """The members of a list of objects."""
+    return [Item(at, fields(member, at, f"the {noun}")) for at, member in items(value, place, noun)]
+
+
+def strings(value: object, place: Place, noun: str) -> list[Item]:
+    return [Item(at, string(member, at, f"the {noun}")) for at, member in items(value, place, noun)]
+
+
 def fields(value: object, place: Place, what: str) -> Fields:
     if isinstance(value, dict):
         return value

@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from godel.errors import BadInput
+from godel.formats.archives import check_members
 from godel.formats.columns import Columns
-from godel.formats.limits import BYTES, CHARACTERS, ROWS, VALUES
+from godel.formats.limits import CHARACTERS, ROWS, VALUES
 from godel.formats.rows import NotExamples, Place, Reading, read_bytes
 from godel.formats.table import LINES_ABOVE_HEADER, Table
 
@@ -113,12 +114,9 @@ def _sheets(path: Path) -> list[tuple[Place, list[_SheetRow] | None]]:
 
 
 def _check_unzipped(path: Path, archive: ZipFile) -> None:
-    BYTES.check(sum(member.file_size for member in archive.infolist()), f"{path}, unzipped,")
+    check_members(path, archive.infolist())
     elements = 0
     for member in archive.infolist():
-        # The format allows no others, and zipfile would expand them whole, whatever size they state.
-        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise BadZipFile
         with archive.open(member) as part:
             while chunk := part.read(2**20):
                 elements += chunk.count(b"<") - chunk.count(b"</")

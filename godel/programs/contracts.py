@@ -7,15 +7,15 @@ from pydantic import ValidationError
 
 from godel.errors import BadInput, first_problem
 from godel.formats.json_file import load_json
-from godel.formats.rows import read_text
+from godel.formats.rows import UTF_8, read_text
 from godel.sandbox.program import Contract
 from godel.tools.plain_json import plain_json
 
 
-def read_contract(path: Path) -> Contract:
+def read_contract(path: Path, encoding: str = UTF_8) -> Contract:
     """JSON or TOML, in which a value's type is never in doubt."""
     try:
-        contract = Contract.model_validate(plain_json(_document(path), str(path)))
+        contract = Contract.model_validate(plain_json(_document(path, encoding), str(path)))
     except ValidationError as error:
         raise BadInput(f"{path}: {first_problem(error)}") from None
     examples = tuple(
@@ -27,8 +27,8 @@ def read_contract(path: Path) -> Contract:
     return contract.but(examples=examples)
 
 
-def _document(path: Path) -> object:
-    content = read_text(path)
+def _document(path: Path, encoding: str) -> object:
+    content = read_text(path, encoding)
     if path.suffix.lower() == ".json" or content.lstrip().startswith("{"):
         documents = load_json(path, content, numbers_as_text=False)
         if len(documents) != 1:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from godel.errors import BadInput
 from godel.formats.predictions import Prediction, PredictionColumns, Source, read_predictions
+from godel.formats.rows import UTF_8
 from godel.judges import judge
 from godel.judges.evidence import Evidence, Pairs
 from godel.message import Message
@@ -77,6 +78,7 @@ def compare(
     prediction_column: str | None = None,
     text_column: str | None = None,
     family_column: str | None = None,
+    encoding: str = UTF_8,
 ) -> Comparison:
     """Is `after` provably better than `before`, with no harm and no pinned row broken?
 
@@ -90,8 +92,8 @@ def compare(
     if not 0 < level < 1:
         raise BadInput(f"the level is {level}; give a chance above 0 and below 1, such as {DEFAULT_LEVEL}")
     columns = PredictionColumns(text_column, label_column, family_column, prediction=prediction_column)
-    earlier = read_predictions(before, "before", columns, none_label)
-    later = read_predictions(after, "after", columns, none_label)
+    earlier = read_predictions(before, "before", columns, none_label, encoding)
+    later = read_predictions(after, "after", columns, none_label, encoding)
     left_out = [f"{place} was left out: {reason}" for place, reason in earlier.left_out + later.left_out]
     if len(earlier.rows) != len(later.rows):
         cause = f" ({left_out[0]})" if left_out else ""
@@ -102,6 +104,8 @@ def compare(
     if paired_by == "order" and none_label == "":
         raise BadInput("with blank labels, a row cannot be told from a blank line; add an id or a text column")
     unknown = [*_unknown_answers("before", earlier.rows), *_unknown_answers("after", later.rows)]
+    if none_label and not (earlier.has_none_label or later.has_none_label):
+        unknown.append(f"--none-label {_shown(none_label)} matches no row")
     evidence = _evidence(pairs)
     panel = ["no_harm"] if no_harm_only else ["paired", "no_harm"]
     verdicts = [*(judge(name, Evidence(pairs=evidence, level=level)) for name in panel), _pins_hold(pairs)]

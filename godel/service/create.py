@@ -11,10 +11,11 @@ from godel.axes.day_zero import FOR_DEFINITIONS, day_zero_recipe
 from godel.axes.turn import Proposal, Turn
 from godel.corpus.imports import settle
 from godel.corpus.intake import Intake, add_rows, add_test_rows
+from godel.corpus.labels import note_if_unused
 from godel.errors import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
-from godel.formats.rows import Reading
+from godel.formats.rows import UTF_8, Reading
 from godel.night.day_crew import DayCrew
 from godel.parts.pretrained.language import looks_english
 from godel.parts.pretrained.pipeline import pipeline_of
@@ -46,6 +47,7 @@ def create(
     files: Sequence[Path],
     *,
     columns: Columns | None = None,
+    encoding: str = UTF_8,
     test_file: Path | None = None,
     trust_hints: bool = False,
     none_label: str | None = None,
@@ -57,9 +59,9 @@ def create(
     columns = columns or Columns()
     return create_from(
         home,
-        read_examples(files, columns, trust_hints=trust_hints),
+        read_examples(files, columns, trust_hints=trust_hints, encoding=encoding),
         files,
-        test=(read_examples([test_file], columns), test_file) if test_file else None,
+        test=(read_examples([test_file], columns, encoding=encoding), test_file) if test_file else None,
         none_label=none_label,
         profile=profile,
         encoder=encoder,
@@ -109,6 +111,7 @@ def _fill(
         intake = add_rows(store.db, reading, sources)
         test_intake = add_test_rows(store.db, *test) if test else None
         settle(store.db, [one.number for one in all_imports(store.db)], State.LEARNED, line=1, revision=0)
+    intake.notes += note_if_unused(none_label, {row.label for row in reading.rows + (test[0].rows if test else [])})
     if test_intake and not test_intake.added:
         place, reason = test_intake.left_out[-1]
         raise BadInput(f"no row of the test file can be used ({place}: {reason}); give unseen examples of the routes")

@@ -5,8 +5,11 @@ from pathlib import Path
 
 from godel.corpus import lessons, routes
 from godel.corpus.intake import Intake, add_rows
-from godel.formats import read_examples, read_requests
+from godel.errors import BadInput
+from godel.formats import read_examples
 from godel.formats.columns import Columns
+from godel.formats.requests import read_requests
+from godel.formats.rows import UTF_8
 from godel.message import Message
 from godel.settings import load_settings
 from godel.store import Store
@@ -40,16 +43,20 @@ def add(
     files: Sequence[Path],
     columns: Columns | None = None,
     *,
+    encoding: str = UTF_8,
     trust_hints: bool = False,
     sync: bool = False,
 ) -> Intake:
-    reading = read_examples(files, columns or Columns(), trust_hints=trust_hints)
+    reading = read_examples(files, columns or Columns(), trust_hints=trust_hints, encoding=encoding)
     with store.writing():
         return add_rows(store.db, reading, files, sync=sync)
 
 
-def observe(store: Store, file: Path, text_column: str | None = None) -> Observed:
-    texts, most = read_requests(file, text_column), load_settings(store.home).traffic.most_requests
+def observe(store: Store, file: Path, text_column: str | None = None, encoding: str = UTF_8) -> Observed:
+    texts = [row.text for row in read_requests(file, text_column, encoding).rows if row.text.strip()]
+    if not texts:
+        raise BadInput(f"{file} is empty of requests; give one a line, or a table with a text column")
+    most = load_settings(store.home).traffic.most_requests
     with store.writing():
         new = traffic.observe(store.db, texts, most)
     store.erase_traces()

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from godel.corpus.labels import Labels, spelling
+from godel.corpus.labels import Labels, note_if_unused, spelling
 from godel.errors import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
+from godel.formats.rows import UTF_8
 from godel.message import Message
 from godel.runtime.decision import Decision
 from godel.runtime.route import NO_ROUTE
@@ -50,6 +51,7 @@ class Evaluation(Figures):
     seen: int
     """Rows whose text the router was given a label for, which flatter it."""
     left_out: int
+    notes: list[str]
 
 
 class _Scored(NamedTuple):
@@ -63,9 +65,13 @@ class _Scored(NamedTuple):
 
 
 def evaluate(
-    store: Store, files: Sequence[Path], columns: Columns | None = None, none_label: str | None = None
+    store: Store,
+    files: Sequence[Path],
+    columns: Columns | None = None,
+    none_label: str | None = None,
+    encoding: str = UTF_8,
 ) -> Evaluation:
-    reading = read_examples(files, columns or Columns())
+    reading = read_examples(files, columns or Columns(), encoding=encoding)
     if definition := next((row for row in reading.rows if row.from_definition), None):
         reading.rows = [row for row in reading.rows if not row.from_definition]
         if not reading.rows:
@@ -102,6 +108,7 @@ def evaluate(
         unknown_labels=unknown,
         seen=sum(text_key(row.text) in known for row in rows),
         left_out=len(reading.left_out),
+        notes=note_if_unused(none_label, given),
     )
 
 

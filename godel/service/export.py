@@ -1,9 +1,11 @@
 """The corpus, written back out in a form that `init` and `add` read."""
 
+from collections import Counter
 from pathlib import Path
 
+from godel.corpus.labels import spelling
 from godel.formats import writers
-from godel.formats.columns import EXACT, IS_GOAL, ORIGIN, PIN
+from godel.formats.columns import APART, EXACT, IS_GOAL, ORIGIN, PIN
 from godel.formats.writers import COLUMNS, Record
 from godel.store import Store
 from godel.store.tables.claims import spellings
@@ -45,9 +47,14 @@ def _records(store: Store) -> list[Record]:
     # Without the marks, every row would be trained on and scored when it is read back.
     needs_marks = bool(exact) or any(origin != Origin.FILE for _, origin in rows.values())
     words = {goal: word for word, goal in IS_GOAL.items()}
-    records = []
+    alike = Counter(map(spelling, [NONE_LABEL, *(route.name for route in routes.values())]))
+    has_alike, records = len(alike) < alike.total(), []
     for (text, route), (family, origin) in rows.items():
         _, name, description, read_only = routes.get(route) or (None, None, "", False)
         record = dict(zip(COLUMNS, (text, name, family, read_only, description), strict=True))
-        records.append(record | {ORIGIN: origin, EXACT: words[exact.get((text, route))]} if needs_marks else record)
+        if needs_marks:
+            record |= {ORIGIN: origin, EXACT: words[exact.get((text, route))]}
+        if has_alike:  # Without this mark, `Greet` and `greet` would be read back as one route.
+            record[APART] = bool(name and alike[spelling(name)] > 1)
+        records.append(record)
     return records

@@ -13,7 +13,7 @@ from pydantic import JsonValue, ValidationError
 from godel.corpus.labels import find_route
 from godel.errors import BadInput, ProgramFailed, first_problem
 from godel.formats.json_file import load_json
-from godel.formats.rows import read_text
+from godel.formats.rows import UTF_8, read_text
 from godel.formats.values import Item, items
 from godel.message import Message
 from godel.programs.powers import Powers
@@ -119,11 +119,11 @@ class Skills:
         self.close()
 
 
-def record_file(store: Store, file: Path) -> Recorded:
+def record_file(store: Store, file: Path, encoding: str = UTF_8) -> Recorded:
     """JSON Lines, or a JSON list. All are recorded or none, and none twice."""
     found = [
         item
-        for place, value in load_json(file, read_text(file), numbers_as_text=False)
+        for place, value in load_json(file, read_text(file, encoding), numbers_as_text=False)
         for item in (items(value, place, "episode") if isinstance(value, list) else [Item(place, value)])
     ]
     if not found:

@@ -16,7 +16,7 @@ from godel.axes import AXES
 from godel.axes.turn import Proposal, Turn
 from godel.corpus.labels import find_route
 from godel.errors import BadInput
-from godel.formats.rows import read_text
+from godel.formats.rows import UTF_8, read_text
 from godel.judges.evidence import Evidence
 from godel.message import Message
 from godel.night.rotation import turn_for
@@ -64,12 +64,13 @@ def submit(
     arguments: Mapping[str, JsonValue] | None = None,
     contract: Path | None = None,
     vouched: bool = False,
+    encoding: str = UTF_8,
     progress: "Progress | None" = None,
 ) -> LedgerLine:
     """Judge a person's program. An application that passes stays a draft."""
     from godel.programs.contracts import read_contract
 
-    source, terms = read_text(file), read_contract(contract) if contract else None
+    source, terms = read_text(file, encoding), read_contract(contract, encoding) if contract else None
     if len(source) > MAX_SOURCE_CHARACTERS:
         raise BadInput(f"{file} has {len(source):,} characters and the limit is {MAX_SOURCE_CHARACTERS:,}; shorten it")
     program = Program(
@@ -87,12 +88,12 @@ def submit(
     return _judge(store, _working_core(store, program) if kind == "core" else program, progress)
 
 
-def draft_application(store: Store, contract: Path) -> LedgerLine:
+def draft_application(store: Store, contract: Path, encoding: str = UTF_8) -> LedgerLine:
     from godel.programs.contracts import read_contract
     from godel.programs.writers import write_application
     from godel.tools.toolbox import Toolbox
 
-    settings, terms = load_settings(store.home), read_contract(contract)
+    settings, terms = load_settings(store.home), read_contract(contract, encoding)
     name = _checked_name(terms.name, "in the contract")
     blank = Program(kind="app", name=name, source="", author="model", description=terms.description, contract=terms)
     with Toolbox(store, settings.tools) as tools:

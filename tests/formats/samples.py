@@ -114,8 +114,8 @@ def pairs(reading):
     return [(row.text, row.label) for row in reading.rows]
 
 
-def reasons(reading):
-    return [(place.line or place.part or place.file.name, reason) for place, reason in reading.left_out]
+def reasons(reading, which="left_out"):
+    return [(place.line or place.part or place.file.name, reason) for place, reason in getattr(reading, which)]
 
 
 def one_template(sentence, **rules):

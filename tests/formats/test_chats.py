@@ -1,6 +1,6 @@
 import json
 
-from godel.formats import read_requests
+from godel.formats.requests import read_requests
 from tests.formats.samples import CHATS, TOOLS, pairs, reply, user
 
 
@@ -12,7 +12,7 @@ def test_a_chat_log_labels_each_request_with_the_first_tool_called(read, tmp_pat
         ("line 4 message 3", "it called several t"),
         ("line 4 message 5", "it has no reply"),
     ]
-    assert len(read_requests(tmp_path / "log.jsonl")) == 7
+    assert len(read_requests(tmp_path / "log.jsonl").rows) == 7
 
 
 def test_the_tools_on_offer_in_a_chat_log_are_routes_too(read):
@@ -55,4 +55,7 @@ def test_a_log_of_the_responses_api_has_its_calls_beside_the_messages(read):
         {"input": [user("news"), {"type": "web_search_call"}, reply("None.")]},
     ]
     reading = read(logs, "log.json")
-    assert (pairs(reading), len(reading.left_out)) == ([("rain?", "sky"), ("mail Bo", "mail")], 2)
+    assert (pairs(reading), len(reading.left_out)) == (
+        [("rain?", "sky"), ("mail Bo", "mail"), ("news", "web_search")],
+        1,
+    )

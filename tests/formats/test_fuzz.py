@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from godel import BadInput, compare
-from godel.formats import read_requests
+from godel.formats.requests import read_requests
 from godel.service import edit
 from godel.service.skills import record_file
 from godel.settings import load_settings
@@ -94,7 +94,7 @@ def test_examples(save, empty, format, data):
 @given(FILES["tables"] | FILES["chats"] | FILES["records"])
 def test_requests(save, file):
     with suppress(BadInput):
-        assert all(text.strip().encode() for text in read_requests(save(*file)))
+        assert all(row.text == row.text.encode().decode().strip() for row in read_requests(save(*file), "text").rows)
 
 
 @fuzz

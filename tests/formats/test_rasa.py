@@ -1,6 +1,6 @@
-from godel.formats import read_examples
-from godel.formats.columns import Columns
-from tests.formats.samples import RASA, pairs, reasons
+from godel.cli.intake import intake_as_json, say_intake
+from godel.service import edit
+from tests.formats.samples import RASA, reasons
 
 
 def test_rasa_entity_marks_leave_the_text_and_give_the_family(read):
@@ -15,20 +15,24 @@ def test_rasa_entity_marks_leave_the_text_and_give_the_family(read):
         (18, "on", "yes", None),
         (21, "when do you open", "faq/hours", None),
     ]
-    assert reasons(reading) == [
-        (11, "an example must start with a dash"),
+    assert reasons(reading) == [(11, "an example must start with a dash"), (31, "the intent has no examples")]
+    assert reasons(reading, "passed_over") == [
         (22, "a synonym is not an intent"),
         (25, "a regex is not an intent"),
         (28, "a lookup is not an intent"),
-        (31, "the intent has no examples"),
     ]
 
 
-def test_a_rasa_project_gives_its_training_data_alone(save, tmp_path):
-    save("bot/data/nlu.yml", "nlu:\n- intent: greet\n  examples: |\n    - hi\n")
+def test_a_rasa_project_gives_its_training_data_and_one_line_on_the_rest(save, tmp_path, empty, capsys):
+    save("bot/data/nlu.yml", "nlu:\n- intent: greet\n  examples: |\n    - hi\n- lookup: city\n")
     save("bot/data/stories.yml", "stories:\n- story: a\n")
     save("bot/domain.yml", "intents: [greet]\n")
-    save("bot/tests/test_nlu.yml", RASA)
-    reading = read_examples([tmp_path / "bot"], Columns())
-    assert pairs(reading) == [("hi", "greet")]
-    assert [place.file.name for place, _ in reading.left_out] == ["domain.yml", "tests", "stories.yml"]
+    for name in (".gitignore", "README.md", "data/lookups/city.txt", "tests/test_nlu.yml"):
+        save(f"bot/{name}", RASA)
+    say_intake(intake := edit.add(empty, [tmp_path / "bot"]))
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        "Added 1 example, 1 new route (import 1).",
+        "Left out 1 section and 6 files with no examples to learn, which --json lists.",
+    ]
+    listed = sorted(row["file"].rpartition("/")[2] for row in intake_as_json(intake)["left_out"])
+    assert listed == [".gitignore", "README.md", "city.txt", "domain.yml", "nlu.yml", "stories.yml", "tests"]

@@ -1,0 +1,110 @@
+"""Utterances with slots, as assistants' exports have them, and the examples that they give."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from godel.formats.columns import add_record
+from godel.formats.limits import Limit
+from godel.formats.rows import Place, Reading
+from godel.texts import MAX_TEXT_LENGTH, check_text, masked
+
+_DRAWS = 3
+_FILLED = Limit(MAX_TEXT_LENGTH, "characters", "shorten it, or its slots' values")
+
+# Model-written, for the built-in types that an export gives no values of. The first whose words a type's name has.
+_STAND_INS = {
+    "duration": ("ten minutes", "an hour", "30 seconds", "two days"),
+    "date|datetime": ("tomorrow", "next Friday", "today", "June 3rd"),
+    "day of week": ("Monday", "Thursday", "Saturday"),
+    "month": ("March", "July", "October"),
+    "time": ("7 am", "noon", "6:30", "nine pm"),
+    "ordinal": ("first", "second", "third"),
+    "percentage": ("20 percent", "50%", "75 percent"),
+    "money|currency": ("20 dollars", "five euros", "$100"),
+    "temperature": ("20 degrees", "68 degrees"),
+    "phone number": ("555 0100", "555 0142"),
+    "email": ("sam@example.com", "maria@example.org"),
+    "city|geography|location": ("London", "Chicago", "Sydney", "Denver"),
+    "country": ("France", "Japan", "Canada"),
+    "person|first name|given name": ("Alex", "Maria", "Sam"),
+    "color": ("red", "blue", "green"),
+    "room": ("kitchen", "bedroom", "living room"),
+}
+_NUMBERS = ("2", "5", "12", "30")
+
+
+class Slot(NamedTuple):
+    name: str
+    entity: str
+    text: str = ""
+    """Empty where the export leaves it to be filled."""
+
+
+class Utterance(NamedTuple):
+    place: Place
+    label: str | None
+    parts: Sequence[str | Slot]
+    family: str | None = None
+    """Given where several utterances come from one pattern."""
+
+
+def split_at_slots(
+    text: str, mark: re.Pattern[str], slot: Callable[[re.Match[str]], Slot], place: Place
+) -> list[str | Slot]:
+    check_text(text, f"{place}: the text")
+    parts: list[str | Slot] = []
+    start = 0
+    for found in mark.finditer(text):
+        parts += text[start : found.start()], slot(found)
+        start = found.end()
+    return [*parts, text[start:]]
+
+
+class Slots:
+    """An open slot takes the `values` of its entity, and the texts that the entity has in the export's utterances."""
+
+    def __init__(self, values: Mapping[str, Iterable[str]], utterances: Iterable[Utterance], language: str) -> None:
+        known = defaultdict(list, {entity: list(texts) for entity, texts in values.items()})
+        for slot in (part for utterance in utterances for part in utterance.parts if isinstance(part, Slot)):
+            known[slot.entity].append(slot.text)
+        self._values = {entity: list(dict.fromkeys(filter(str.strip, texts))) for entity, texts in known.items()}
+        self._is_english = language.lower()[:2] in ("en", "")  # Not every export states it.
+
+    def add_examples(self, reading: Reading, utterances: Iterable[Utterance]) -> None:
+        for place, label, parts, family in utterances:
+            shape = "".join(part if isinstance(part, str) else f"<{part.entity}>" for part in parts)
+            check_text(shape, f"{place}: the text")
+            if any(isinstance(part, Slot) for part in parts):
+                if not any(part.strip() if isinstance(part, str) else self._values[part.entity] for part in parts):
+                    reading.leave_out(place, "it is only a slot, and the export has no values for it")
+                    continue
+                family = family or masked(shape)
+            for text in dict.fromkeys(self._sentence(parts, shape, draw, place) for draw in range(_DRAWS)):
+                add_record(reading, place, {"text": text, "label": label, "family": family})
+
+    def _sentence(self, parts: Sequence[str | Slot], seed: str, step: int, place: Place) -> str:
+        """Its slots take values that follow each other, so that a trip does not end where it began."""
+        words, step = [], step + zlib.crc32(seed.encode())
+        for part in parts:
+            if isinstance(part, str) or part.text:
+                words.append(part if isinstance(part, str) else part.text)
+            else:
+                texts = self._values[part.entity] or self._stand_ins(part)
+                words.append(texts[(step := step + 1) % len(texts)])
+        _FILLED.check(sum(map(len, words)), place)
+        return "".join(words)
+
+    def _stand_ins(self, slot: Slot) -> Sequence[str]:
+        """Where there are none, a slot stands for itself."""
+        kind = _words(slot.entity)
+        for words, texts in _STAND_INS.items():
+            if self._is_english and re.search(rf"\b(?:{words})\b", kind):
+                return texts
+        return _NUMBERS if re.search(r"\b(?:number|cardinal|age)\b", kind) else [_words(slot.name)]
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()

@@ -1,0 +1,91 @@
+"""Snips NLU's data sets: one JSON object, or YAML documents that each hold an intent or an entity."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from godel.formats.rows import Place, Reading
+from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
+from godel.formats.values import Fields, Item, fields, has, items, objects, place_of, string, strings
+
+# [slot:entity](text), where the entity and the text may each be left out.
+_SLOT = re.compile(r"\[(?P<name>[^][:]+)(?::(?P<entity>[^][]*))?\](?:\((?P<text>[^()]*)\))?")
+
+
+def is_snips_json(value: object) -> bool:
+    intents = value.get("intents") if isinstance(value, dict) else None
+    return isinstance(intents, dict) and any(has(intent, "utterances") for intent in intents.values())
+
+
+def read_snips_json(documents: Sequence[Item]) -> Reading:
+    reading = Reading()
+    for place, value in documents:
+        data_set, utterances = fields(value, place, "the data set"), []
+        for name, intent in fields(data_set.get("intents"), place, "`intents`").items():
+            at = place.within(f"intent {name[:80]!r}")
+            if not (given := objects(fields(intent, at, "the intent").get("utterances"), at, "utterance")):
+                reading.leave_out(at, "the intent has no utterances")
+            utterances += [Utterance(inner, name, list(_chunks(one, inner))) for inner, one in given]
+        language = string(data_set.get("language"), place, "the language")
+        Slots(_entities(data_set, place), utterances, language).add_examples(reading, utterances)
+    return reading
+
+
+def _chunks(utterance: Fields, place: Place) -> Iterator[str | Slot]:
+    for at, chunk in objects(utterance.get("data"), place, "chunk"):
+        text, name, entity = (string(chunk.get(key), at, f"`{key}`") for key in ("text", "slot_name", "entity"))
+        yield Slot(name, entity, text) if entity else text
+
+
+def _entities(data_set: Fields, place: Place) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = defaultdict(list)
+    for name, entity in fields(data_set.get("entities"), place, "`entities`").items():
+        for at, one in objects(fields(entity, place, "an entity").get("data"), place, "value"):
+            values[name] += [text for key in ("value", "synonyms") for _, text in strings(one.get(key), at, "text")]
+    return values
+
+
+def is_snips_yaml(value: object) -> bool:
+    if not isinstance(value, dict) or "name" not in value:
+        return False
+    return value.get("type") == "entity" or (value.get("type") == "intent" and "utterances" in value)
+
+
+def read_snips_yaml(documents: Sequence[Item]) -> Reading:
+    """Of all the files at once, since an intent's entities may be in another."""
+    given = [Item(place, fields(value, place, "the document")) for place, value in documents]
+    values: dict[str, list[str]] = defaultdict(list)
+    files = {place.file: (Reading(), list[Utterance]()) for place, _ in given}
+    for place, document in given:
+        name = string(document.get("name"), place, "the name")
+        reading, utterances = files[place.file]
+        if document.get("type") == "entity":
+            for at, synonyms in items(document.get("values"), place, "value"):
+                values[name] += [text for _, text in strings(synonyms, at, "synonym")]
+        else:
+            utterances += _utterances(reading, name, document, place)
+    everything, slots = Reading(), Slots(values, (one for _, of_file in files.values() for one in of_file), language="")
+    for file, (reading, utterances) in files.items():
+        slots.add_examples(reading, utterances)
+        everything.extend(reading.of_file(file, "Snips"))
+    return everything
+
+
+def _utterances(reading: Reading, name: str, intent: Fields, place: Place) -> Iterator[Utterance]:
+    texts = []
+    if not intent.get("utterances"):
+        reading.leave_out(place_of(name, place), "the intent has no utterances")
+    for at, text in items(intent.get("utterances"), place, "utterance"):
+        if isinstance(text, list | dict):
+            reading.leave_out(at, "it is not a text; put one that holds a colon or starts with a slot in quotes")
+        else:
+            texts.append(Item(at, string(text, at, "the utterance")))
+    # A slot's entity need be given only once in its intent.
+    entities = {mark["name"]: mark["entity"] for _, text in texts for mark in _SLOT.finditer(text) if mark["entity"]}
+    for at, declared in objects(intent.get("slots"), place, "slot"):
+        entities[string(declared.get("name"), at, "the name")] = string(declared.get("entity"), at, "the entity")
+
+    def slot(mark: re.Match[str]) -> Slot:
+        return Slot(mark["name"], mark["entity"] or entities.get(mark["name"]) or mark["name"], mark["text"] or "")
+
+    return (Utterance(at, name, split_at_slots(text, _SLOT, slot, at)) for at, text in texts)
