@@ -1,7 +1,6 @@
 """Slips of the hand that leave a table valid CSV, but with other rows or cells than were meant."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -51,11 +50,12 @@ def check_delimiters(
     if not cut or _is_spaced(lines, delimiter):
         return
     usual_values = {record.cells[after].strip().casefold() for record in whole if record.place not in cut}
-    ((usual_width, _),) = Counter(len(record.cells) for record in records if record.cells).most_common(1)
+    # The text can have spilled into another column unnoticed only where rows leave out their last cells.
+    narrowest = min(len(record.cells) for record in records if len(record.cells) > 1)
     for place, cells, _ in cut.values():
         text, rest = cells[after - 1 : after + 1]
         is_label = positions.get("label") == after
-        if rest.strip().casefold() not in usual_values and (is_label or len(cells) > usual_width):
+        if rest.strip().casefold() not in usual_values and (is_label or len(cells) > narrowest):
             raise BadInput(
                 f"{place} may be the one text {f'{text[-80:]}{delimiter} {rest[:80]}'!r}; put it in double quotes"
                 f"{', with its label after it' if is_label else ''}, or remove the space if it is two cells"

@@ -75,7 +75,7 @@ class Slots:
 
     def add_examples(self, reading: Reading, utterances: Iterable[Utterance]) -> None:
         for place, label, parts, family in utterances:
-            shape = "".join(part if isinstance(part, str) else f"<{part.entity}>" for part in parts)
+            shape = "".join(part if isinstance(part, str) else f"<{_words(part.entity)}>" for part in parts)
             check_text(shape, f"{place}: the text")
             if any(isinstance(part, Slot) for part in parts):
                 if not any(part.strip() if isinstance(part, str) else self._values[part.entity] for part in parts):

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from godel.formats.requests import read_requests
 from tests.formats.samples import CHATS, TOOLS, pairs, reply, user
 
@@ -59,3 +61,44 @@ def test_a_log_of_the_responses_api_has_its_calls_beside_the_messages(read):
         [("rain?", "sky"), ("mail Bo", "mail"), ("news", "web_search")],
         1,
     )
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [{"type": "mcp_tool_use", "name": "sky", "server_name": "a"}, {"type": "mcp_tool_result"}, "Dry."],
+        [
+            {"type": "server_tool_use", "name": "sky"},
+            {"type": "web_search_tool_result"},
+            {"type": "tool_use", "name": "b"},
+        ],
+        [
+            {"type": "server_tool_use", "name": "tool_search_tool_regex"},
+            {"type": "tool_search_tool_result"},
+            {"type": "tool_use", "name": "sky"},
+        ],
+        [{"type": "thinking", "thinking": "Hm."}, {"type": "tool-call", "toolName": "sky"}],
+        [{"text": "Looking."}, {"toolUse": {"name": "sky"}}],
+    ],
+)
+def test_a_call_is_a_call_whoever_runs_the_tool(read, parts):
+    assert pairs(read([user("rain?"), reply(parts)], "log.json")) == [("rain?", "sky")]
+
+
+def test_a_reply_with_a_part_of_an_unknown_kind_is_no_none_example(read):
+    logs = [[user("rain?"), reply([{"type": "lookup"}, "Dry."])], [user("hi"), reply([{"type": "thinking"}, "Hi."])]]
+    reading = read([{"messages": messages} for messages in logs], "log.json")
+    assert (pairs(reading), ["'lookup'" in reason for _, reason in reading.left_out]) == ([("hi", None)], [True])
+
+
+@pytest.mark.parametrize("more", [{}, {"model": "any", "tools": []}])
+def test_the_input_of_a_response_may_be_a_string(read, more):
+    sky = {"type": "mcp_call", "name": "sky", "output": "dry"}
+    logs = [
+        {"input": "rain?", "output": [{"type": "mcp_list_tools"}, sky, sky | {"name": "map"}]},
+        {"input": "hi", "output": [{"type": "message"} | reply([{"type": "output_text", "text": "Hello."}])]},
+        {"id": "a", "input": "book it", "output": [{"type": "message"} | reply("Sure?")]},
+        {"previous_response_id": "a", "input": "yes", "output": [{"type": "function_call", "name": "book"}]},
+    ]
+    reading = read("\n".join(json.dumps(log | more) for log in logs), "log.jsonl")
+    assert (pairs(reading), len(reading.left_out)) == ([("rain?", "sky"), ("hi", None)], 2)

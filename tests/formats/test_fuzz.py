@@ -14,6 +14,7 @@ from godel.formats.requests import read_requests
 from godel.service import edit
 from godel.service.skills import record_file
 from godel.settings import load_settings
+from tests.formats.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, SNIPS_INTENT, zipped
 from tests.formats.samples import CHATS, RASA, SEMANTIC_ROUTER, TEMPLATES, TOOLS, book, rewritten, user
 
 TABLE = [["id", "text", "label", "prediction", "pinned", "read_only"], ["1", "hi, you", "greet", "greet", "no", "no"]]
@@ -25,6 +26,9 @@ DOCUMENTS = {
     "tools": {"tools": [{"type": "namespace", "tools": TOOLS[:1]}, TOOLS[3]]},
     "chats": [*CHATS, {"input": [user("hi")], "output": [{"type": "function_call", "name": "wave"}]}],
     "records": RECORDS,
+    "luis": LUIS,
+    "snips": SNIPS,
+    "alexa": ALEXA,
 }
 EPISODES = [{"request": "hi", "calls": [{"tool": "wave", "arguments": {"at": 1}, "result": [2]}], "success": True}]
 BOOK = book(one=TABLE)
@@ -79,7 +83,13 @@ def damaged_tables():
 FILES = {
     format: damaged(document, "a.json", json.dumps) | damaged(document, "a.yml", yaml.dump)
     for format, document in DOCUMENTS.items()
-} | {"tables": damaged_tables()}
+} | {
+    "tables": damaged_tables(),
+    "snips yaml": damaged([*yaml.safe_load_all(f"{SNIPS_INTENT}---\n{SNIPS_ENTITY}")], "a.yml", yaml.dump_all),
+    "dialogflow": st.tuples(
+        st.just("a.zip"), with_another_value(DIALOGFLOW).map(zipped) | with_other_bytes(zipped(DIALOGFLOW))
+    ),
+}
 
 
 @pytest.mark.parametrize("format", FILES)

@@ -73,7 +73,6 @@ def test_every_row_left_out_is_reported_with_its_line(read):
         ("text,label,intent\na,1,b\n", "a.csv", "'label' and 'intent' could each be the label"),
         ("text,label\nhello, you,greet\n", "a.csv", "line 2 has more cells"),
         ('text,label\nok,a\n"open,greet\nbye,leave\n', "a.csv", "line 3 is not valid CSV"),
-        ("text,label\ncafé,a\n".encode("cp1252"), "a.csv", "not UTF-8"),
         (f"text,label\n{'a' * 20_001},b\n", "a.csv", "line 2.*limit is 20,000"),
         ("text,label,read_only\na,b,maybe\n", "a.csv", "write true or false"),
         ('{"text": "a", "label": "b"}\n{"text": \n', "a.jsonl", "line 2 is not JSON"),

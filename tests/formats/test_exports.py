@@ -1,0 +1,102 @@
+import re
+
+import pytest
+
+from godel import BadInput
+from godel.formats import read_examples
+from godel.formats.columns import Columns
+from tests.formats.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, SNIPS_INTENT, phrase, zipped
+from tests.formats.samples import pairs, reasons
+
+
+def families(reading):
+    found = {}
+    for row in reading.rows:
+        found.setdefault((row.label, row.family), set()).add(row.text)
+    return found
+
+
+def test_luis_gives_its_utterances_and_sentences_from_its_patterns(read):
+    reading = read(LUIS, "app.json")
+    found = families(reading)
+    drawn = found.pop(("Book", LUIS["patterns"][0]["pattern"]))
+    assert found == {("Book", "fly to <city> now"): {"fly to São Paulo now"}, (None, None): {"tell me a joke (please)"}}
+    sentence = r"(book|get) (me one |one )?(aisle|window) seat to São Paulo( \(return\))?"
+    assert len(drawn) > 2 and all(re.fullmatch(sentence, text) for text in drawn)
+    assert reasons(reading) == [("intent 3", "Unused has no utterances in the export")]
+
+
+def test_a_snips_data_set_in_json_gives_its_chunks_as_one_text(read):
+    reading = read(SNIPS, "dataset.json")
+    assert families(reading) == {("light", "light the <room>"): {"light the café!"}, ("light", None): {"more light"}}
+    assert reasons(reading) == [("intent 'unused'", "the intent has no utterances")]
+
+
+@pytest.mark.parametrize("files", [[f"{SNIPS_ENTITY}---\n{SNIPS_INTENT}"], [SNIPS_INTENT, SNIPS_ENTITY]])
+def test_snips_yaml_fills_slots_from_the_entities_of_any_file(save, files):
+    reading = read_examples([save(f"{number}.yaml", content) for number, content in enumerate(files)], Columns())
+    found = families(reading)
+    assert found["fly", "fly from <city> to <city>"] == {"fly from Oslo to Rome"}
+    assert found["fly", "<city> to <city>"] == {"Tromsø to Oslo", "Oslo to Rome", "Rome to Tromsø"}
+    assert [bool(re.fullmatch(r"seats for \d+", row.text)) for row in reading.rows[4:]] == [True] * 3
+    assert [reason[:16] for _, reason in reading.left_out] == ["it is not a text"]
+
+
+def test_an_alexa_model_fills_slots_with_its_own_values_or_else_with_stand_ins(read):
+    reading = read(ALEXA, "en-GB.json")
+    found = families(reading)
+    assert found.pop(("Order", "ready at <amazon time>")) < {
+        f"ready at {x}" for x in ("7 am", "noon", "6:30", "nine pm")
+    }
+    assert [(label, texts) for (label, _), texts in found.items()] == [
+        (None, {"sing a song"}),
+        ("Order", {"one café", "one brew", "one rum"}),
+        ("Order", {"add delivery note"}),
+        ("Order", {"rum"}),
+    ]
+    assert [reason[:23] for _, reason in reading.left_out] == ["AMAZON.StopIntent has n", "it is only a slot, and "]
+    assert ("ready at when", "Order") in pairs(read(ALEXA, "de-DE.json"))
+
+
+@pytest.mark.parametrize("given", ["agent.zip", "nested.zip", "all/agent", "all"])
+def test_a_dialogflow_agent_reads_alike_zipped_and_unpacked(save, tmp_path, given):
+    save("agent.zip", zipped(DIALOGFLOW))
+    save("nested.zip", zipped(DIALOGFLOW | {"intents/._old.json": "\0"}, "bot/"))
+    for name, content in DIALOGFLOW.items():
+        save(f"all/agent/{name}", content)
+    reading = read_examples([tmp_path / given], Columns())
+    assert families(reading) == {
+        (None, None): {"sing a song"},
+        ("order/food", "one <dish> now"): {"one crêpe now"},
+        ("order/food", "bring <dish> to <address>"): {f"bring {x} to al@example.com." for x in ("soup", "crêpe")},
+        ("order/food", None): {"tengo hambre"},
+        ("hours", None): {"when do you open"},
+    }
+    assert [(name, reason[:24]) for name, reason in reasons(reading)] == [
+        ("off.json", "the intent's priority is"),
+        ("welcome.json", "the intent has no traini"),
+        ("yes.json", "it is a follow-up intent"),
+        ("lost_usersays_en.json", "lost.json is not beside "),
+    ]
+    assert [(read.format, read.note) for read in reading.files] == [
+        ("Dialogflow ES", "the input contexts of 1 of its intents are not used")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        (LUIS | {"patterns": [{"pattern": "a [b", "intent": "Book"}]}, "a.json", "pattern 1.*bracket with no partner"),
+        (LUIS | {"patterns": [{"pattern": "(" * 101 + ")" * 101}]}, "a.json", "levels of nesting"),
+        ("# Book\n- fly me\n", "a.lu", "export the application as JSON"),
+        ([phrase("hi")], "a_usersays_en.json", "one file of a Dialogflow agent; give its zip"),
+        (zipped({"a.json": {}}), "a.zip", "no Dialogflow ES agent"),
+        (zipped(DIALOGFLOW)[:-30], "a.zip", "not a zip file"),
+        (zipped({"intents/a.json": [1]}), "a.zip", "a.zip/intents/a.json: the document is a list"),
+        ({"version": "1", "assets": {"utterances": [{"text": "hi"}]}}, "a.json", "no format that godel reads"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_export_gets_a_message_that_names_the_cause(read, content, name, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(content, name)
