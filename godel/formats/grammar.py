@@ -30,6 +30,7 @@ class UnknownRule(Exception):
 
 @dataclass(frozen=True)
 class Grammar:
+    language: str
     rules: dict[str, str] = field(default_factory=lambda: dict(_BUILT_IN_RULES))
     lists: dict[str, Sequence[str] | range] = field(default_factory=dict)
     """Templates or numbers. Empty for a wildcard."""
@@ -42,6 +43,7 @@ class Grammar:
         if not rules and not lists:
             return self
         return Grammar(
+            self.language,
             self.rules
             | {name: string(body, place_of(name, place), f"the rule {name}") for name, body in rules.items()},
             {**self.lists, **{name: _list(body, place_of(name, place)) for name, body in lists.items()}},
@@ -123,7 +125,7 @@ class Grammar:
     def _values(self, reference: ListReference, domains: Sequence[str]) -> Sequence[str] | range:
         if inline := reference.get_inline_range():
             return _numbers(*inline)
-        return self.lists.get(reference.list_name) or stand_ins(reference.list_name, domains)
+        return self.lists.get(reference.list_name) or stand_ins(reference.list_name, domains, self.language)
 
 
 @lru_cache(maxsize=2**16)

@@ -1,43 +1,43 @@
-"""Model-written values for the lists that only a running Home Assistant has, and for its wildcards."""
+"""Values for the lists that a template leaves to a running Home Assistant, in the template's language.
 
+An English word in another language's sentence can mean something there, or outweigh the word that gives the intent.
+"""
+
+import hashlib
+import re
+import tomllib
 from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import Any
 
-_NAMES = {
-    "light": ("desk lamp", "ceiling light", "porch light", "reading lamp", "night light", "chandelier"),
-    "switch": ("coffee maker", "kettle", "space heater", "sprinkler", "printer"),
-    "fan": ("ceiling fan", "desk fan", "extractor fan", "air purifier"),
-    "media_player": ("tv", "speaker", "radio", "stereo", "soundbar"),
-    "cover": ("garage door", "blinds", "curtains", "front gate", "skylight"),
-    "valve": ("water valve", "gas valve", "garden tap"),
-    "lock": ("front door", "back door", "side gate"),
-    "climate": ("thermostat", "air conditioner", "heat pump"),
-    "sensor": ("outdoor temperature", "humidity", "phone battery", "power usage"),
-    "binary_sensor": ("motion sensor", "back window", "smoke detector"),
-    "scene": ("movie night", "dinner party", "relax"),
-    "script": ("bedtime", "morning routine", "leaving home"),
-    "person": ("Alex", "Maria", "Sam"),
-    "todo": ("chores", "groceries", "packing"),
-    "vacuum": ("vacuum", "robot cleaner", "hoover"),
-    "lawn_mower": ("mower", "lawn robot"),
-    "weather": ("London", "Chicago", "Sydney"),
-}
 _USUAL_DOMAINS = ("light", "switch", "fan", "media_player")
-_LISTS = {
-    "area": ("kitchen", "living room", "bedroom", "office", "bathroom", "hallway", "garage", "basement", "garden"),
-    "floor": ("first floor", "second floor", "ground floor", "upstairs", "downstairs"),
-    "zone": ("home", "work", "school", "the gym"),
-    "message": ("lunch is on the table", "we leave in five minutes", "the taxi is here", "it is time for bed"),
-    "search_query": ("the Beatles", "some jazz", "Blue Planet", "my workout mix", "Yellow Submarine"),
-    "shopping_list_item": ("milk", "bananas", "dish soap", "eggs"),
-    "todo_list_item": ("water the plants", "call the dentist", "batteries", "pay rent"),
-    "timer_name": ("pasta", "laundry", "tea", "oven"),
-    "timer_command": ("turn off the lights", "close the blinds", "stop the music"),
-}
+_CONSONANTS, _VOWELS = "bdfgklmnprstvz", "aeiou"
+_INVENTED_WORDS = 12
 
 
-def stand_ins(name: str, domains: Collection[str]) -> tuple[str, ...]:
-    """Devices are named to suit `domains`. A list that is not known stands for itself."""
-    if name == "name":
-        known = [domain for domain in domains if domain in _NAMES] or _USUAL_DOMAINS
-        return tuple(device for domain in known for device in _NAMES[domain])
-    return _LISTS.get(name) or (name.replace("_", " "),)
+def stand_ins(name: str, domains: Collection[str], language: str) -> tuple[str, ...]:
+    """Devices are named to suit `domains`. In English, a list that is not known stands for itself."""
+    language = re.split("[-_]", language.lower())[0] or "en"
+    table = _tables().get(language, {})
+    if name == "name" and table:
+        known = [domain for domain in domains if domain in table[name]] or _USUAL_DOMAINS
+        return tuple(device for domain in known for device in table[name][domain].split(", "))
+    if name in table:
+        return tuple(table[name].split(", "))
+    return (name.replace("_", " "),) if language == "en" else _invented(name)
+
+
+@cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _invented(name: str) -> tuple[str, ...]:
+    """Names in no language, such as Tavoki."""
+    seeds = (hashlib.sha256(f"{name} {number}".encode()).digest() for number in range(_INVENTED_WORDS))
+    return tuple(
+        "".join(_CONSONANTS[byte % len(_CONSONANTS)] + _VOWELS[byte % len(_VOWELS)] for byte in seed[:3]).title()
+        for seed in seeds
+    )

@@ -92,7 +92,7 @@ def _language(document: Item) -> str:
 
 
 def _shared_grammar(documents: Sequence[Item], language: str) -> Grammar:
-    grammar = Grammar()
+    grammar = Grammar(language)
     # A language's own definitions come last, and so take the place of those for every language.
     for wanted in dict.fromkeys(("", language)):
         for document in documents:
