@@ -24,18 +24,19 @@ def serve(
 ) -> None:
     """Answer over HTTP, and serve the report and the review page."""
     from godel.server.server import open_server
-    from godel.server.token import TOKEN_FILE
+    from godel.server.token import TOKEN_FILE, TOKEN_VARIABLE, given_token
 
     home = find_home(home)
     # uvicorn raises the signal again once it has stopped, and logged requests have yet to be written then.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), open_server(home, host, port) as server:
+        file = None if given_token() else str(home / TOKEN_FILE)
         if json:
-            say_json({"url": server.url, "token_file": str(home / TOKEN_FILE)})
+            say_json({"url": server.url, "token_file": file})
         else:
             # Away from a terminal, the output is somebody's log.
             token = server.token if sys.stdout.isatty() else "TOKEN"
-            say(f"Serving on {server.url}; Ctrl-C stops it. The token is in {home / TOKEN_FILE}.")
+            say(f"Serving on {server.url}; Ctrl-C stops it. The token is in {file or TOKEN_VARIABLE}.")
             say(f"  report  {server.url}/report?token={token}")
             say(f"  review  {server.url}/review?token={token}")
         if not server.on_loopback:

@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from godel.server import rasa
-from godel.server.token import TOKEN_FILE
+from godel.server.token import TOKEN_FILE, TOKEN_VARIABLE
 
 MAX_BODY_BYTES = 4 * 10**6
 
@@ -66,8 +66,8 @@ class Guard:
                     return body
         raise HTTPException(
             401,
-            f"the token is missing or wrong, and {need}; it is in the workspace's file `{TOKEN_FILE}`: "
-            "send it as `Authorization: Bearer TOKEN` or ?token=TOKEN",
+            f"the token is missing or wrong, and {need}; it is the server's {TOKEN_VARIABLE} or else in "
+            f"the workspace's file `{TOKEN_FILE}`: send it as `Authorization: Bearer TOKEN` or ?token=TOKEN",
             {"WWW-Authenticate": "Bearer"},
         )
 

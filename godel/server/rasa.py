@@ -40,7 +40,7 @@ class Parsed(Message):
     """Only those that a payload spells out: godel finds no arguments."""
     intent_ranking: tuple[Intent, ...]
     response_selector: dict[str, JsonValue] | None = Field(None, exclude_if=lambda selector: selector is None)
-    """For a route named like a retrieval intent, `faq/hours`."""
+    """For the ranked routes that are named like retrieval intents, `faq/hours`. A payload has none."""
 
 
 async def parse(text: str, route: Callable[[str], Awaitable[Decision]]) -> Parsed:
@@ -57,12 +57,15 @@ async def parse(text: str, route: Callable[[str], Awaitable[Decision]]) -> Parse
 def _ranking(decision: Decision) -> tuple[Intent, ...]:
     # Rasa puts its fallback first, and gives it the threshold as its confidence, 0.3 by default.
     confidences = {"nlu_fallback": 0.3} if decision.route is None else {}
-    if decision.best is not None:
-        confidences.setdefault(_intent(decision.best), decision.confidence)
-    for other in decision.alternatives:
-        # The alternatives' probabilities are not calibrated, and clients count on a ranking that descends.
-        confidences.setdefault(_intent(other.route), min(other.probability, decision.confidence))
+    for route, confidence in _routes(decision).items():
+        confidences.setdefault(_intent(route), confidence)
     return tuple(Intent(name=name, confidence=confidence) for name, confidence in confidences.items())
+
+
+def _routes(decision: Decision) -> dict[str, float]:
+    best = {} if decision.best is None else {decision.best: decision.confidence}
+    # The alternatives' probabilities are not calibrated, and clients count on a ranking that descends.
+    return best | {other.route: min(other.probability, decision.confidence) for other in decision.alternatives}
 
 
 def _intent(route: str) -> str:
@@ -70,16 +73,17 @@ def _intent(route: str) -> str:
     return found[1] if (found := _RETRIEVAL_INTENT.fullmatch(route)) else route
 
 
-def _selector(decision: Decision) -> dict[str, JsonValue] | None:
-    """It tells the action `utter_faq` which response to give."""
-    route = decision.route
-    if route is None or (intent := _intent(route)) == route:
-        return None
-    chosen: dict[str, JsonValue] = {"intent_response_key": route, "confidence": decision.confidence}
-    return {
-        "all_retrieval_intents": [intent],
-        intent: {"response": chosen | {"utter_action": f"utter_{route}"}, "ranking": [chosen]},
-    }
+def _selector(decision: Decision) -> dict[str, JsonValue]:
+    """It tells the action `utter_faq` which response to give, also when a user affirms `faq` after a fallback."""
+    rankings: dict[str, list[dict[str, JsonValue]]] = {}
+    for route, confidence in _routes(decision).items():
+        if (intent := _intent(route)) != route:
+            rankings.setdefault(intent, []).append({"intent_response_key": route, "confidence": confidence})
+    selector: dict[str, JsonValue] = {"all_retrieval_intents": [*rankings]}
+    for intent, ranking in rankings.items():
+        response = ranking[0] | {"utter_action": f"utter_{ranking[0]['intent_response_key']}"}
+        selector[intent] = {"response": response, "ranking": [*ranking]}
+    return selector
 
 
 def _entities(payload: str) -> tuple[JsonValue, ...]:

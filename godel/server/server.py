@@ -10,6 +10,7 @@ import uvicorn
 
 from godel.errors import BadInput
 from godel.server.app import open_app
+from godel.server.connection import Connection
 from godel.server.token import workspace_token
 from godel.store import Store
 
@@ -49,6 +50,7 @@ def open_server(home: Path, host: str, port: int) -> Iterator[Server]:
                 access_log=False,  # It would hold ?token=.
                 log_level="warning",
                 headers=_HEADERS,
+                http=Connection,
                 lifespan="off",
                 proxy_headers=False,
                 server_header=False,

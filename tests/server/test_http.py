@@ -83,7 +83,7 @@ def test_an_episode_is_stored_as_it_was_sent(client):
 def test_it_answers_as_rasa_does_whatever_the_content_type(client):
     body, form = json.dumps({"text": RAIN, "message_id": "7"}), {"Content-Type": "application/x-www-form-urlencoded"}
     parsed = client.post("/model/parse", content=body, headers=form).json()
-    assert list(parsed) == ["text", "intent", "entities", "intent_ranking"]
+    assert list(parsed) == ["text", "intent", "entities", "intent_ranking", "response_selector"]
     assert (parsed["text"], parsed["intent"]["name"], parsed["entities"]) == (RAIN, "weather", [])
     confidences = [intent["confidence"] for intent in parsed["intent_ranking"]]
     assert (parsed["intent_ranking"][0], len(confidences)) == (parsed["intent"], 4)
@@ -242,6 +242,16 @@ def test_the_token_is_the_owners_alone_and_servers_that_start_together_agree_on_
         workspace_token(tmp_path)
     path.chmod(0o644)
     with pytest.raises(BadInput, match="open to other users"):
+        workspace_token(tmp_path)
+
+
+def test_the_token_may_come_from_the_environment_and_then_nothing_is_written(tmp_path, monkeypatch):
+    with pytest.raises(BadInput, match=r"cannot be made or read .* set GODEL_TOKEN"):
+        workspace_token(tmp_path / "unwritable")
+    monkeypatch.setenv("GODEL_TOKEN", "a-token-of-my-own")
+    assert (workspace_token(tmp_path), list(tmp_path.iterdir())) == ("a-token-of-my-own", [])
+    monkeypatch.setenv("GODEL_TOKEN", "short")
+    with pytest.raises(BadInput, match="GODEL_TOKEN must hold 16"):
         workspace_token(tmp_path)
 
 

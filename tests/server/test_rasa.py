@@ -53,4 +53,11 @@ def test_a_retrieval_intent_comes_as_its_base_with_the_response_selected():
         "utter_action": "utter_faq/hours",
         "confidence": 0.7,
     }
-    assert "response_selector" not in parsed("when", None, "faq/hours") | parsed("hello", "greet", "greet")
+
+
+def test_a_fallback_has_the_responses_too_for_a_user_who_affirms_one_of_its_intents():
+    selector = parsed("when", None, "greet", ["faq/hours", "chat/age", "faq/prices"])["response_selector"]
+    assert selector["all_retrieval_intents"] == ["faq", "chat"]
+    assert selector["faq"]["response"]["utter_action"] == "utter_faq/hours"
+    assert [one["intent_response_key"] for one in selector["faq"]["ranking"]] == ["faq/hours", "faq/prices"]
+    assert parsed("when", None, "greet")["response_selector"] == {"all_retrieval_intents": []}
