@@ -73,6 +73,7 @@ class ToolSettings(Message):
     read_only: tuple[str, ...] = ()
     trust_hints: tuple[str, ...] = ()
     seconds: float = Field(120, gt=0, le=86_400)
+    run_seconds: float | None = Field(None, gt=0, le=86_400)
 
 
 class WriterSettings(Message):

@@ -28,6 +28,10 @@ Vouch = Annotated[bool, typer.Option("--vouch", help="Let it run even on a machi
 Arguments = Annotated[list[str] | None, typer.Argument(metavar="[NAME=TEXT | NAME:=JSON]...", help="city=Oslo days:=3")]
 
 
+def _remark(info: submissions.ProgramInfo) -> str:
+    return f"not offered: {info.not_offered}" if info.not_offered else info.approve or ""
+
+
 def _group(kind: ProgramKind, about: str) -> typer.Typer:
     group = typer.Typer(help=about, rich_markup_mode=None, no_args_is_help=False)
 
@@ -40,7 +44,7 @@ def _group(kind: ProgramKind, about: str) -> typer.Typer:
             for info in found:
                 say_json(info)
         elif found:
-            rows = [(i.id or "", i.name, i.state, i.author, ", ".join(i.grants), i.approve or "") for i in found]
+            rows = [(i.id or "", i.name, i.state, i.author, ", ".join(i.grants), _remark(i)) for i in found]
             say_table([("id", "name", "state", "by", "granted", ""), *rows])
         else:
             say("None yet.")

@@ -12,7 +12,7 @@ from godel.formats.rows import Place
 from godel.formats.values import Fields, Item
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
+def without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
     if len(found := dict(pairs)) < len(pairs):
         name = Counter(name for name, _ in pairs).most_common(1)[0][0]
         raise BadInput(f"an object has {name[:80]!r} twice, and one would be lost; merge them")
@@ -21,9 +21,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
 
 # Numbers stay as they were written, so that the label 1 is the route "1".
 _DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=_without_repeats
+    parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=without_repeats
 )
-_NUMBER_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+_NUMBER_DECODER = json.JSONDecoder(object_pairs_hook=without_repeats)
 _NOT_SPACE = re.compile(r"\S")
 
 

@@ -84,15 +84,35 @@ class Gateway:
         with Store(self._home) as store, store.reading():
             routes = {name: (known.route, known.revision) for name, known in tool_routes(store.db).items()}
             by_skill = {route.name: id for id, route in all_routes(store.db).items()} | skill_routes(store.db)
-        for name, tool in self.programs(fresh=True).items():
+        programs = self.on_offer(_WAIT_FOR_SLOW_SERVERS_SECONDS, fresh=True)
+        for name, tool in programs.items():
             definitions[name] = tool.definition
             if tool.program.kind == "skill" and tool.program.name in by_skill:
                 routes[name] = by_skill[tool.program.name], 0
         offers = [Offer(name, d.get("description", ""), *routes.get(name, ())) for name, d in definitions.items()]
-        shown = self._search.rank(request, offers)[:count]
+        # A compiled skill with no parameters repeats what was once wanted, where its tools can do what is wanted now.
+        replays = {
+            name: one.needs for name, one in programs.items() if one.program.episodes and not one.program.parameters
+        }
+        shown = self._search.best(request, offers, count, behind=replays)
         if self._journal:
             self._journal.searched(request, shown)
         return [definitions[name] for name in shown]
+
+    def kept_off(self) -> dict[str, str]:
+        return self._servers.kept_off()
+
+    def on_offer(self, patience: float | None, *, fresh: bool = False) -> dict[str, ProgramTool]:
+        """The programs whose tools are there. Without `patience`, as the servers last listed them."""
+        programs = {
+            name: one for name, one in self.programs(fresh=fresh).items() if not one.program.rests_on_one_episode
+        }
+        needed = {tool for one in programs.values() for tool in one.needs}
+        try:
+            lacking = set(Skills(self._home, self._servers).lacks(needed, patience)) if needed else needed
+        except BadInput:  # The servers' file is being edited. A search or a call says what is wrong with it.
+            lacking = needed
+        return {name: one for name, one in programs.items() if one.needs.isdisjoint(lacking)}
 
     def programs(self, *, fresh: bool = False) -> Mapping[str, ProgramTool]:
         """The adopted skills and applications, by their names as tools."""
@@ -164,7 +184,9 @@ class Gateway:
         from godel.service.create import create_from
 
         if not tools:
-            raise BadInput(f"no server of {self._file} has given a tool yet; the gateway's standard error says why")
+            reasons = "; ".join(f"{name} is off: {reason}" for name, reason in self.kept_off().items())
+            why = reasons or "the gateway's standard error says why"
+            raise BadInput(f"no server of {self._file} has given a tool yet; {why}")
         try:
             create_from(self._home, tool_reading(self._file, tools), [self._file], progress=self._stop_if_closing)
         except BadInput:

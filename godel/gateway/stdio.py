@@ -4,8 +4,9 @@ import json
 import os
 import signal
 import sqlite3
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
 from typing import Any
@@ -14,10 +15,13 @@ import anyio
 from anyio import to_thread
 from mcp import MCPError, stdio_server, types
 from mcp.server import NotificationOptions, Server, ServerRequestContext
+from mcp.server.context import CallNext, HandlerResult
 from mcp.server.session import ServerSession
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler
 from mcp.shared.subscriptions import ToolsListChanged
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from pydantic import Field, JsonValue, ValidationError
+from pydantic_core import from_json
 
 from godel.errors import BadInput, first_problem
 from godel.gateway.gateway import Gateway
@@ -26,6 +30,7 @@ from godel.sandbox.process import Outcome, PowerFailed
 
 _MOST_PROGRAMS_LISTED = 10
 _LOOK_FOR_ADOPTIONS_SECONDS = 1.0
+_WAIT_FOR_SERVERS_TO_LIST_SECONDS = 5  # Some clients give up on a list after ten.
 _SHOWN_OF_A_TOOL = ("name", "description", "inputSchema", "annotations")
 _INSTRUCTIONS = "More tools are here than are listed. Use find_tools to get those for a task, then call_tool."
 
@@ -63,7 +68,7 @@ class _Face:
         ]
 
     def server(self) -> Server[None]:
-        return Server(
+        server = Server(
             "godel",
             version=version("godel"),
             instructions=_INSTRUCTIONS,
@@ -72,6 +77,8 @@ class _Face:
             on_call_tool=self._call_tool,
             on_subscriptions_listen=ListenHandler(self._bus),
         )
+        server.middleware.append(_reading_arguments)
+        return server
 
     @asynccontextmanager
     async def _lifespan(self, _: Server[None]) -> AsyncIterator[None]:
@@ -89,20 +96,20 @@ class _Face:
         while True:
             await anyio.sleep(_LOOK_FOR_ADOPTIONS_SECONDS)
             self._gateway.end_idle_runs()
-            with suppress(BadInput, OSError, sqlite3.Error):  # The next request reports it.
-                if self._told and (listed := await self._listed()) != self._told[1]:
+            with suppress(BadInput, PowerFailed, OSError, sqlite3.Error):  # The next request reports it.
+                if self._told and (listed := await self._listed(None)) != self._told[1]:
                     self._told = self._told[0], listed
                     # A client hears the one that belongs to its version of the protocol.
                     await self._bus.publish(ToolsListChanged())
                     await self._told[0].send_tool_list_changed()
 
-    async def _listed(self) -> list[types.Tool]:
-        programs = islice((await to_thread.run_sync(self._gateway.programs)).values(), _MOST_PROGRAMS_LISTED)
+    async def _listed(self, patience: float | None) -> list[types.Tool]:
+        programs = islice((await to_thread.run_sync(self._gateway.on_offer, patience)).values(), _MOST_PROGRAMS_LISTED)
         return [*self._own, *(types.Tool.model_validate(program.definition) for program in programs)]
 
     async def _list_tools(self, context: Context, _: object) -> types.ListToolsResult:
         try:
-            self._told = context.session, await self._listed()
+            self._told = context.session, await self._listed(_WAIT_FOR_SERVERS_TO_LIST_SECONDS)
         except BadInput as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
         return types.ListToolsResult(tools=self._told[1])
@@ -111,9 +118,9 @@ class _Face:
         name, arguments = params.name, params.arguments or {}
         try:
             if name == "find_tools":
-                return await self._find(_Find.model_validate(arguments))
+                return await self._find(_Find.model_validate(_given(arguments)))
             if name == "call_tool":
-                call = _Call.model_validate(arguments)
+                call = _Call.model_validate(_given(_with_parsed_arguments(arguments)))
                 name, arguments = call.name, call.arguments
             elif name not in await to_thread.run_sync(self._gateway.programs):
                 raise MCPError(types.INVALID_PARAMS, f"{name[:80]!r} is not listed; give it to call_tool")
@@ -126,11 +133,44 @@ class _Face:
             return _failure(f"{name} failed: {result.failure}") if result.failure else _answer(result.value)
         # The stamp that says who answered is the gateway's to set.
         meta = {key: value for key, value in (result.meta or {}).items() if key != types.SERVER_INFO_META_KEY}
-        return result.model_copy(update={"meta": meta or None})
+        result = result.model_copy(update={"meta": meta or None})
+        return _for_an_older_client(result) if context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS else result
 
     async def _find(self, find: _Find) -> types.CallToolResult:
         found = await to_thread.run_sync(self._gateway.find, find.request, find.count, abandon_on_cancel=True)
-        return _answer({"tools": [{key: tool[key] for key in _SHOWN_OF_A_TOOL if key in tool} for tool in found]})
+        answer: dict[str, Any] = {
+            "tools": [{key: tool[key] for key in _SHOWN_OF_A_TOOL if key in tool} for tool in found]
+        }
+        if kept_off := await to_thread.run_sync(self._gateway.kept_off):
+            answer["serversKeptOff"] = kept_off
+        return _answer(answer)
+
+
+async def _reading_arguments(ctx: Context, call_next: CallNext) -> HandlerResult:
+    if ctx.method == "tools/call" and ctx.params:
+        ctx = replace(ctx, params=_with_parsed_arguments(ctx.params))
+    return await call_next(ctx)
+
+
+def _with_parsed_arguments(call: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Models often send them as a string of JSON. Any other string stays, to be refused."""
+    if isinstance(arguments := call.get("arguments"), str):
+        with suppress(ValueError):
+            return {**call, "arguments": from_json(arguments.strip() or "null", allow_inf_nan=False)}
+    return call
+
+
+def _given(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Models write null for what they leave out."""
+    return {name: value for name, value in arguments.items() if value is not None}
+
+
+def _for_an_older_client(result: types.CallToolResult) -> types.CallToolResult:
+    """Its version of the protocol has only objects as structured content."""
+    if (value := result.structured_content) is None or isinstance(value, dict):
+        return result
+    content = result.content or _answer(value).content
+    return result.model_copy(update={"structured_content": {"result": value}, "content": content})
 
 
 def _answer(value: JsonValue) -> types.CallToolResult:

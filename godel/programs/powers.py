@@ -29,7 +29,7 @@ class Powers:
     ) -> None:
         """`store` holds JSON by name. Without one, what is written is thrown away."""
         self._grants, self._tools, self._store = program.grants, tools, {} if store is None else store
-        self._cancelled = cancelled
+        self._cancelled, self._deadline = cancelled, time.monotonic() + tools.run_seconds
         self._stored_bytes = sum(len(name) + len(value) for name, value in self._store.items())
 
     def by_name(self) -> dict[str, Callable[..., JsonValue]]:
@@ -41,7 +41,7 @@ class Powers:
             raise Stopped(f"{name} is not read-only, and was not granted; `godel approve ID --allow TOOL` grants one")
         if self._cancelled and self._cancelled.is_set():
             raise Stopped("it was cancelled")
-        return self._tools.call(name, arguments)
+        return self._call(name, arguments)
 
     def read(self, name: JsonValue) -> JsonValue:
         value: JsonValue = json.loads(self._store.get(_name(name), "null"))
@@ -56,6 +56,12 @@ class Powers:
 
     def now(self) -> float:
         return time.time()
+
+    def _call(self, name: str, arguments: dict[str, JsonValue]) -> JsonValue:
+        """Between calls, the sandbox's own limits keep a run short."""
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise self._tools.overrun()
+        return self._tools.call(name, arguments, left)
 
 
 class TrialPowers(Powers):
@@ -89,7 +95,7 @@ class TrialPowers(Powers):
             return self._recorded[key].popleft()
         if self._recorded:
             raise PowerFailed(f"its episode holds no such call of {name}")
-        return self._tools.call(name, arguments) if read_only else self._stand_in(name)
+        return self._call(name, arguments) if read_only else self._stand_in(name)
 
     def read(self, name: JsonValue) -> JsonValue:
         self._touch("read", name)

@@ -1,10 +1,12 @@
 """The Python API for tools, episodes, and running what was adopted."""
 
+import math
 import os
+import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -16,6 +18,7 @@ from godel.formats.json_file import load_json
 from godel.formats.rows import UTF_8, read_text
 from godel.formats.values import Item, items
 from godel.message import Message
+from godel.programs.needs import tools_named
 from godel.programs.powers import Powers
 from godel.runtime.route import NO_ROUTE
 from godel.sandbox.limits import SKILL_LIMITS
@@ -25,7 +28,8 @@ from godel.settings import find_home, load_settings
 from godel.store import Store
 from godel.store.app_data import app_data
 from godel.store.tables.episodes import MOST_EPISODES, Call, Episode, record_episode
-from godel.store.tables.tools import skill_routes
+from godel.store.tables.state import note_edit
+from godel.store.tables.tools import gone_tools, set_gone, skill_routes
 from godel.texts import check_text
 from godel.tools.functions import Function, register
 from godel.tools.plain_json import plain_arguments, plain_json
@@ -100,6 +104,10 @@ class Skills:
             program, tools = _adopted(store, kind, name), Toolbox(store, self._settings, self._functions, self._servers)
         if program.contract and command not in program.contract.commands:
             raise BadInput(f"{name} has no command {command!r}; choose from {', '.join(program.contract.commands)}")
+        needed = tools_named(program.source, command)
+        tools.import_functions(needed)
+        if lacking := self.lacks(needed, math.inf):
+            return Outcome(failure=f"it was not started, since {min(lacking.values())}")
         kept: AbstractContextManager[dict[str, str]] = app_data(self._home, name) if kind == "app" else nullcontext({})
         with Sandbox(program, SKILL_LIMITS) as sandbox, kept as data:
             changed = dict(data)
@@ -107,6 +115,26 @@ class Skills:
             if not outcome.failure:
                 data.update(changed)
         return outcome
+
+    def lacks(self, tools: Collection[str], patience: float | None) -> dict[str, str]:
+        """Why each of these tools cannot be called. What a server says is kept, for those who route without it."""
+        with Store(self._home) as store:
+            lacks, gone = (
+                Toolbox(store, self._settings, self._functions, self._servers).lacks(tools, patience),
+                gone_tools(store.db),
+            )
+            changed = {
+                name
+                for name in tools
+                if (name not in lacks if name in gone else name in lacks and lacks[name].is_servers_word)
+            }
+            # Two gateways that go by lists of different ages must not take turns to write.
+            if changed and patience is not None:
+                with suppress(sqlite3.OperationalError), store.writing():
+                    for name in changed:
+                        set_gone(store.db, name, name not in gone)
+                    note_edit(store.db, needs_refit=False)
+        return {name: lack.reason for name, lack in lacks.items()}
 
     def close(self) -> None:
         if self._owns_servers:

@@ -23,6 +23,7 @@ from godel.night.rotation import turn_for
 from godel.runtime.route import NO_ROUTE
 from godel.sandbox.limits import MAX_SOURCE_CHARACTERS
 from godel.sandbox.program import Author, Program, ProgramKind
+from godel.service.offers import why_not_offered
 from godel.settings import load_settings
 from godel.store import Store
 from godel.store.lines import LedgerLine
@@ -53,6 +54,8 @@ class ProgramInfo(Message):
     """Tools that are not read-only, and that it was not granted."""
     approve: str | None = None
     """The command that would let it be adopted."""
+    not_offered: str | None = None
+    """Why it is not, though it is in force."""
 
 
 def submit(
@@ -228,7 +231,7 @@ def _info(store: Store, number: int | None, program: Program) -> ProgramInfo:
     if program.digest == variant.core:
         return info if "core" in variant.stages else info.but(state="inert")
     if number is None or any(installed.program == program.digest for installed in variant.programs):
-        return info
+        return info.but(not_offered=why_not_offered(store, load_settings(store.home).tools, program))
     line = store.ledger.line(number)
     if any(
         (one.axis, one.proposal) == (program.kind, program.name) and one.number > number

@@ -1,7 +1,9 @@
 """Ranking the tools on offer with the router in force."""
 
+import re
 import threading
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +13,32 @@ from godel.corpus.terms import terms_of
 from godel.cpus import available_cpus
 from godel.runtime.model import Model
 from godel.runtime.shortlist import Offer, shortlist
+from godel.sandbox.cues import negated
 from godel.settings import load_settings
 from godel.store import Store
-from godel.texts import tidy
+from godel.texts import text_key, tidy
+from godel.tools.server_file import SEPARATOR
+
+_BETWEEN_CLAUSES = re.compile(r"[,;:.!?] | (?:-|but) ")
+_NAME = re.compile(r"`?\w(?:[\w./-]*\w)?")
+_NO_PLAIN_WORD = re.compile(r"[`_./-]|[a-z][A-Z]")
+_JOINING = {"and", "or", "select", "tool", "tools"}
+
+
+def _named(request: str, tools: Sequence[str]) -> dict[str, list[str]]:
+    """By clause. A name that is a plain word, such as `search`, counts only where the request is a list of names."""
+    spelled = defaultdict(list)
+    for tool in tools:
+        server, _, own = tool.partition(SEPARATOR)
+        for spelling in {tool, own, f"mcp__{tool}", f"{server}/{own}", f"{server}.{own}"}:
+            spelled[spelling.casefold()].append(tool)
+    is_list = all(word in spelled or word in _JOINING for word in _NAME.findall(request.replace("`", "").casefold()))
+    found = {}
+    for clause in _BETWEEN_CLAUSES.split(request):
+        words = [word for word in _NAME.findall(clause) if is_list or _NO_PLAIN_WORD.search(word)]
+        if names := [tool for word in words for tool in spelled.get(word.lstrip("`").casefold(), ())]:
+            found[clause] = names
+    return found
 
 
 class ToolSearch:
@@ -24,10 +49,30 @@ class ToolSearch:
         self._model: Model | None = None
         self._vectors: dict[str, Array] = {}
 
-    def rank(self, request: str, offers: Sequence[Offer]) -> list[str]:
+    def best(
+        self, request: str, offers: Sequence[Offer], count: int, behind: Mapping[str, Collection[str]]
+    ) -> list[str]:
+        """Every tool that the request names, then the best others, up to `count` in all.
+
+        An offer in `behind` comes after the best of the tools given for it, unless it was taught for the request.
+        """
         with self._lock, Store(self._home) as store:
-            terms = terms_of(store.db, self._settings, exact=True)
-            return [offer.name for offer in shortlist(self._follow(store), terms, tidy(request), offers, self._encode)]
+            terms, model, request = terms_of(store.db, self._settings, exact=True), self._follow(store), tidy(request)
+
+            def ranking(text: str) -> list[str]:
+                return [offer.name for offer in shortlist(model, terms, text, offers, self._encode)]
+
+            ranked, named = ranking(request), []
+            for clause, names in _named(request, [offer.name for offer in offers]).items():
+                # "Don't use delete_file" names a tool, and does not ask for it.
+                wanted = ranking(clause) if negated(clause) else ranked
+                named += [name for name in names if name in wanted]
+        route = terms.taught.get(text_key(request))
+        first = [offer.name for offer in offers if route and offer.route == route]
+        for name in [name for name in ranked if name in behind]:
+            ahead = next((tool for tool in ranked if tool in behind[name]), name)
+            ranked.insert(max(ranked.index(ahead), ranked.index(name)), ranked.pop(ranked.index(name)))
+        return list(dict.fromkeys([*first, *named, *ranked]))[: max(count, len({*first, *named}))]
 
     def close(self) -> None:
         with self._lock:

@@ -17,7 +17,9 @@ from pydantic import JsonValue, ValidationError
 
 from godel.errors import first_problem
 from godel.sandbox.process import PowerFailed
+from godel.tools.leniency import mend_answers, unwrapped
 from godel.tools.server_file import Entry
+from godel.tools.switches import ToolFilter
 from godel.tools.time_limit import Overdue
 
 _MOST_PAGES = 1000
@@ -33,9 +35,42 @@ _log = logging.getLogger("godel")
 class Link:
     def __init__(self, name: str, entry: Entry, tasks: TaskGroup, answer_seconds: float) -> None:
         """The server has `answer_seconds` to start, and to list its tools."""
-        self._name, self._entry, self._tasks, self._answer_seconds = name, entry, tasks, answer_seconds
+        self._name, self.entry, self._tasks, self._answer_seconds = name, entry, tasks, answer_seconds
+        self.filter = ToolFilter(name)
         self._life: _Life | None = None
-        self._pause, self._retry_at = 0.0, 0.0
+        self._ended: _Life | None = None
+        self._pause, self._retry_at, self._warned = 0.0, 0.0, set[str]()
+
+    @property
+    def _last(self) -> "_Life | None":
+        """The latest process that has started, or failed to."""
+        return self._life if self._life and self._life.ready.is_set() else self._ended
+
+    @property
+    def has_listed(self) -> bool:
+        """Whether its latest start succeeded."""
+        return bool(self._last and self._last.was_up)
+
+    @property
+    def fault(self) -> str | None:
+        """Why its filter keeps it off, by the tools that it last listed."""
+        fault = self.filter.fault(self._last.tools) if self._last and self.has_listed else None
+        if fault and fault not in self._warned:
+            self._warned.add(fault)
+            _log.warning("server %s is kept off: %s", self._name, fault)
+        return fault
+
+    def why_not(self, tool: str) -> str | None:
+        """Why it did not offer this tool when it was last asked."""
+        if not self._last or not self.has_listed:
+            return f"server {self._name} is down: {self._last.failure if self._last else 'it has not started yet'}"
+        if fault := self.fault:
+            return f"server {self._name} is kept off: {fault}"
+        return None if tool in self._last.tools else f"server {self._name} has no tool {tool[:80]!r}"
+
+    def close(self) -> None:
+        if self._life:
+            self._life.end("the servers' file has changed")
 
     async def tools(self, patience: float) -> dict[str, types.Tool]:
         """Empty while it is down. One that failed to start is tried again after a pause, and is not waited for."""
@@ -48,21 +83,24 @@ class Link:
             life.list_again()
         with anyio.move_on_at(life.stale_since + _WAIT_FOR_A_NEW_LIST_SECONDS):
             await life.fresh.wait()
-        return {name: tool for name, tool in life.tools.items() if self._entry.allows(name)} if life.client else {}
+        if not life.client or self.fault:
+            return {}
+        return {name: tool for name, tool in life.tools.items() if self.filter.allows(name)}
 
     async def call(
         self, tool: str, arguments: dict[str, JsonValue], seconds: float, progress: ProgressFnT | None
     ) -> types.CallToolResult:
         """It is sent once, whatever happens."""
-        if not self._entry.allows(tool):
-            raise PowerFailed(f"the servers' file switches off {tool[:80]!r} of server {self._name}")
         life = self._life or self._start()
         await life.ready.wait()
         if life.client is None:
             raise PowerFailed(f"server {self._name} is down: {life.failure}")
+        # A server may answer to other spellings of a name, which a filter would not know.
+        if self.filter.lists and (reason := self.why_not(tool)):
+            raise PowerFailed(reason)
         life.calls += 1
         try:
-            return await life.client.call_tool(tool, arguments, seconds, progress)
+            return unwrapped(await life.client.call_tool(tool, arguments, seconds, progress))
         except RequestTimeoutError:
             life.list_again()  # Which shows whether the whole server hangs.
             raise Overdue(f"server {self._name} gave no answer in {seconds:g} s; the call may have run") from None
@@ -77,7 +115,7 @@ class Link:
             life.calls -= 1
 
     def _start(self) -> "_Life":
-        life = self._life = _Life(self._entry, self._answer_seconds)
+        life = self._life = _Life(self.entry, self._answer_seconds)
         self._tasks.start_soon(self._follow, life)
         return life
 
@@ -87,7 +125,7 @@ class Link:
         if life.was_up:
             self._pause = 0
         await life.ended.wait()
-        self._life = None
+        self._life, self._ended = None, life
         if not life.was_up:
             self._pause = min(2 * self._pause or _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS)
             self._retry_at = anyio.current_time() + self._pause
@@ -114,9 +152,9 @@ class _Life:
                     raise
                 await self._serve("legacy")  # Some older servers exit at any first message but `initialize`.
         except Exception as error:
-            self._end(_cause(error))
+            self.end(_cause(error))
         finally:
-            self._end(self.failure)
+            self.end(self.failure)
 
     @property
     def list_is_old(self) -> bool:
@@ -127,14 +165,21 @@ class _Life:
             self.fresh, self.stale_since = anyio.Event(), anyio.current_time()
         self._woken.set()
 
-    def _end(self, failure: str) -> None:
+    def end(self, failure: str) -> None:
         if not self.ended.is_set():
             self.client, self.failure = None, failure
         for event in (self.ended, self.ready, self.fresh, self._woken):
             event.set()
 
     async def _serve(self, mode: str) -> None:
-        client = Client(self._pipes(), mode=mode, message_handler=self._heard, cache=None, validate_tool_results=False)
+        client = Client(
+            self._pipes(),
+            mode=mode,
+            message_handler=self._heard,
+            middleware=[mend_answers],
+            cache=None,
+            validate_tool_results=False,
+        )
         with anyio.fail_after(self._answer_seconds) as starting:
             async with client, AsyncExitStack() as stack:
                 if offer := client.server_capabilities.tools:
@@ -162,7 +207,7 @@ class _Life:
                 if self.calls:  # It may be one that does one thing at a time.
                     self.list_again()
                 else:
-                    self._end(_cause(error))
+                    self.end(_cause(error))
             except (MCPError, ValidationError) as error:
                 _log.warning("a server's tools were not listed again: %s", _cause(error))
 
@@ -173,7 +218,7 @@ class _Life:
     @asynccontextmanager
     async def _pipes(self) -> AsyncIterator[Any]:
         """The SDK's transport, with the server's messages relayed: nothing else tells when an idle server dies."""
-        parameters = StdioServerParameters.model_validate(self._entry.model_dump())
+        parameters = StdioServerParameters.model_validate(self._entry.model_dump(exclude={"env_file"}))
         send, receive = anyio.create_memory_object_stream[Any]()
 
         async def relay() -> None:
@@ -181,7 +226,7 @@ class _Life:
                 async for message in read:
                     await send.send(message)
             if self.was_up:
-                self._end(_cause(EOFError()))
+                self.end(_cause(EOFError()))
 
         with send, receive:
             # Not `sys.stderr`, which a notebook replaces with something that no process can write to.

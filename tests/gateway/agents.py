@@ -73,6 +73,11 @@ def write_both(folder, *faults):
     return write_servers(folder, files=plain(folder, "files", FILES, *faults), mail=plain(folder, "mail", MAIL))
 
 
+def switch_off(home, server, *tools):
+    entries = json.loads((home / "mcp.json").read_text())["mcpServers"]
+    write_servers(home, **entries | {server: entries[server] | {"disabled_tools": tools}})
+
+
 def episodes(home):
     with Store(home) as store:
         return [find_episode(store.db, id) for (id,) in store.db.execute("SELECT id FROM episodes ORDER BY id")]

@@ -8,11 +8,13 @@ import pytest
 from mcp import types
 
 from godel.gateway.gateway import Gateway
-from godel.service.submissions import approve, submit
+from godel.service.skills import record_file
+from godel.service.submissions import approve, list_programs, submit
 from godel.store import Store
 from godel.trials.adopter import Adopter
-from tests.gateway.agents import agent_at
-from tests.mcp_servers import eventually, noted
+from tests.gateway.agents import FILES, agent_at, switch_off
+from tests.helpers import one_turn
+from tests.mcp_servers import eventually, noted, plain
 
 
 def test_a_cancelled_skill_calls_no_further_tool(home, tmp_path):
@@ -71,3 +73,51 @@ def test_an_applications_commands_are_tools_and_those_past_the_list_can_be_found
         assert not agent.use("app_tally-add", by=5).is_error
         assert agent.find("what is the tally's total")[0] == "app_tally-total"
         assert agent.call("app_tally-total").content[0].text == "5"
+
+
+def test_a_program_whose_tool_is_switched_off_or_gone_is_neither_offered_nor_started(home, tmp_path):
+    (home / "godel.toml").write_text('[tools]\nservers = "mcp.json"\nread_only = ["mail__search", "files__search"]\n')
+    (tmp_path / "both.py").write_text('def run():\n    call("mail__search")\n    call("files__search")\n')
+    (tmp_path / "any.py").write_text("def run(tool):\n    return call(tool)\n")
+    (tmp_path / "app.py").write_text('def look(): inner()\ndef inner(): call("files__search")\ndef idle(): pass\n')
+    contract, calls = tmp_path / "app.json", [{"command": "look"}, {"command": "idle", "returns": None}]
+    contract.write_text(json.dumps({"name": "desk", "description": "A desk.", "examples": calls}))
+    with Store(home) as store, agent_at(home) as agent:
+        submit(store, "skill", tmp_path / "both.py")
+        submit(store, "skill", tmp_path / "any.py", arguments={"tool": "mail__search"})
+        submit(store, "app", tmp_path / "app.py", contract=contract)
+        approve(store, "desk")
+        everything, calls = set(agent.listed()), noted(home, "mail", "call") + noted(home, "files", "call")
+
+        def assert_withheld(reason):
+            assert not {"skill_both", "app_desk-look"} & set(agent.find("skill_both", count=20))
+            assert everything - set(agent.listed()) == {"skill_both", "app_desk-look"}
+            assert reason in agent.call("skill_both").content[0].text and agent.call("app_desk-look").is_error
+            assert agent.call("skill_any", tool="files__search").is_error
+            assert [info.name for info in list_programs(store, "skill") if info.not_offered] == ["both"]
+            assert noted(home, "mail", "call") + noted(home, "files", "call") == calls
+
+        switch_off(home, "files", "search")
+        assert_withheld("switches off 'search'")
+        switch_off(home, "files")
+        assert set(agent.listed()) == everything
+        plain(home, "files", FILES[:3])
+        agent.call("files__read_file", act="announce")
+        calls.append("read_file")
+        eventually(lambda: "skill_both" not in agent.listed())
+        assert_withheld("has no tool 'search'")
+
+
+def test_a_replay_comes_after_its_tool_unless_it_is_named(home, tmp_path):
+    (home / "godel.toml").write_text('[tools]\nservers = "mcp.json"\nread_only = ["mail__search", "files__search"]\n')
+    requests, calls = (
+        ("my usual", "the usual round", "usual checks"),
+        [{"tool": f"{s}__search"} for s in ("mail", "files")],
+    )
+    (tmp_path / "log.json").write_text(json.dumps([{"request": r, "calls": calls, "success": True} for r in requests]))
+    with Store(home) as store, closing(Gateway(home)) as gateway:
+        record_file(store, tmp_path / "log.json")
+        skill = f"skill_{one_turn(store, 'skill').proposal}"
+        found = [tool["name"] for tool in gateway.find("for requests like my usual", 20)]
+        assert found[found.index(skill) - 1].endswith("__search")
+        assert gateway.find(skill, 1)[0]["name"] == skill

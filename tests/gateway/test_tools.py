@@ -17,7 +17,7 @@ from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables.examples import all_examples
 from godel.store.tables.routes import all_routes
-from tests.gateway.agents import FILES, FORECAST, MAIL, PICTURE, agent_at, connected, episodes, write_both
+from tests.gateway.agents import FILES, FORECAST, MAIL, PICTURE, agent_at, connected, episodes, switch_off, write_both
 from tests.helpers import command
 from tests.mcp_servers import eventually, noted, plain, running, tool, write_servers
 
@@ -51,7 +51,7 @@ def test_a_signal_ends_the_servers_and_standard_output_holds_only_the_protocol(h
     entries = json.loads((home / "mcp.json").read_text())["mcpServers"]
     write_servers(home, **entries, remote={"url": "https://example.invalid"})
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-    hang = {"name": "call_tool", "arguments": {"name": "mail__search", "arguments": {"act": "ignore"}}}
+    hang = {"name": "call_tool", "arguments": json.dumps({"name": "mail__search", "arguments": {"act": "ignore"}})}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command(home, "mcp"), text=True, **pipes) as process:
         for id, (method, params) in enumerate({"initialize": hello, "tools/call": hang}.items()):
@@ -89,7 +89,14 @@ def test_results_and_errors_pass_through_whole(home, mode):
         result = agent.call("mail__search", result=whole | {"_meta": {"trace": 7}})
         assert result.model_dump(by_alias=True, exclude_none=True).items() >= whole.items()
         assert result.meta["trace"] == 7
+        listing = agent.call("mail__search", result={"content": [], "structuredContent": [1]})
+        assert listing.structured_content == ({"result": [1]} if mode == "legacy" else [1]) and not listing.is_error
+        for given, sent in (('{"to": "Ada"}', {"to": "Ada"}), (None, {}), ("", {}), ("null", {})):
+            assert not agent.use("call_tool", name="mail__search", arguments=given).is_error
+            assert noted(home, "mail", "arguments")[-1] == sent
+        assert len(agent.find("mail", count=None)) == 5
         refusals = {
+            "arguments is": [agent.use("call_tool", name="mail__search", arguments=bad) for bad in ("{to", "[1]")],
             "there is no tool": [agent.call("nothing"), agent.call("other__search")],
             "request is missing": [agent.use("find_tools")],
             "count is 0": [agent.use("find_tools", request="mail", count=0)],
@@ -100,6 +107,22 @@ def test_results_and_errors_pass_through_whole(home, mode):
             assert all(result.is_error and cause in result.content[0].text for result in results)
         with pytest.raises(MCPError, match="not listed"):
             agent.use("mail__search")
+
+
+def test_a_search_returns_each_tool_that_it_names_unless_the_file_keeps_it_off(home):
+    with agent_at(home) as agent:
+        named = ["files__list_folder", "mail__add_event", "files__delete_file"]
+        assert agent.find("select:files__list_folder,add_event,mcp__files__delete_file", count=1) == named
+        assert agent.find("email Ada, after list_folder and `add_event`.", count=3) == [*named[:2], "mail__send_email"]
+        assert agent.find("search", count=1) == ["files__search", "mail__search"]
+        assert agent.find("search my contacts for Ada's address", count=1) == ["mail__find_contact"]
+        switch_off(home, "files", "delete_*")
+        switch_off(home, "mail", "send_mail")
+        answer = json.loads(agent.use("find_tools", request="files__delete_file mail__send_email").content[0].text)
+        assert {one["name"] for one in answer["tools"]} == {"files__read_file", "files__list_folder", "files__search"}
+        assert "did you mean send_email?" in answer["serversKeptOff"]["mail"]
+        assert agent.call("files__delete_file").is_error and agent.call("mail__send_email").is_error
+    assert not noted(home, "files", "call") + noted(home, "mail", "call")
 
 
 def test_progress_and_cancellation_pass_through(home):
@@ -128,6 +151,7 @@ def test_a_search_is_for_what_is_asked_and_not_for_what_is_forbidden(home, monke
         assert find("do not delete that file") == find("Wait, don't delete that file!") == ["files__read_file"]
         assert find("never delete or remove the file from disk, just email it to Ada")[0] == "mail__send_email"
         assert find("email Ada, but don't cc Bob")[0] == "mail__send_email"
+        assert find("don't use delete_file, use list_folder")[0] == "files__list_folder"
         with Store(home) as store:
             edit.teach(store, "don't keep that file", "files__delete_file")
         assert find("don't keep that file") == ["files__delete_file", "files__read_file"]

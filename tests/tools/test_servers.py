@@ -69,6 +69,40 @@ def test_what_the_file_switches_off_is_neither_offered_nor_called(tmp_path):
     assert not noted(tmp_path, "a", "call") and not noted(tmp_path, "b", "pid")
 
 
+def test_a_filter_that_matches_no_tool_keeps_its_server_off_until_the_file_is_mended(tmp_path, caplog):
+    entries = {name: plain(tmp_path, name, [tool("read"), tool("delete")]) for name in "ab"}
+    with servers_of(tmp_path, entries | {"a": entries["a"] | {"disabledTools": ["delte"]}}) as servers:
+        assert list(servers.tools()) == ["b__read", "b__delete"] and "server a is kept off" in caplog.text
+        with pytest.raises(PowerFailed, match=r"'delte' in disabledTools matches none .* did you mean delete"):
+            servers.call("a__delete", {})
+        write_servers(tmp_path, a=entries["a"] | {"disabledTools": ["delete"]})
+        for name in ("a__delete", "a__DELETE", "a__delete ", "b__delete"):
+            with pytest.raises(PowerFailed):
+                servers.call(name, {})
+        assert list(servers.tools()) == ["a__read"] and len(noted(tmp_path, "a", "pid")) == 1
+        eventually(lambda: not running(tmp_path, "b"))
+    assert not noted(tmp_path, "a", "call") + noted(tmp_path, "b", "call")
+
+
+def test_a_bad_definition_is_mended_and_drops_no_other(tmp_path):
+    good = {"type": "object", "properties": {"a": {"type": "string"}}}
+    slips = [
+        {},
+        None,
+        "object",
+        {"type": "string"},
+        good | {"required": True},
+        {"properties": good["properties"] | {"b": "string"}},
+    ]
+    tools = [tool(f"t{at}", inputSchema=schema) for at, schema in enumerate(slips)]
+    tools += [{"name": 7}, None, {"name": "bare"}, tool("odd", 7, annotations=[], outputSchema={"type": "array"})]
+    with servers_of(tmp_path, {"a": plain(tmp_path, "a", tools)}) as servers:
+        schemas = [found.definition["inputSchema"] for found in servers.tools().values()]
+        assert servers.call("a__odd", {"result": {"structuredContent": [1, 2]}}) == [1, 2]
+    bare = {"type": "object"}
+    assert schemas == [*[bare] * 4, good, good | {"properties": good["properties"] | {"b": {}}}, bare, bare]
+
+
 def test_variables_are_expanded_and_an_unset_one_is_named(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("TOKEN", "t")
     env = {"ONE": "${TOKEN}", "TWO": "${env:TOKEN}", "THREE": "${UNSET:-3}", "FOUR": "$TOKEN"}
@@ -221,7 +255,8 @@ def test_closing_ends_a_server_in_the_middle_of_a_call(servers, tmp_path, monkey
     [
         (None, "cannot be read"),
         ("{,}", r"not valid JSON \(.*line 1"),
-        ('{"servers": {}}', "no mcpServers"),
+        ('{"tools": {}}', "no mcpServers or servers"),
+        ('{"servers": {"a": {"tools": [], "tools": ["*"]}}} // twice', "has 'tools' twice"),
         ({"a": []}, "must be an object"),
         ({"a": {}}, "has no command"),
         ({"a": {"command": "x", "args": "-v"}}, "server 'a': args is '-v'"),
@@ -245,8 +280,8 @@ def test_a_file_that_lists_the_gateway_does_not_start_it(tmp_path):
         other={"command": "uv", "args": ["--directory", "/src/godel", "run", "mcp"]},
     )
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes())
-    entries, left_out = read_server_file(file)
-    assert (list(entries), list(left_out)) == (["other"], ["script", "module"])
+    found = read_server_file(file)
+    assert (list(found.entries), list(found.left_out)) == (["other"], ["script", "module"])
 
 
 @pytest.fixture

@@ -9,10 +9,12 @@ from typer.testing import CliRunner
 
 from godel import BadInput, Skills
 from godel.cli import app_for
-from godel.sandbox.process import PowerFailed
+from godel.programs.powers import Powers
+from godel.sandbox.limits import SKILL_LIMITS
+from godel.sandbox.process import PowerFailed, Sandbox
 from godel.settings import ToolSettings
 from godel.tools.toolbox import Toolbox
-from tests.helpers import command, submit, verdict
+from tests.helpers import command, program, submit, verdict
 
 
 @pytest.fixture(autouse=True)
@@ -79,3 +81,15 @@ def test_what_a_tool_prints_stays_out_of_the_json(home, tmp_path):
     for arguments in (["submit", "loud.py"], ["run", "loud"]):
         done = CliRunner().invoke(app_for([]), ["skill", *arguments, "--json", "--home", str(home)])
         assert done.exit_code == 0 and json.loads(done.stdout) and "noise" in done.stderr
+
+
+@pytest.mark.parametrize("nap", [0.02, 30])
+def test_a_run_ends_at_its_own_limit_however_short_its_calls(empty, nap):
+    (empty.home / "naps.py").write_text("import time\ndef nap(seconds): time.sleep(seconds)\n")
+    settings = ToolSettings(functions={"nap": "naps.py:nap"}, read_only=("nap",), run_seconds=0.2)
+    skill = program(
+        f"def run():\n    while True:\n        try: call('nap', seconds={nap})\n        except Exception: pass"
+    )
+    with Sandbox(skill, SKILL_LIMITS) as sandbox:
+        failure = sandbox.call("run", {}, Powers(skill, Toolbox(empty, settings)).by_name()).failure
+    assert "the run passed 0.2 s" in failure and Toolbox(empty, ToolSettings()).run_seconds == 600
