@@ -1,6 +1,7 @@
 """`godel mcp`."""
 
 import logging
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -34,8 +35,8 @@ def mcp(
     """Be one MCP server, over stdio, that finds and calls the tools of many."""
     from godel.gateway.gateway import Gateway, remember_servers
 
-    if file:
-        remember_servers(find_home(home), file)
+    if file:  # Clients start it with no shell, which would have expanded ~.
+        remember_servers(find_home(home), Path(os.path.expanduser(file)))  # noqa: PTH111
     gateway = Gateway(find_home(home), log=log)
 
     from godel.gateway.stdio import serve_stdio

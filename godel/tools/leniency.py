@@ -9,8 +9,6 @@ from mcp.types.methods import validate_server_result
 from mcp.types.version import LATEST_HANDSHAKE_VERSION
 from pydantic import ValidationError
 
-from godel.errors import first_problem
-
 _WRAPPED = "godel/value"
 
 _log = logging.getLogger("godel")
@@ -45,7 +43,6 @@ def _mended(tool: object) -> dict[str, Any] | None:
             validate_server_result("tools/list", LATEST_HANDSHAKE_VERSION, {"tools": [tool]})
             return tool
         except ValidationError as error:
-            _log.debug("the tool %s is mended: %s", tool["name"][:80], first_problem(error))
             match error.errors()[0]["loc"][2:]:
                 case ("inputSchema", "properties", str(argument), *_):
                     schema["properties"] = schema["properties"] | {argument: {}}
