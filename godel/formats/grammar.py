@@ -18,8 +18,10 @@ from godel.formats.values import Fields, fields, has, items, place_of, string
 from godel.texts import tidy
 
 SENTENCES_PER_TEMPLATE = 6
+# To open a blind is to turn it on, and to open a lock is to turn it off. With few sentences the blinds drown that out.
+_SENTENCES_FOR_LOCKS = 24
 _LONGEST_LIST_NAME = 1_000
-_DRAWS = 3 * SENTENCES_PER_TEMPLATE
+_DRAWS_PER_SENTENCE = 3
 # Custom sentences use these without defining them.
 _BUILT_IN_RULES = {name: f"[the] {{{name}}}" for name in ("name", "area", "floor")}
 
@@ -60,8 +62,9 @@ class Grammar:
         """Of a template that has a `size`. It seeds the draw, so a change to another leaves these as they are."""
         expression = _parsed(template)
         found: dict[str, None] = {}
-        for draw in range(_DRAWS):
-            if len(found) < SENTENCES_PER_TEMPLATE:
+        wanted = _SENTENCES_FOR_LOCKS if list(domains) == ["lock"] else SENTENCES_PER_TEMPLATE
+        for draw in range(_DRAWS_PER_SENTENCE * wanted):
+            if len(found) < wanted:
                 found[tidy(self._draw(expression, random.Random(f"{draw} {domains} {template}"), domains))] = None
         return list(filter(None, found))
 

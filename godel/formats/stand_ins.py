@@ -1,9 +1,5 @@
-"""Values for the lists that a template leaves to a running Home Assistant, in the template's language.
+"""Values for the lists that a template leaves to a running Home Assistant, in the template's language."""
 
-An English word in another language's sentence can mean something there, or outweigh the word that gives the intent.
-"""
-
-import hashlib
 import re
 import tomllib
 from collections.abc import Collection
@@ -12,32 +8,23 @@ from pathlib import Path
 from typing import Any
 
 _USUAL_DOMAINS = ("light", "switch", "fan", "media_player")
-_CONSONANTS, _VOWELS = "bdfgklmnprstvz", "aeiou"
-_INVENTED_WORDS = 12
+_IN_NO_LANGUAGE = ("Tavoki", "Numeza", "Rilopa", "Besudo", "Kemari", "Zofalu")
 
 
 def stand_ins(name: str, domains: Collection[str], language: str) -> tuple[str, ...]:
     """Devices are named to suit `domains`. In English, a list that is not known stands for itself."""
-    language = re.split("[-_]", language.lower())[0] or "en"
-    table = _tables().get(language, {})
-    if name == "name" and table:
-        known = [domain for domain in domains if domain in table[name]] or _USUAL_DOMAINS
-        return tuple(device for domain in known for device in table[name][domain].split(", "))
-    if name in table:
-        return tuple(table[name].split(", "))
-    return (name.replace("_", " "),) if language == "en" else _invented(name)
+    tables, language = _tables(), re.split("[-_]", language.lower())[0] or "en"
+    if name not in tables["en"]:
+        return (name.replace("_", " "),) if language == "en" else _IN_NO_LANGUAGE
+    # Several other languages keep the meaning for a multilingual encoder, where invented words would lose it.
+    chosen = [tables[language]] if language in tables else [tables[other] for other in tables if other != "en"]
+    lists = [table[name] for table in chosen]
+    if name == "name":
+        known = [domain for domain in domains if domain in tables["en"][name]] or _USUAL_DOMAINS
+        lists = [devices[domain] for devices in lists for domain in known]
+    return tuple(value for values in lists for value in values.split(", "))
 
 
 @cache
 def _tables() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _invented(name: str) -> tuple[str, ...]:
-    """Names in no language, such as Tavoki."""
-    seeds = (hashlib.sha256(f"{name} {number}".encode()).digest() for number in range(_INVENTED_WORDS))
-    return tuple(
-        "".join(_CONSONANTS[byte % len(_CONSONANTS)] + _VOWELS[byte % len(_VOWELS)] for byte in seed[:3]).title()
-        for seed in seeds
-    )

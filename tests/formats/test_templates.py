@@ -3,6 +3,7 @@ import pytest
 from godel import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
+from godel.formats.stand_ins import stand_ins
 from godel.service import edit
 from tests.formats.samples import TEMPLATES, one_template, pairs, reasons
 
@@ -36,6 +37,26 @@ def test_the_folder_layout_finds_its_rules_lists_and_descriptions(save, tmp_path
 def test_an_edited_file_of_templates_adds_only_the_new_template(save, empty):
     edit.add(empty, [save("en.yaml", TEMPLATES)])
     assert edit.add(empty, [save("en.yaml", TEMPLATES.replace('["open <', '["[just] lift", "open <'))]).added == 2
+
+
+def drawn(read, language, template, **block):
+    document = {"language": language, "intents": {"A": {"data": [{"sentences": [template], **block}]}}}
+    return {row.text for row in read(document, "a.yaml").rows}
+
+
+@pytest.mark.parametrize("language", ["de", "de-CH"])
+def test_stand_ins_are_in_the_templates_language(read, language):
+    assert drawn(read, language, "{name} auf", name_domains="lock") == {"Haustür auf", "Hintertür auf", "Seitentür auf"}
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "es", "nl", "th"])
+@pytest.mark.parametrize("template", ["{name}", "{floor}", "{timer_command}", "{album}"])
+def test_no_other_language_gets_english_stand_ins(read, language, template):
+    assert drawn(read, language, template).isdisjoint(stand_ins(template[1:-1], (), "en"))
+
+
+def test_a_lock_gets_more_sentences_since_its_verbs_mean_the_opposite_for_a_blind(read):
+    assert len(drawn(read, "de", "(a|b|c) " * 9, name_domains="lock")) == 24
 
 
 def test_a_template_with_countless_sentences_is_sampled(read):
