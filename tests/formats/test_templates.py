@@ -52,7 +52,7 @@ def test_stand_ins_are_in_the_templates_language(read, language):
 @pytest.mark.parametrize("language", ["de", "fr", "es", "nl", "th"])
 @pytest.mark.parametrize("template", ["{name}", "{floor}", "{timer_command}", "{album}"])
 def test_no_other_language_gets_english_stand_ins(read, language, template):
-    assert drawn(read, language, template).isdisjoint(stand_ins(template[1:-1], (), "en"))
+    assert drawn(read, language, template) & set(stand_ins(template[1:-1], (), "en")) <= {"radio"}  # Theirs too.
 
 
 def test_a_lock_gets_more_sentences_since_its_verbs_mean_the_opposite_for_a_blind(read):
