@@ -10,7 +10,6 @@ from godel.cli.options import Encoding, Home, Json, TextColumn
 from godel.cli.output import say, say_json
 from godel.cli.views import decision_in_words
 from godel.errors import BadInput
-from godel.formats.rows import UTF_8, decode, read_stream
 
 
 def route(
@@ -21,7 +20,7 @@ def route(
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Offer only read-only routes.")] = False,
     text_column: TextColumn = None,
-    encoding: Encoding = UTF_8,
+    encoding: Encoding = "UTF-8",
     home: Home = None,
     json: Json = False,
 ) -> None:
@@ -41,6 +40,7 @@ def route(
 
 def _requests(file: Path, text_column: str | None, encoding: str) -> list[str]:
     from godel.formats.requests import read_requests, requests_in
+    from godel.formats.rows import decode, read_stream
 
     if str(file) == "-":
         name = "standard input"

@@ -13,7 +13,7 @@ from godel.formats.values import Fields, Item, fields, has, objects, string, str
 
 _NONE = "None"
 _DRAWS = 4
-_SLOT = re.compile(r"\{@?(?P<entity>[^{}:]+)(?::+(?P<role>[^{}]*))?\}")
+_SLOT = re.compile(r"\{@?(?P<entity>[^{}:]+)(?::++(?P<role>[^{}]*+))?\}")
 _INSIDE = r"(?:\\.|[^][()\\])*+"
 _INNERMOST_GROUP = re.compile(rf"(?<!\\)(?:\[(?P<optional>{_INSIDE})\]|\((?P<required>{_INSIDE})\))")
 
@@ -50,7 +50,8 @@ def _marked(utterance: Fields, place: Place) -> list[str | Slot]:
     """Of entities that overlap, the first and longest counts. One with no place in the text does not."""
     text, spans = string(utterance.get("text"), place, "the text"), []
     for at, mark in objects(utterance.get("entities"), place, "entity"):
-        start, last, entity, role = (string(mark.get(key), at, key) for key in ("startPos", "endPos", "entity", "role"))
+        start, last = (string(mark.get(key), at, key).removesuffix(".0") for key in ("startPos", "endPos"))
+        entity, role = (string(mark.get(key), at, key) for key in ("entity", "role"))
         if re.fullmatch(r"\d{1,9} \d{1,9}", f"{start} {last}") and int(start) <= int(last) < len(text):
             spans.append((int(start), int(last) + 1, role or entity, entity))
     parts: list[str | Slot] = []

@@ -17,21 +17,26 @@ class Record(NamedTuple):
 
 def check_quotes(records: Sequence[Record], lines: Sequence[str], delimiter: str) -> None:
     """A stray quote that a later one closes gives a cell whose lines are divided as rows are, and not as prose is."""
-    long_cells = [(record, cell) for record in records for cell in record.cells if "\n" in cell]
+    long_cells = [(record, cell) for record in records for cell in record.cells if "\n" in cell and cell.strip()]
     is_spaced = bool(long_cells) and _is_spaced(lines, delimiter)
-    suspects = []
-    for record, cell in long_cells:
-        between, breaks = len(record.cells) - 1, len(re.findall(r"\n(?!\n)", cell))
-        # Prose has its delimiters before a space, in 1,000, and at the end of a line, as a row of two cells has not.
-        not_prose = "" if is_spaced else r"(?! |\d{3}\b)" if between > 1 else r"(?!\s|\d{3}\b)"
-        if 2 * len(re.findall(re.escape(delimiter) + not_prose, cell)) > between * breaks > 0:
-            suspects.append((record.place, cell.count("\n")))
-    for place, breaks in suspects:
-        if breaks > 1 or len(suspects) == len(long_cells):  # Among many long texts, a short one may look so by chance.
+    suspects = [(record.place, cell) for record, cell in long_cells if _holds_rows(cell, record, delimiter, is_spaced)]
+    for place, cell in suspects:
+        # Among other long texts, one of two lines may look so by chance.
+        if (breaks := cell.count("\n")) > 1 or len(suspects) == len(long_cells):
             raise BadInput(
                 f"{place} opens a quote that closes only on line {(place.line or 0) + breaks}, which makes one cell of "
                 "those rows; remove that quote or close it, or if it is one text, put it on one line"
             )
+
+
+def _holds_rows(cell: str, record: Record, delimiter: str, is_spaced: bool) -> bool:
+    in_a_row = len(record.cells) - 1
+    # Prose has its delimiters before a space, in 1,000, and at the end of a line, as a row of two cells has not.
+    not_prose = "" if is_spaced else r"(?! |\d{3}\b)" if in_a_row > 1 else r"(?! |$|\d{3}\b)"
+    first, *later = [len(re.findall(re.escape(delimiter) + not_prose, line)) for line in cell.split("\n") if line]
+    if len(later) == 1 and not first and cell != record.cells[-1]:  # The rest of the quote's own row is not there.
+        return False
+    return 2 * (first + sum(later)) > in_a_row * len(later) > 0
 
 
 def check_delimiters(
@@ -41,12 +46,8 @@ def check_delimiters(
     if "text" not in positions or delimiter not in ",;":
         return
     after = positions["text"] + 1
-    whole = [record for record in records if len(record.cells) > after and record.cells[after]]
-    cut = {
-        record.place: record
-        for record in whole
-        if f"{delimiter} ".join(record.cells[after - 1 : after + 1]) in record.line
-    }
+    whole = [record for record in records if len(record.cells) > after and all(record.cells[after - 1 : after + 1])]
+    cut = {record.place: record for record in whole if f"{record.cells[after - 1]}{delimiter} " in record.line}
     if not cut or _is_spaced(lines, delimiter):
         return
     usual_values = {record.cells[after].strip().casefold() for record in whole if record.place not in cut}

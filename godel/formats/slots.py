@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from godel.formats.columns import add_record
@@ -92,19 +93,21 @@ class Slots:
             if isinstance(part, str) or part.text:
                 words.append(part if isinstance(part, str) else part.text)
             else:
-                texts = self._values[part.entity] or self._stand_ins(part)
+                texts = self._values[part.entity] or _stand_ins(part, self._is_english)
                 words.append(texts[(step := step + 1) % len(texts)])
         _FILLED.check(sum(map(len, words)), place)
         return "".join(words)
 
-    def _stand_ins(self, slot: Slot) -> Sequence[str]:
-        """Where there are none, a slot stands for itself."""
-        kind = _words(slot.entity)
-        for words, texts in _STAND_INS.items():
-            if self._is_english and re.search(rf"\b(?:{words})\b", kind):
-                return texts
-        return _NUMBERS if re.search(r"\b(?:number|cardinal|age)\b", kind) else [_words(slot.name)]
+
+@lru_cache
+def _stand_ins(slot: Slot, is_english: bool) -> Sequence[str]:
+    """Where there are none, a slot stands for itself."""
+    kind = _words(slot.entity)
+    for words, texts in _STAND_INS.items():
+        if is_english and re.search(rf"\b(?:{words})\b", kind):
+            return texts
+    return _NUMBERS if re.search(r"\b(?:number|cardinal|age)\b", kind) else [_words(slot.name)]
 
 
 def _words(name: str) -> str:
-    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name[:200]).lower()

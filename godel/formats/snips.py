@@ -46,9 +46,17 @@ def _entities(data_set: Fields, place: Place) -> dict[str, list[str]]:
 
 
 def is_snips_yaml(value: object) -> bool:
+    """An intent whose `type` is left out differs from a route of semantic-router only in its slots."""
     if not isinstance(value, dict) or "name" not in value:
         return False
-    return value.get("type") == "entity" or (value.get("type") == "intent" and "utterances" in value)
+    if not isinstance(texts := value.get("utterances"), list):
+        return _is_entity(value)
+    marks = (mark for text in texts if isinstance(text, str) for mark in _SLOT.finditer(text))
+    return has(value, "type", "slots") or any(mark["entity"] and mark["text"] for mark in marks)
+
+
+def _is_entity(document: Fields) -> bool:
+    return "utterances" not in document and str(document.get("type")).lower() == "entity"
 
 
 def read_snips_yaml(documents: Sequence[Item]) -> Reading:
@@ -59,7 +67,7 @@ def read_snips_yaml(documents: Sequence[Item]) -> Reading:
     for place, document in given:
         name = string(document.get("name"), place, "the name")
         reading, utterances = files[place.file]
-        if document.get("type") == "entity":
+        if _is_entity(document):
             for at, synonyms in items(document.get("values"), place, "value"):
                 values[name] += [text for _, text in strings(synonyms, at, "synonym")]
         else:

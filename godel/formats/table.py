@@ -14,6 +14,7 @@ from godel.formats.rows import Place, Reading, lines_of
 from godel.formats.slips import Record, check_delimiters, check_quotes
 
 _DELIMITERS = ",\t;|"
+_NO_DELIMITER = "\x1f"
 LINES_ABOVE_HEADER = 20
 _LINES_OF_A_HEADER = 8  # A cell may hold line breaks.
 # Where lists are written with semicolons, a spreadsheet starts a new cell at each.
@@ -21,7 +22,7 @@ _CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=['"]*[=+\-@])"""
 _BEFORE_A_FORMULA = re.compile(f"{_CELL_START}{_FORMULA}")
 _GUARD = re.compile(f"{_CELL_START}'{_FORMULA}")
 _ANY_GUARD = re.compile(r"""'"*+[=+\-@]""")
-_MARKDOWN_RULE = re.compile(r"\s*+(?::?-{3,}+:?\s*+)++")
+_MARKDOWN_RULE = re.compile(r"\s*+(?::?-{3,}+:?\s*+)++|```")
 
 
 def as_cell(text: str) -> str:
@@ -58,7 +59,7 @@ class Table:
         if cells == self._header:
             self.reading.leave_out(place, "it repeats the header")
         elif _MARKDOWN_RULE.fullmatch(written):
-            self.reading.leave_out(place, "it is only a line of dashes")
+            self.reading.leave_out(place, "it is only a line that Markdown draws")
         else:
             self._columns.add(self.reading, place, {role: cells[at] for role, at in self.positions.items()})
 
@@ -66,6 +67,8 @@ class Table:
 def read_table(path: Path, content: str, columns: Columns) -> Reading:
     lines = lines_of(content, path)
     header = _find_header(lines, columns)
+    if len(header.names) == 1:  # With one column, a comma can only be a part of the text.
+        header = header._replace(delimiter=_NO_DELIMITER)
     table, delimiter = Table(header.names, columns, Place(path, header.start + 1)), header.delimiter
     VALUES.check(content.count(delimiter), path)
     has_guards = _ANY_GUARD.search(content)

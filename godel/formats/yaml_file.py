@@ -29,9 +29,19 @@ def load_yaml(path: Path, content: str) -> list[Item]:
         place = Place(path, error.problem_mark.line + 1 if error.problem_mark else None)
         if "nesting depth" in str(error.problem):  # libyaml looks ahead, and may meet its own limit first.
             raise NESTING.refusal(place) from error
-        raise BadInput(f"{place} is not YAML ({error.problem}); check its indentation and quotes") from error
+        raise BadInput(f"{place} is not YAML ({error.problem}); {_likely_fix(content, place)}") from error
     except yaml.YAMLError as error:
         raise BadInput(f"{path} is not YAML ({str(error).splitlines()[0]}); remove that character") from error
+
+
+def _likely_fix(content: str, place: Place) -> str:
+    """The parser does not name the characters that look like spaces, and may stop a line after one."""
+    line = place.line or 1
+    near = "\n".join(content.split("\n", line)[max(line - 2, 0) : line])
+    for character, name in (("\t", "tabs"), ("\u00a0", "no-break spaces")):
+        if character in near:
+            return f"put plain spaces in place of the {name} there"
+    return "check its indentation and quotes"
 
 
 class _Builder:

@@ -32,7 +32,9 @@ def test_a_snips_data_set_in_json_gives_its_chunks_as_one_text(read):
     assert reasons(reading) == [("intent 'unused'", "the intent has no utterances")]
 
 
-@pytest.mark.parametrize("files", [[f"{SNIPS_ENTITY}---\n{SNIPS_INTENT}"], [SNIPS_INTENT, SNIPS_ENTITY]])
+@pytest.mark.parametrize(
+    "files", [[f"{SNIPS_ENTITY}---\n{SNIPS_INTENT}"], [SNIPS_INTENT.replace("type: intent", ""), SNIPS_ENTITY]]
+)
 def test_snips_yaml_fills_slots_from_the_entities_of_any_file(save, files):
     reading = read_examples([save(f"{number}.yaml", content) for number, content in enumerate(files)], Columns())
     found = families(reading)

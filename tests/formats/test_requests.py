@@ -19,6 +19,11 @@ def test_a_row_with_no_text_keeps_its_place_among_requests(save, name, content, 
     assert [row.text for row in read_requests(save(name, content), column).rows] == ["hi, you", "", "bye"]
 
 
+def test_a_table_of_one_column_needs_no_quotes(save):
+    reading = read_requests(save("a.csv", '```csv\ntext\nhi, you\n"so\nlong"\n```\n'))
+    assert [row.text for row in reading.rows] == ["hi, you", "so long"]
+
+
 @pytest.mark.parametrize(("name", "content"), [("a.txt", "\n"), ("a.csv", "id,text\n1,\n")])
 def test_there_must_be_a_request_to_observe(save, empty, name, content):
     with pytest.raises(BadInput, match="is empty of requests"):

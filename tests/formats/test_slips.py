@@ -32,6 +32,7 @@ def test_a_slip_that_leaves_valid_csv_is_refused_by_its_row(read, content, cause
         ('text,label\n"Hi, I paid 1,000\nand, well, now,\nwhat",greet\n', "Hi, I paid 1,000 and, well, now, what"),
         ('id,text,label\n1,"Hi,\nyou",greet\n', "Hi, you"),
         ('text,label\n"hi,you\nthere",greet\n"two\nlines",greet\n', "hi,you there"),
+        ('text,label\n"hi\nyou,there",greet\n', "hi you,there"),
         ("text,label\nhi, greet\nhey,greet\nbye,leave\n", "hi"),
         ("text,label\nhi, greet\nbye, leave\n", "hi"),
         ('text,label\n"hi, you", greet\nbye,leave\n', "hi, you"),
