@@ -53,6 +53,28 @@ def home_assistant(data: Path) -> None:
         report("home assistant", sentences=len(rows), accuracy=accuracy(home, sorted(rows)))
 
 
+def german(data: Path) -> None:
+    """Home Assistant's German templates, scored on their authors' test sentences."""
+    folder = data / "formats/home-assistant"
+    rows = {
+        (text, file.parent.name)
+        for file in (folder / "tests/de").glob("*/*.yaml")
+        for block in yaml.safe_load(file.read_text("utf-8"))["tests"]
+        for text in block["sentences"]
+    }
+    with workspace() as home:
+        godel(home, "init", folder / "sentences/de")
+        pairs = [(d, label) for d, (_, label) in zip(decide(home, sorted(rows)), sorted(rows), strict=True)]
+        report(
+            "german",
+            sentences=len(rows),
+            accuracy=percent(d.best == label for d, label in pairs),
+            ready_and_right=percent(d.ready and d.route == label for d, label in pairs),
+            ready_and_wrong=sum(d.ready and d.route != label for d, label in pairs),
+            ready_and_opposite=sum(d.ready and {d.route, label} == {"HassTurnOn", "HassTurnOff"} for d, label in pairs),
+        )
+
+
 def one_route(data: Path) -> None:
     rows = requests("programming_requests.csv")
     with workspace() as home:
@@ -115,4 +137,4 @@ def tools(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(every_file, home_assistant, one_route, tools)
+    main(every_file, home_assistant, german, one_route, tools)
