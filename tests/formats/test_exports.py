@@ -9,6 +9,13 @@ from tests.formats.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, 
 from tests.formats.samples import pairs, reasons
 
 
+def claiming(size):
+    """A zip file whose directory gives its one member this size."""
+    data = zipped({"intents/a.json": {}})
+    at = data.index(b"PK\1\2") + 24
+    return data[:at] + size.to_bytes(4, "little") + data[at + 4 :]
+
+
 def families(reading):
     found = {}
     for row in reading.rows:
@@ -94,6 +101,12 @@ def test_a_dialogflow_agent_reads_alike_zipped_and_unpacked(save, tmp_path, give
         ([phrase("hi")], "a_usersays_en.json", "one file of a Dialogflow agent; give its zip"),
         (zipped({"a.json": {}}), "a.zip", "no Dialogflow ES agent"),
         (zipped(DIALOGFLOW)[:-30], "a.zip", "not a zip file"),
+        (claiming(2**31), "a.zip", "unzipped, is over the limit"),
+        (
+            f"type: entity\nname: a\nvalues: [{'b' * 9000}]\n---\ntype: intent\nname: c\nutterances: ['[a][a][a]']",
+            "a.yml",
+            "line 7 is over the limit of 20,000",
+        ),
         (zipped({"intents/a.json": [1]}), "a.zip", "a.zip/intents/a.json: the document is a list"),
         ({"version": "1", "assets": {"utterances": [{"text": "hi"}]}}, "a.json", "no format that godel reads"),
     ],
