@@ -11,7 +11,7 @@ from godel.service.create import create
 from godel.store import Store
 from godel.store.tables.examples import all_examples
 from tests.formats.samples import TOOLS, pairs, reasons
-from tests.helpers import UNRELATED, WITHOUT_DEEP, all_turns, one_turn
+from tests.helpers import UNRELATED, WITHOUT_DEEP, one_turn
 
 
 def as_openai(tool):
@@ -68,7 +68,7 @@ def test_descriptions_alone_give_a_router_that_follows_their_changes(save, tmp_p
         asked = ["is it going to rain in Oslo", "mail Jo the agenda", "erase report.pdf", "call off Friday's meeting"]
         assert [decision.route for decision in router.route_many(asked)] == [tool["name"] for tool in TOOLS]
         assert sum(decision.route is not None for decision in router.route_many(UNRELATED)) <= len(UNRELATED) / 20
-        assert "adopted" not in {line.outcome for line in all_turns(store)}
+        assert [one_turn(store, axis).outcome for axis in ("adapter", "rule", "core")] == ["refused"] * 3
 
         assert edit.add(store, [file]).added == 0
         intake = edit.add(store, [save("tools.json", [TOOLS[0] | {"description": "Get tide times."}, *TOOLS[1:]])])
