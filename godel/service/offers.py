@@ -1,22 +1,28 @@
 """Which adopted programs are not on offer, as far as that can be told without starting a server."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 from godel.errors import BadInput
-from godel.programs.needs import tools_named
 from godel.runtime.terms import Terms
 from godel.sandbox.program import Program
 from godel.settings import ToolSettings
 from godel.store import Store
 from godel.store.tables.tools import skill_routes
-from godel.tools.declarations import missing_tools
-from godel.tools.server_file import server_file, stamp_of
+
+
+class Offered(NamedTuple):
+    terms: Terms
+    is_outdated: Callable[[], bool]
+    """Whether the servers' file has changed since."""
 
 
 def why_not_offered(store: Store, settings: ToolSettings, program: Program) -> str | None:
     """For an application, why some of its commands are not."""
+    from godel.programs.needs import tools_named
+    from godel.tools.declarations import missing_tools
+
     if program.rests_on_one_episode:
         return "it was compiled from one episode"
     commands = program.contract.commands if program.contract else ["run"]
@@ -24,29 +30,16 @@ def why_not_offered(store: Store, settings: ToolSettings, program: Program) -> s
     return next(iter(missing_tools(store, settings, tools).values()), None)
 
 
-@dataclass(frozen=True)
-class Withheld:
-    """The routes that were made for skills that are not on offer."""
+def offered(store: Store, settings: ToolSettings, terms: Terms) -> Offered:
+    """The terms without the routes that were made for skills that are not on offer."""
+    if not (routes := skill_routes(store.db)):
+        return Offered(terms, lambda: False)
+    from godel.tools.server_file import server_file, stamp_of
 
-    routes: frozenset[int]
-    _file: Path | None
-    _stamp: tuple[int, ...]
-
-    @property
-    def is_outdated(self) -> bool:
-        return self._file is not None and stamp_of(self._file) != self._stamp
-
-    def off(self, terms: Terms) -> Terms:
-        return terms.offering(lambda route: route.id not in self.routes) if self.routes else terms
-
-
-def withheld(store: Store, settings: ToolSettings) -> Withheld:
-    routes, found = skill_routes(store.db), set()
-    file = server_file(store.home, settings.servers) if routes and settings.servers else None
-    stamp = stamp_of(file) if file else ()
+    file = server_file(store.home, settings.servers) if settings.servers else None
+    stamp, withheld = file and stamp_of(file), set()
     with suppress(BadInput):  # Loading a damaged variant names it.
-        for one in store.in_force().programs if routes else ():
-            is_routed = one.kind == "skill" and one.name in routes
-            if is_routed and why_not_offered(store, settings, Program.decode(store.artefacts.get(one.program))):
-                found.add(routes[one.name])
-    return Withheld(frozenset(found), file, stamp)
+        for one in [one for one in store.in_force().programs if one.kind == "skill" and one.name in routes]:
+            if why_not_offered(store, settings, Program.decode(store.artefacts.get(one.program))):
+                withheld.add(routes[one.name])
+    return Offered(terms.offering(lambda route: route.id not in withheld), lambda: stamp != (file and stamp_of(file)))
