@@ -50,6 +50,8 @@ class ToolFilter(NamedTuple):
     def fault(self, tools: Collection[str]) -> str | None:
         """A name that matches nothing may be a slip, or a tool's old name, and would let that tool through."""
         for one in self.lists:
+            if one.is_file_wide and not one.denies and not any(map(self._replace(lists=(one,)).allows, tools)):
+                return f"{one.key}, beside the servers, names none of its tools; add some, or disable the server"
             for pattern in one.patterns:
                 own_part = _after_the_server(pattern, self.server)
                 is_ours = not one.is_file_wide or (own_part and self.server in pattern)

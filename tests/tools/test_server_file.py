@@ -71,6 +71,7 @@ def test_filters_around_the_servers_count_too(offered, around, left):
         ({"tools": ["read_note", "read_nte"]}, {}, "'read_nte' in tools matches none of its tools; did you mean"),
         ({"excludeTools": ["other__delete_note"]}, {}, "matches none"),
         ({}, {"excludeTools": ["notes__remove_note"]}, "matches none"),
+        ({}, {"allowedTools": ["run_shell_command"]}, "allowedTools, beside the servers, names none of its tools"),
         ({"isActive": False}, {}, "it is disabled"),
     ],
 )
