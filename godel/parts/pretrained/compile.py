@@ -17,7 +17,7 @@ from godel.parts.pretrained.pipeline import Pipeline, pipeline_of
 from godel.parts.pretrained.source import Source
 from godel.runtime.dense import pack_dense
 from godel.runtime.onnx_session import open_session
-from godel.runtime.stages.encoder import Encoder
+from godel.runtime.stages.encoder import CONSTANT_INPUTS, Encoder
 from godel.runtime.variant import EncoderRecord
 from godel.runtime.windows import MAX_TOKENS
 
@@ -34,7 +34,10 @@ def compile_encoder(source: Source, factors: bytes | None = None) -> tuple[Encod
     try:
         pipeline = pipeline_of(source)
         tokenizer, dense = pipeline.tokenizer, pack_dense(pipeline.dense) if pipeline.dense else None
-        graph = whole_export(source.weights) if source.is_export else _eight_bit_graph(source, pipeline, factors)
+        if source.is_export:
+            graph = whole_export(source.weights, ("input_ids", *CONSTANT_INPUTS))
+        else:
+            graph = _eight_bit_graph(source, pipeline, factors)
         record = EncoderRecord(
             name=source.name,
             revision=source.revision,

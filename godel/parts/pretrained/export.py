@@ -1,11 +1,10 @@
 """A model that somebody exported to ONNX, whose weights may lie in files beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from godel.errors import BadInput
-from godel.runtime.stages.encoder import CONSTANT_INPUTS
 
 _MOST_BYTES = 2 * 10**9  # No ONNX graph in one piece can be much larger.
 
@@ -15,10 +14,10 @@ def external_files(path: Path) -> list[str]:
     return sorted({_place(tensor)["location"] for tensor in _external_tensors(_load(path).graph)})
 
 
-def whole_export(path: Path) -> bytes:
+def whole_export(path: Path, inputs: Collection[str]) -> bytes:
     """The graph, with its weights inside it. onnx's own loader refuses the links that a hub's cache is made of."""
     model = _load(path)
-    given = {"input_ids", *CONSTANT_INPUTS, *(tensor.name for tensor in model.graph.initializer)}
+    given = {*inputs, *(tensor.name for tensor in model.graph.initializer)}
     if unknown := [wanted.name for wanted in model.graph.input if wanted.name not in given]:
         raise ValueError(f"it takes the input {unknown[0]}, which godel does not give")
     tensors = list(_external_tensors(model.graph))
