@@ -37,5 +37,7 @@ class Turn(Message):
     """What the error budget grants, if the proposal claims an improvement."""
     pending: int | None = None
     """The ledger line of the pending trial that this turn settles or, with no panel, only refits."""
+    keeps_adapters: bool = True
+    """If not, a stand-in trains its deep adapters again."""
     needs_approval: bool = False
     """Even if every judge agrees, the program stays a draft."""

@@ -26,7 +26,7 @@ _COMMANDS = {
     "imports": "imports:list_imports",
     "accept": "imports:accept",
     "undo": "imports:undo",
-    "forget": "corpus:forget",
+    "forget": "erasure:forget",
     "export": "corpus:export",
     "observe": "review:observe",
     "review": "review:review",

@@ -110,16 +110,6 @@ def pin(text: Text, route: RouteName = None, none: NoRoute = False, home: Home =
         _say_lesson("Pinned", edit.pin(store, text, _label(route, none)), json)
 
 
-def forget(text: Text, home: Home = None, json: Json = False) -> None:
-    """Erase a text from the workspace."""
-    with open_store(home) as store:
-        edit.forget(store, text)
-    if json:
-        say_json({"forgotten": True})
-    else:
-        say("Forgotten. What was fitted on it serves until the next refit, and stays in earlier variants.")
-
-
 def export(
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="A new .csv, .tsv, .xlsx, .jsonl, .json or .yml (Rasa).")

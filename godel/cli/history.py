@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from godel.cli.options import Home, Json, open_store
-from godel.cli.output import count, say, say_json, say_table
+from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.cli.views import minute, program_in_words, say_line, summary_in_words, test_in_words
 from godel.message import short
 from godel.service import history
@@ -14,7 +14,6 @@ from godel.service.status import Status
 from godel.service.status import status as workspace_status
 from godel.service.verify import verify as verify_workspace
 from godel.store.lines import LedgerLine
-from godel.trials.adopter import Adopter
 from godel.trials.slice_reads import FRESH_READS
 
 _TEXTS_SHOWN = 15
@@ -88,7 +87,10 @@ def show(number: Annotated[int, typer.Argument(metavar="N")], home: Home = None,
         return
     say_line(line, every_verdict=True)
     say(f"{line.time}; variant {short(line.variant)}" + (f", against {short(line.parent)}" if line.parent else ""))
-    say(f"On your examples: {summary_in_words(line.summary)}.")
+    if line.retired:
+        say(f"Retired: {', '.join(map(short, line.retired))}.")
+    else:
+        say(f"On your examples: {summary_in_words(line.summary)}.")
     goals = [f"{g.text or 'a curiosity goal'}: wanted {g.route}, went to {g.went_to}" for g in details.broken_goals]
     lists = {
         "Goals broken": goals,
@@ -133,12 +135,17 @@ def rollback(
     json: Json = False,
 ) -> None:
     """Undo the last adoption, or all since a ledger line. The corpus stays as it is."""
-    with open_store(home) as store:
-        line = Adopter(store).rollback(number)
+    from godel.service.rollback import roll_back
+
+    with open_store(home) as store, progress_bars() as progress:
+        line, refit = roll_back(store, number, progress)
     if json:
-        say_json(history.public(line))
+        say_json(history.public(line) | {"refit": refit and history.public(refit)})
     else:
         say_line(line)
+        if refit:
+            say("That variant was retired, so its recipe was fitted again on the rows that are left.")
+            say_line(refit)
         say("The corpus is unchanged: after your next edit, a refit learns from every example still in it.")
 
 
@@ -157,4 +164,4 @@ def _live_in_words(state: Status) -> list[str]:
 
 def _refusers(line: LedgerLine) -> str:
     judges = ", ".join(verdict.judge for verdict in line.verdicts if not verdict.passed)
-    return f"by {judges}" if judges else "a draft"
+    return f"by {judges}" if judges else "a draft" if line.verdicts else ""

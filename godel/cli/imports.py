@@ -1,5 +1,6 @@
 """`godel imports`, `godel accept` and `godel undo`, and the refit that may follow an edit at once."""
 
+import sqlite3
 from collections.abc import Collection
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 from godel.cli.options import Home, Json, open_store
 from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.cli.views import minute, say_left_out, say_line
+from godel.errors import BadInput
 from godel.service import history, imports
 from godel.store import Store
 
@@ -53,10 +55,15 @@ def finish(store: Store, report: dict[str, Any], numbers: Collection[int], *, no
     """With `now`, refit, and exit with 1 if what the command brought was not adopted."""
     from godel.service import nights
 
-    lines = []
+    lines, failure = [], None
     if now:
-        with progress_bars() as progress:
-            lines = nights.refit_now(store, progress)
+        before = len(store.ledger.lines())
+        try:
+            with progress_bars() as progress:
+                lines = nights.refit_now(store, progress)
+        except (BadInput, OSError, sqlite3.Error) as error:  # Exit status 2 would say that nothing has changed.
+            lines, failure = store.ledger.lines()[before:], str(error)
+            say(f"godel: the edit is saved, but its refit failed ({error}); the next night tries again", err=True)
     last_on = {number: line for line in lines for number in line.imports if number in numbers}
     own = list(last_on.values()) or [line for line in lines if not line.imports] or lines
     deciding = next((line for line in own if line.outcome != "adopted"), own[-1] if own else None)
@@ -70,11 +77,11 @@ def finish(store: Store, report: dict[str, Any], numbers: Collection[int], *, no
             say_line(line)
         for info in left_out:
             say_left_out(info)
-        if now and not lines:
+        if now and not lines and not failure:
             say(f"Nothing was fitted: {nights.refit_standing(store)}.")
         elif not now and nights.is_refit_due(store):
             say("The next night refits the router; `godel night --now --axis refit` does so at once.")
-    if deciding and deciding.outcome != "adopted":
+    if failure or (deciding and deciding.outcome != "adopted"):
         raise typer.Exit(1)
 
 

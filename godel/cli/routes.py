@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from godel.cli.options import Home, Json, open_store
-from godel.cli.output import count, say, say_json, say_table
+from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.service import edit
 from godel.store import Store
 
@@ -60,10 +60,12 @@ def merge(
 
 @app.command()
 def remove(context: typer.Context, name: Name, home: Home = None, json: Json = False) -> None:
-    """Remove a route and erase its examples, at once."""
-    with _store(context, home) as store:
-        removed = edit.remove_route(store, name)
-    _done(json, f"Removed {name} and {count(removed, 'example')}.", route=name, examples=removed)
+    """Remove a route and erase its examples, and all that was fitted on them."""
+    from godel.cli.erasure import account
+
+    with _store(context, home) as store, progress_bars() as progress:
+        removed, erased = edit.remove_route(store, name, progress)
+    account(erased, f"Removed {name} and {count(removed, 'example')}.", {"route": name, "examples": removed}, json=json)
 
 
 @app.command("read-only")

@@ -15,6 +15,7 @@ from godel.corpus.labels import Labels
 from godel.corpus.standing import Changes, derive_routes
 from godel.errors import BadInput
 from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
+from godel.masking import DETECTED, Secrets
 from godel.runtime.route import NO_ROUTE
 from godel.store.tables.claims import Claim, add_claims, claims_on
 from godel.store.tables.examples import Origin, exact_answers
@@ -75,11 +76,18 @@ class _Taken(NamedTuple):
     family: str
 
 
-def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], *, sync: bool = False) -> Intake:
+def add_rows(
+    db: sqlite3.Connection,
+    reading: Reading,
+    sources: Sequence[Path],
+    secrets: Secrets = DETECTED,
+    *,
+    sync: bool = False,
+) -> Intake:
     """Each source becomes an import. With `sync`, what earlier imports of a source gave no longer counts."""
     intake = _of_files(reading)
     others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
-    rows = _as_imports(db, _not_forgotten(db, reading.rows, intake), sources, sync)
+    rows = _as_imports(db, _not_forgotten(db, _masked(reading.rows, secrets), intake), sources, sync)
     route_of = _declare_routes(db, rows)
     taken = _take(db, rows, route_of, intake)
     texts = {one.claim.text for one in taken}
@@ -105,11 +113,11 @@ def add_rows(db: sqlite3.Connection, reading: Reading, sources: Sequence[Path], 
     return intake
 
 
-def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path) -> Intake:
+def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secrets: Secrets = DETECTED) -> Intake:
     """Rows that could not measure the router fairly are left out."""
     intake, labels, claims = _of_files(reading), Labels(db), []
     (one,) = _as_imports(db, reading.rows, [source], sync=False)
-    for row in reading.rows:
+    for row in _masked(reading.rows, secrets):
         if row.from_definition:
             raise BadInput(f"{row.place} is a tool's definition, which cannot test a router; give labelled requests")
         if row.origin != Origin.FILE:
@@ -135,10 +143,23 @@ def _of_files(reading: Reading) -> Intake:
     return Intake(files=reading.files, left_out=list(reading.left_out), passed_over=reading.passed_over)
 
 
+def _masked(rows: list[Row], secrets: Secrets) -> list[Row]:
+    descriptions = {one: one and secrets.mask(one) for one in {row.description for row in rows}}
+
+    def masked(row: Row) -> Row:
+        text, description = secrets.mask(row.text), descriptions[row.description]
+        is_same = text == row.text and description == row.description
+        return row if is_same else row._replace(text=text, description=description)
+
+    return list(map(masked, rows))
+
+
 def _not_forgotten(db: sqlite3.Connection, rows: list[Row], intake: Intake) -> list[Row]:
     is_forgotten = forgotten(db)
     intake.left_out += [LeftOut(row.place, _FORGOTTEN) for row in rows if is_forgotten(row.text)]
-    return [row for row in rows if not is_forgotten(row.text)]
+    quoting = {one for one in {row.description for row in rows} if one and is_forgotten(one)}
+    kept = (row for row in rows if not is_forgotten(row.text))
+    return [row._replace(description=None) if row.description in quoting else row for row in kept]
 
 
 def _as_imports(

@@ -1,20 +1,18 @@
-"""Edits of one text: teach, pin and forget. Each runs inside its caller's transaction."""
+"""Edits of one text: teach and pin. Each runs inside its caller's transaction."""
 
 import sqlite3
 
 from godel.corpus.labels import Labels
 from godel.corpus.routes import existing_route
 from godel.corpus.standing import Changes, derive_examples, derive_routes
-from godel.errors import BadInput
 from godel.runtime.route import NO_ROUTE
-from godel.store.tables.claims import Claim, add_claims, claims_on
+from godel.store.tables.claims import Claim, add_claims
 from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.families import family_for
 from godel.store.tables.questions import record_answer
 from godel.store.tables.routes import Declaration, Name, all_routes, declare, is_named_by_user
 from godel.store.tables.state import note_edit
-from godel.store.tables.texts import erase_text, find_text, remember, stored_request
-from godel.texts import check_text
+from godel.store.tables.texts import remember, stored_request
 
 
 def teach(db: sqlite3.Connection, text: str, label: str | None) -> int:
@@ -42,15 +40,6 @@ def pin(db: sqlite3.Connection, text: str, label: str | None) -> int:
     named = labels.ensure(label)
     note_edit(db, needs_refit=any(_say(db, Claim(stored_request(db, text), named.route, goal=True), text, named)))
     return named.route
-
-
-def forget(db: sqlite3.Connection, text: str) -> None:
-    check_text(text)
-    text_id = find_text(db, text)
-    if text_id is None:
-        raise BadInput("the workspace holds no such text; give it as it was stored, case and spacing aside")
-    note_edit(db, needs_refit=any(claim.origin for claim in claims_on(db, [text_id])))
-    erase_text(db, text_id)
 
 
 def _say(db: sqlite3.Connection, claim: Claim, text: str, named: Name) -> Changes:

@@ -21,6 +21,7 @@ from godel.store import Store
 from godel.store.tables.routes import all_routes
 from godel.store.tables.tools import tool_routes
 from godel.store.tables.traffic import observe
+from godel.tools.secrets import secrets_of
 from godel.tools.servers import Servers
 
 _PAUSE_THAT_ENDS_A_RUN_SECONDS = 120
@@ -103,6 +104,7 @@ class Journal:
     def _open_run(self, run: _Run) -> None:
         if any(earlier.steps for earlier in self._runs):
             self._end_runs()
+        run.request = secrets_of(self._home).mask(run.request)
         self._runs.append(run)
         with Store(self._home) as store, store.writing():
             observe(store.db, [run.request], self._most_requests)

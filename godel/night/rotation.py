@@ -11,8 +11,11 @@ from godel.message import Message, digest_of
 from godel.runtime.variant import Variant
 from godel.settings import Settings
 from godel.store import Store
+from godel.store.lines import FORGET
+from godel.store.tables.erasure import tainted
 from godel.trials.budget import Budget
 from godel.trials.pending import find_pending
+from godel.trials.replacement import stand_in_turn
 
 _Untried = list[tuple[Proposal, str]]
 """Each proposal with its key."""
@@ -34,7 +37,8 @@ def plan(store: Store, settings: Settings, only: str | None = None, skip: Collec
         axes = [axis for axis in turns.scan() if only in (None, axis.name) and axis.name not in skip]
         untried = {axis: turns.untried(axis) for axis in axes}
         notes = {axis.name: turns.note(axis, len(untried[axis])) for axis in axes}
-        turn = turns.first({AXES[REFIT]: untried.pop(AXES[REFIT], [])})
+        refit = turns.first({AXES[REFIT]: untried.pop(AXES[REFIT], [])})
+        turn = turns.stand_in() or refit
         # A pending recipe is refitted whenever the router is.
         if not turn and pending and only in (None, REFIT, pending.line.axis) and pending.line.axis not in skip:
             turn = pending.refit(turns.head) if only == REFIT else pending.next_turn(turns.head)
@@ -86,6 +90,13 @@ class _Rotation:
         trials, axes = self._ledger.trials_by_axis(), rotation()
         start = sum(trials.get(axis.name, 0) for axis in axes) % len(axes)
         return [AXES[REFIT], *axes[start:], *axes[:start]]
+
+    def stand_in(self) -> Turn | None:
+        """It goes first, whatever axis was asked for."""
+        if FORGET in self._skip or not tainted(self._store.db):
+            return None
+        turn = stand_in_turn(self._store, self._situation.settings, self._variant)
+        return turn if turn and self._ledger.find(turn.key) is None else None
 
     def untried(self, axis: Axis) -> _Untried:
         if self._obstacle(axis):

@@ -16,6 +16,7 @@ from godel.errors import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
 from godel.formats.rows import UTF_8, Reading
+from godel.masking import Secrets
 from godel.night.day_crew import DayCrew
 from godel.parts.pretrained.language import looks_english
 from godel.parts.pretrained.pipeline import pipeline_of
@@ -31,6 +32,7 @@ from godel.store.tables.examples import Example, training_examples
 from godel.store.tables.imports import State, all_imports
 from godel.store.tables.state import begin_corpus
 from godel.texts import check_text, tidy
+from godel.tools.secrets import secrets_of
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ def create_from(
     check_text(none_label or "", "--none-label")
     with _staging(home) as staging:
         with Store.create(staging) as store:
-            intake, test_intake = _fill(store, reading, sources, test, none_label and tidy(none_label))
+            intake, test_intake = _fill(
+                store, reading, sources, test, secrets_of(home, settings), none_label and tidy(none_label)
+            )
             encoder = named or _encoder_for(training_examples(store.db))
             recipe = day_zero_recipe(encoder, settings.recipe)
             if 2 * sum(row.from_definition for row in reading.rows) > len(reading.rows):
@@ -104,12 +108,17 @@ def _refuse_a_workspace(home: Path) -> None:
 
 
 def _fill(
-    store: Store, reading: Reading, sources: Sequence[Path], test: tuple[Reading, Path] | None, none_label: str | None
+    store: Store,
+    reading: Reading,
+    sources: Sequence[Path],
+    test: tuple[Reading, Path] | None,
+    secrets: Secrets,
+    none_label: str | None,
 ) -> tuple[Intake, Intake | None]:
     with store.writing():
         begin_corpus(store.db, none_label, own_test_file=test is not None)
-        intake = add_rows(store.db, reading, sources)
-        test_intake = add_test_rows(store.db, *test) if test else None
+        intake = add_rows(store.db, reading, sources, secrets)
+        test_intake = add_test_rows(store.db, *test, secrets) if test else None
         settle(store.db, [one.number for one in all_imports(store.db)], State.LEARNED, line=1, revision=0)
     intake.notes += note_if_unused(none_label, {row.label for row in reading.rows + (test[0].rows if test else [])})
     if test_intake and not test_intake.added:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from godel.corpus import lessons, routes
 from godel.corpus.intake import Intake, add_rows
@@ -16,6 +17,12 @@ from godel.store import Store
 from godel.store.tables import traffic
 from godel.store.tables.examples import training_counts
 from godel.store.tables.routes import all_routes
+from godel.texts import check_text
+from godel.tools.secrets import secrets_of
+
+if TYPE_CHECKING:
+    from godel.parts.runner import Progress
+    from godel.service.erasure import Erased
 
 
 class Lesson(Message):
@@ -49,7 +56,7 @@ def add(
 ) -> Intake:
     reading = read_examples(files, columns or Columns(), trust_hints=trust_hints, encoding=encoding)
     with store.writing():
-        return add_rows(store.db, reading, files, sync=sync)
+        return add_rows(store.db, reading, files, secrets_of(store.home), sync=sync)
 
 
 def observe(store: Store, file: Path, text_column: str | None = None, encoding: str = UTF_8) -> Observed:
@@ -57,6 +64,7 @@ def observe(store: Store, file: Path, text_column: str | None = None, encoding: 
     if not texts:
         raise BadInput(f"{file} is empty of requests; give one a line, or a table with a text column")
     most = load_settings(store.home).traffic.most_requests
+    texts = list(map(secrets_of(store.home).mask, texts))
     with store.writing():
         new = traffic.observe(store.db, texts, most)
     store.erase_traces()
@@ -66,7 +74,7 @@ def observe(store: Store, file: Path, text_column: str | None = None, encoding: 
 def teach(store: Store, text: str, label: str | None) -> Lesson:
     with store.writing():
         before = all_routes(store.db)
-        route = lessons.teach(store.db, text, label)
+        route = lessons.teach(store.db, _masked(store, text), label)
         name = _name(store, route)
     if name and route not in before:
         return Lesson(route=name, new_route=True, similar_route=routes.similar_name(store.db, name))
@@ -75,13 +83,7 @@ def teach(store: Store, text: str, label: str | None) -> Lesson:
 
 def pin(store: Store, text: str, label: str | None) -> Lesson:
     with store.writing():
-        return Lesson(route=_name(store, lessons.pin(store.db, text, label)))
-
-
-def forget(store: Store, text: str) -> None:
-    with store.writing():
-        lessons.forget(store.db, text)
-    store.erase_every_trace()
+        return Lesson(route=_name(store, lessons.pin(store.db, _masked(store, text), label)))
 
 
 def list_routes(store: Store) -> list[RouteInfo]:
@@ -103,11 +105,14 @@ def merge_routes(store: Store, name: str, into: str) -> None:
         routes.merge_routes(store.db, name, into)
 
 
-def remove_route(store: Store, name: str) -> int:
+def remove_route(store: Store, name: str, progress: "Progress | None" = None) -> tuple[int, "Erased"]:
+    """How many examples went with it, and what became of all that was fitted on them."""
+    from godel.service import erasure
+
     with store.writing():
         removed = routes.remove_route(store.db, name)
-    store.erase_every_trace()
-    return removed
+        erasure.disown_what_lost_rows(store)
+    return removed, erasure.finish(store, erasure.Erased(), progress)
 
 
 def declare_read_only(store: Store, names: Sequence[str], read_only: bool) -> None:
@@ -118,7 +123,14 @@ def declare_read_only(store: Store, names: Sequence[str], read_only: bool) -> No
 
 def describe_route(store: Store, name: str, description: str) -> None:
     with store.writing():
-        routes.set_description(store.db, routes.existing_route(store.db, name), description)
+        routes.set_description(
+            store.db, routes.existing_route(store.db, name), _masked(store, description, "the description")
+        )
+
+
+def _masked(store: Store, text: str, what: str = "the text") -> str:
+    check_text(text, what)
+    return secrets_of(store.home).mask(text)
 
 
 def _name(store: Store, route: int) -> str | None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from godel.judges.evidence import Evidence
 from godel.judges.goals import is_broken
+from godel.masking import FORGOTTEN
 from godel.message import Message, short
 from godel.runtime.route import NO_ROUTE
 from godel.store import Store
@@ -12,8 +13,6 @@ from godel.store.tables.examples import training_examples
 from godel.store.tables.routes import routes_by_every_id
 from godel.store.tables.state import NONE_LABEL
 from godel.store.tables.texts import text_of
-
-FORGOTTEN = "(forgotten)"
 
 
 class BrokenGoal(Message):
@@ -33,7 +32,8 @@ class Details(Message):
 def public(line: LedgerLine) -> dict[str, Any]:
     """A line as users see it, with variants named as `status` and decisions name them."""
     names = {"variant": short(line.variant), "parent": line.parent and short(line.parent)}
-    return line.model_dump(mode="json", exclude={"key"}) | names | {"inert_core": line.leaves_core_inert}
+    more = {"retired": list(map(short, line.retired)), "inert_core": line.leaves_core_inert}
+    return line.model_dump(mode="json", exclude={"key", "erased"}) | names | more
 
 
 def details(store: Store, line: LedgerLine) -> Details:

@@ -79,7 +79,7 @@ def accept(store: Store, number: int) -> ImportInfo:
 def undo(store: Store, number: int) -> Undone:
     with store.writing():
         changes = imports.undo(store.db, number)
-    store.erase_every_trace()
+    store.erase_traces(thoroughly=True)
     return Undone(number=number, removed=len(changes.went), restored=len(changes.came))
 
 

@@ -24,7 +24,10 @@ from godel.settings import Settings, load_settings
 from godel.store import Store
 from godel.store.leftovers import delete_leftovers
 from godel.store.lines import LedgerLine
+from godel.store.quotes import censor_logs
+from godel.store.tables.erasure import is_swept, tainted
 from godel.store.tables.nights import Night
+from godel.tools.secrets import secrets_of
 from godel.trials import slice_reads
 from godel.trials.pending import dropped_for, find_pending
 
@@ -110,6 +113,8 @@ def night(
         with _one_night_at_a_time(store):
             gate = None if skip_gate else _read_gate(settings)
             missed = gate is not None and not gate.open
+            if not missed and (has_work or not is_swept(store.db)):
+                has_work = _erase_first(store) or has_work
             turns = Turns(stopped=f"the gate is shut: {gate.reason}") if gate and missed else Turns(failures=failed)
             if dashboard or (has_work and not missed):
                 from godel.actors.launch import ray_crew
@@ -129,6 +134,15 @@ def night(
         yield report
 
 
+def _erase_first(store: Store) -> bool:
+    """Returns whether the router in force must be replaced."""
+    from godel.service import erasure
+
+    erasure.mask_what_is_stored(store)
+    erasure.tidy_up(store)
+    return bool(tainted(store.db))
+
+
 def _tell(store: Store, listener: Listener, event: Turn | LedgerLine) -> None:
     """The line that drops a pending trial belongs to no turn, so the crew does not return it."""
     if isinstance(event, LedgerLine) and (dropped := dropped_for(store, event)):
@@ -144,6 +158,13 @@ def _close_the_night(store: Store, started: str, span: Span | None, missed: bool
     )
     if not missed:
         _tidy_cache(store, finished=not turns.stopped)
+        secrets = secrets_of(store.home)
+        turns.failures = {axis: secrets.mask(cause) for axis, cause in turns.failures.items()}
+        censor_logs(store.home, secrets)  # Servers print to the log what they like.
+        if tainted(store.db) or not is_swept(store.db):
+            from godel.service import erasure
+
+            erasure.tidy_up(store)
     if turns.lines:  # It reads the whole ledger, which a night with no work must not wait for.
         delete_leftovers(store)
     night = Night(

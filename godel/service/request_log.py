@@ -10,6 +10,7 @@ from pathlib import Path
 from godel.errors import BadInput
 from godel.store import Store
 from godel.store.tables.traffic import observe
+from godel.tools.secrets import secrets_of
 
 _GATHER_SECONDS = 1.0
 
@@ -41,6 +42,7 @@ class RequestLog:
             if not texts:
                 return
             try:
+                texts = list(map(secrets_of(self._home).mask, texts))
                 with Store(self._home) as store, store.writing():
                     observe(store.db, texts, self._most)
             except (sqlite3.Error, OSError, BadInput) as error:

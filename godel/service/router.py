@@ -12,12 +12,14 @@ from godel.cpus import available_cpus
 from godel.errors import BadInput
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
+from godel.service.loading import load_in_force
 from godel.service.request_log import RequestLog
 from godel.service.view import View
 from godel.settings import find_home, load_settings
 from godel.store import Store
 from godel.store.tables.state import corpus_state, head_and_edits
 from godel.texts import check_text
+from godel.tools.secrets import secrets_of
 
 SMALL_BATCH = 16
 """Up to this many texts, starting threads costs more than it saves."""
@@ -38,7 +40,7 @@ class Router:
         self._home, self._settings, self._loads_on_request = home, load_settings(home), loads_on_request
         self.logs_requests = self._settings.traffic.log_requests if log_requests is None else log_requests
         self._connect()
-        self._answer_from(Model(self._store.in_force(), self._store.artefacts.get))
+        self._answer_from(load_in_force(self._store))
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None, *, log_requests: bool | None = None) -> Self:
@@ -63,8 +65,8 @@ class Router:
         try:
             view, awaited = self._look()
             if awaited:
-                artefacts = self._store.artefacts
-                model = Model(artefacts.variant(awaited), artefacts.get, reuse=view.model)
+                with Store(self._home) as store:
+                    model = load_in_force(store, reuse=view.model)
                 View(model, view.terms).decide([_WARM_UP], False, threads=1)
                 with self._lock:
                     self._answer_from(model)
@@ -96,9 +98,10 @@ class Router:
 
     def teach(self, text: str, route: str | None) -> None:
         """This text gets this answer from now on, and the next refit learns from it. None means no route."""
+        check_text(text)
         # On a connection of its own, so that waiting for another writer holds up no request.
         with Store(self._home) as store, store.writing():
-            lessons.teach(store.db, text, route)
+            lessons.teach(store.db, secrets_of(self._home, self._settings).mask(text), route)
 
     def close(self) -> None:
         if self._log:

@@ -17,6 +17,7 @@ from godel.errors import BadInput, ProgramFailed, first_problem
 from godel.formats.json_file import load_json
 from godel.formats.rows import UTF_8, read_text
 from godel.formats.values import Item, items
+from godel.masking import Secrets
 from godel.message import Message
 from godel.programs.needs import tools_named
 from godel.programs.powers import Powers
@@ -33,6 +34,7 @@ from godel.store.tables.tools import gone_tools, set_gone, skill_routes
 from godel.texts import check_text
 from godel.tools.functions import Function, register
 from godel.tools.plain_json import plain_arguments, plain_json
+from godel.tools.secrets import secrets_of
 from godel.tools.servers import Servers
 from godel.tools.toolbox import Toolbox
 
@@ -73,7 +75,7 @@ class Skills:
 
     def record(self, request: str, calls: Iterable[Call | Mapping[str, Any]], *, success: bool) -> None:
         """Each call has `tool`, `arguments` and `result`. A night compiles successful episodes into skills."""
-        episode = _episode({"request": request, "calls": calls, "success": success})
+        episode = _episode({"request": request, "calls": calls, "success": success}, secrets_of(self._home))
         with Store(self._home) as store, store.writing():
             record_episode(store.db, episode, time=int(time.time()))
 
@@ -156,18 +158,18 @@ def record_file(store: Store, file: Path, encoding: str = UTF_8) -> Recorded:
     ]
     if not found:
         raise BadInput(f"{file} is empty; give one episode a line, with request, calls and success")
-    new = 0
+    new, secrets = 0, secrets_of(store.home)
     with store.writing():
         # Earlier ones would be erased at once, and be new again the next time.
         for place, value in found[-MOST_EPISODES:]:
             try:
-                new += record_episode(store.db, _episode(value, extra="ignore"), unless_known=True)
+                new += record_episode(store.db, _episode(value, secrets, extra="ignore"), unless_known=True)
             except BadInput as error:
                 raise BadInput(f"{place}: {error}") from None
     return Recorded(read=len(found), new=new)
 
 
-def _episode(given: object, extra: Literal["forbid", "ignore"] = "forbid") -> Episode:
+def _episode(given: object, secrets: Secrets, extra: Literal["forbid", "ignore"] = "forbid") -> Episode:
     """Results become what a skill would get from the tool itself."""
     fields: Any = plain_json(given, "an episode", nan_as_null=True)
     if not isinstance(fields, dict):
@@ -181,7 +183,8 @@ def _episode(given: object, extra: Literal["forbid", "ignore"] = "forbid") -> Ep
         missing = [name for name in Call.model_fields if name not in call]
         if missing and (others := [name for name in call if name not in Call.model_fields]):
             raise BadInput(f"calls.{at} has {others[0][:80]!r} but no {missing[0]!r}; rename it, or add {missing[0]!r}")
-    return episode
+    check_text(episode.request)
+    return episode.but(request=secrets.mask(episode.request), calls=episode.masked_calls(secrets))
 
 
 def _adopted(store: Store, kind: ProgramKind, name: str) -> Program:

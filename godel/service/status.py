@@ -14,6 +14,7 @@ from godel.settings import load_settings
 from godel.store import Store
 from godel.store.lines import Summary
 from godel.store.tables.episodes import count_episodes
+from godel.store.tables.erasure import tainted
 from godel.store.tables.examples import count_examples, test_families, training_counts
 from godel.store.tables.nights import Night, recent_nights
 from godel.store.tables.routes import all_routes
@@ -71,6 +72,10 @@ def status(store: Store) -> Status:
         trained, tested = sum(training_counts(store.db).values()), len(test_families(store.db))
         day_zero = store.artefacts.variant(store.ledger.line(1).variant).recipe
         edited = day_zero != as_set(day_zero, settings.recipe)
+        notes = {
+            "[recipe] in godel.toml was edited, but only `godel init` reads it": edited,
+            "something that was fitted on an erased text is still kept; the next night replaces it": tainted(store.db),
+        }
         programs = [info for info in list_programs(store) if info.state in ("adopted", "inert") or info.approve]
         audits = labelled_audits(store.db)
         return Status(
@@ -96,7 +101,7 @@ def status(store: Store) -> Status:
             test=slice_reads.stored_figure(store),
             axes=plan(store, settings).axes,
             nights=recent_nights(store.db, _NIGHTS_SHOWN),
-            notes=["[recipe] in godel.toml was edited, but only `godel init` reads it"] if edited else [],
+            notes=[note for note, applies in notes.items() if applies],
         )
 
 

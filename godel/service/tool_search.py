@@ -14,6 +14,7 @@ from godel.cpus import available_cpus
 from godel.runtime.model import Model
 from godel.runtime.shortlist import Offer, shortlist
 from godel.sandbox.cues import negated
+from godel.service.loading import load_in_force
 from godel.settings import load_settings
 from godel.store import Store
 from godel.texts import text_key, tidy
@@ -83,10 +84,10 @@ class ToolSearch:
         variant, old = store.in_force(), self._model
         if old and old.variant == variant:
             return old
-        self._model = Model(variant, store.artefacts.get, reuse=old)
+        self._model = load_in_force(store, reuse=old)
         if old:
             old.close()
-            if old.variant.encoders != variant.encoders:
+            if old.variant.encoders != self._model.variant.encoders:
                 self._vectors = {}
         return self._model
 

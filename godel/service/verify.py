@@ -12,6 +12,8 @@ from godel.runtime.format_1 import BUDGET_AXES
 from godel.store import Store
 from godel.store.database import damage_in
 from godel.store.lines import LedgerLine
+from godel.store.retired import Retired
+from godel.store.tables.erasure import erasures
 from godel.trials.budget import Budget
 from godel.trials.pending import find_pending
 
@@ -32,18 +34,23 @@ def verify(store: Store) -> Verification:
         # Past a break, a line may not even parse.
         lines = [] if problems else store.ledger.lines()
         head, pending = (store.ledger.head(), find_pending(store)) if lines else (None, None)
+        erased = erasures(store.db) if lines else 0
     problems += _history_problems(lines, head)
-    checked: set[str] = set()
+    checked, retired = set[str](), Retired(lines)
+    if head in retired.variants:
+        problems.append(f"the head is {short(head or '')}, which is retired")
     for line in lines:
         try:
             problems += _verdict_problems(store, line)
         except BadInput as damage:
             problems.append(f"line {line.number}: {damage}")
         if line.moves_head:
-            problems += _artefact_problems(store, line, line.variant, checked)
-    if pending and (damaged := list(_artefact_problems(store, pending.line, pending.variant, checked))):
+            problems += _artefact_problems(store, line, line.variant, checked, retired)
+    if pending and (damaged := list(_artefact_problems(store, pending.line, pending.variant, checked, Retired([])))):
         latest = find_pending(store)  # A night may have dropped it meanwhile, and its files with it.
         problems += damaged if latest and latest.variant == pending.variant else []
+    if problems and lines and erasures(store.db) != erased:  # Files were erased while they were being checked.
+        return verify(store)
     return Verification(
         ok=not problems,
         lines=len(lines),
@@ -62,7 +69,9 @@ def _database_problems(store: Store) -> Iterator[str]:
         yield f"the database is damaged ({error}); restore it from a backup"
 
 
-def _artefact_problems(store: Store, line: LedgerLine, variant: str, checked: set[str]) -> Iterator[str]:
+def _artefact_problems(
+    store: Store, line: LedgerLine, variant: str, checked: set[str], retired: Retired
+) -> Iterator[str]:
     """Each artefact is read, and named, once."""
     unread = [variant]
     while unread:
@@ -71,7 +80,7 @@ def _artefact_problems(store: Store, line: LedgerLine, variant: str, checked: se
         checked.add(digest)
         try:
             store.artefacts.get(digest)
-            unread += sorted(store.artefacts.variant(digest).artefacts()) if digest == variant else []
+            unread += sorted(retired.kept_of(store.artefacts.variant(digest))) if digest == variant else []
         except BadInput as damage:
             yield f"line {line.number}: {damage}"
 

@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import stat
 import tarfile
-import tempfile
 import time
 from contextlib import closing, suppress
 from fnmatch import fnmatchcase
@@ -18,11 +17,13 @@ from godel.settings import SETTINGS_FILE
 from godel.store.artefacts import make_durable
 from godel.store.database import connect, file_stamp, snapshot
 from godel.store.leftovers import needed_artefacts
+from godel.store.quotes import LOGS
+from godel.store.scratch import BACKUP, backup_scratch
 from godel.store.store import ARTEFACTS, CACHE, DATABASE, Store
 
 _APPLICATIONS = "applications.db"
 # A restored workspace makes its own token, so that a backup opens no running server.
-_LEFT_OUT = (CACHE, "token", "night.lock", "night.log", "night.log.1", "night.failures", ".init-*")
+_LEFT_OUT = (CACHE, "token", "night.lock", *LOGS, ".init-*", f"{BACKUP}*")
 _SIDE_FILES = ("wal", "shm", "journal")
 _SQLITE_HEADER = b"SQLite format 3\0"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -39,14 +40,21 @@ def write_backup(home: Path, file: Path) -> str:
         if os.path.lexists(file):
             raise FileExistsError
         # Beside the file, so that no text is written to a third disk.
-        with tempfile.TemporaryDirectory(prefix=".partial-backup-", dir=file.parent) as scratch:
-            _publish(_pack_until_whole(home, Path(scratch), folder, file.suffix in (".gz", ".tgz")), file)
+        with backup_scratch(home, file.parent) as scratch:
+            _publish(_pack_until_whole(home, scratch, folder, file.suffix in (".gz", ".tgz")), file)
     except FileExistsError:
         raise BadInput(f"{file} exists already; name a new file") from None
     except (OSError, sqlite3.OperationalError) as error:
         cause = getattr(error, "strerror", None) or error
         raise BadInput(f"{file} cannot be written: {cause}; name a file in a folder with room for it") from error
     return folder
+
+
+def own_files(home: Path) -> list[Path]:
+    """The settings, and whatever else the user keeps in the workspace."""
+    ours = (DATABASE, ARTEFACTS, _APPLICATIONS, *_LEFT_OUT)
+    theirs = [path for path in _contents(home) if not any(fnmatchcase(path.name, name) for name in ours)]
+    return [file for path in theirs for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
 
 
 def _pack_until_whole(home: Path, scratch: Path, folder: str, compress: bool) -> Path:

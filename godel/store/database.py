@@ -1,6 +1,5 @@
 """SQLite connections and transactions."""
 
-import logging
 import os
 import sqlite3
 import threading
@@ -130,22 +129,16 @@ def scrub(db: sqlite3.Connection) -> None:
     # It locks writers out itself. It reports being busy in a row, and does not wait for another checkpoint.
     while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         if time.monotonic() > give_up:
-            _warn_of_traces("another program keeps reading the database")
-            return
+            raise sqlite3.OperationalError("another program keeps reading the database")
         time.sleep(0.05)
 
 
 def rewrite(db: sqlite3.Connection) -> None:
     """`secure_delete` zeroes a row where it lies, but not the copies that it left when pages were rebalanced."""
     try:
-        db.execute("VACUUM")
-    except sqlite3.DatabaseError as error:  # It needs room for a second copy.
-        _warn_of_traces(str(error))
-    scrub(db)
-
-
-def _warn_of_traces(cause: str) -> None:
-    logging.getLogger("godel").warning("deleted texts may stay on disk until the next `godel forget`: %s", cause)
+        db.execute("VACUUM")  # It needs room for a second copy.
+    finally:
+        scrub(db)
 
 
 def damage_in(db: sqlite3.Connection) -> list[str]:

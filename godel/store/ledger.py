@@ -1,7 +1,7 @@
 """The append-only, hash-chained record of trials, and the head that names the variant in force."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pydantic import ValidationError
 
@@ -38,6 +38,20 @@ class Ledger:
         head = line.variant if line.moves_head else head
         self._db.execute("UPDATE head SET variant = ?, lines = ?, tip = ?", (head, line.number, tip))
         return line
+
+    def redact(self, lines: Iterable[LedgerLine]) -> None:
+        """The one edit of the ledger: these take the place of their numbers' lines, and the chain is linked anew."""
+        for problem in self.breaks():  # A new chain would hide it.
+            raise BadInput(f"the ledger is damaged ({problem}); restore it from a backup")
+        db, tip = self._db, ""
+        changed = {line.number: line.but(redacted=True).encoded().decode() for line in lines}
+        (guard,) = db.execute("SELECT sql FROM sqlite_master WHERE name = 'ledger_is_never_edited'").fetchone()
+        db.execute("DROP TRIGGER ledger_is_never_edited")
+        for number, text in db.execute("SELECT number, line FROM ledger ORDER BY number").fetchall():
+            tip = _link(tip, (text := changed.get(number, text)).encode())
+            db.execute("UPDATE ledger SET line = ?1, hash = ?2 WHERE number = ?3 AND hash != ?2", (text, tip, number))
+        db.execute(guard)
+        db.execute("UPDATE head SET tip = ?", (tip,))
 
     def lines(self, last: int | None = None) -> list[LedgerLine]:
         return self._select("ORDER BY number DESC LIMIT ?", -1 if last is None else last)[::-1]

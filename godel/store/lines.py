@@ -6,7 +6,10 @@ from godel.message import Message
 from godel.runtime.recipe import Recipe
 from godel.settings import Cost
 
-Outcome = Literal["adopted", "refused", "pending", "rolled_back", "removed"]
+Outcome = Literal["adopted", "refused", "pending", "rolled_back", "removed", "retired"]
+
+FORGET = "forget"
+"""The axis of a line that retires variants, or that adopts a stand-in for one."""
 
 
 class Verdict(Message):
@@ -67,6 +70,11 @@ class LedgerLine(Message):
     """The adoptions that a rollback or a removal took back."""
     shape: str | None = None
     """Of the episodes of a removed skill. Nights compile no more of that kind."""
+    retired: tuple[str, ...] = ()
+    erased: tuple[str, ...] = ()
+    """Variants that held something of an erased text, and those of their artefacts that they no longer have."""
+    redacted: bool = False
+    """Whether a quote, or a digest that could confirm one, was taken out of its reasons and evidence."""
 
     @property
     def subject(self) -> str:

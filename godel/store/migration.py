@@ -8,9 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from godel.errors import BadInput
+from godel.masking import DETECTED
 from godel.store.artefacts import Artefacts
 from godel.store.database import transaction
 from godel.store.ledger import Ledger
+from godel.store.quotes import mask_rows
 
 FORMAT_VERSION = 2
 
@@ -30,6 +32,8 @@ def migrate(db: sqlite3.Connection, artefacts: Artefacts) -> None:
             for statement in _statements(Path(__file__).with_name("schema") / f"{version}.sql"):
                 db.execute(statement)
             db.execute(f"PRAGMA user_version = {version}")
+        if found == 1:
+            mask_rows(db, DETECTED)
 
 
 def _statements(file: Path) -> Iterator[str]:

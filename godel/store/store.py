@@ -1,7 +1,8 @@
 """One open workspace."""
 
+import logging
 import sqlite3
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,7 @@ from godel.store.cache import Cache
 from godel.store.database import connect, copy_in_memory, file_stamp, rewrite, scrub, snapshot, transaction
 from godel.store.ledger import Ledger
 from godel.store.migration import FORMAT_VERSION, format_of, migrate
+from godel.store.tables.texts import text_ids
 
 DATABASE, ARTEFACTS, CACHE = "godel.db", "artefacts", "cache.db"
 _CANNOT_WRITE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
@@ -46,6 +48,9 @@ class Store:
             self._snapshot_of = self._snapshot_of or file_stamp(self.home / DATABASE)
             with closing(self.db) as on_disk:
                 self.db = copy_in_memory(on_disk, lambda copy: migrate(copy, self.artefacts))
+        else:
+            with suppress(sqlite3.OperationalError):  # For the secrets that it masked. The next night tries again.
+                rewrite(self.db)
         return format_of(self.db)
 
     def _connect(self, path: Path) -> sqlite3.Connection:
@@ -94,17 +99,19 @@ class Store:
     def reading(self) -> AbstractContextManager[None]:
         return transaction(self.db, write=False)
 
-    def erase_traces(self) -> None:
-        """Drop deleted texts from the write-ahead log, and their vectors, even if those were just being encoded."""
-        self.cache.keep_texts([text for (text,) in self.db.execute("SELECT id FROM texts")])
-        scrub(self.db)
+    def erase_traces(self, *, thoroughly: bool = False) -> None:
+        """Drop deleted texts from the write-ahead logs, and their vectors, even if those were just being encoded.
 
-    def erase_every_trace(self) -> None:
-        """Also rewrites both databases, which leaves no stale copy of a deleted row in any page."""
-        self.erase_traces()
-        rewrite(self.db)
-        with closing(connect(self.home / CACHE)) as cache:
-            rewrite(cache)
+        It follows a change that stands whatever happens here, so it only warns.
+        """
+        try:
+            self.cache.keep_texts(text_ids(self.db))
+            (self.cache.rewrite if thoroughly else self.cache.scrub)()
+            (rewrite if thoroughly else scrub)(self.db)
+        except (OSError, sqlite3.OperationalError) as error:
+            logging.getLogger("godel").warning(
+                "deleted texts may stay on disk until the next `godel forget`: %s", error
+            )
 
     def close(self) -> None:
         if "cache" in vars(self):

@@ -1,6 +1,6 @@
 """The only code that writes verdicts or moves the head."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from godel.clock import now
@@ -12,8 +12,10 @@ from godel.message import short
 from godel.runtime.recipe import Recipe
 from godel.store import Store
 from godel.store.leftovers import delete_leftovers
-from godel.store.lines import LedgerLine, Outcome, Verdict
+from godel.store.lines import FORGET, LedgerLine, Outcome, Verdict
+from godel.store.retired import Retired, fitted_of
 from godel.store.tables.drafts import keep_draft
+from godel.store.tables.erasure import erasures, note_erasure, set_tainted, tainted
 from godel.store.tables.imports import State
 from godel.store.tables.pending import clear_pending, set_pending
 from godel.store.tables.state import corpus_state
@@ -29,7 +31,8 @@ class Adopter:
     def conclude(self, trial: Trial, verdicts: Sequence[Verdict]) -> LedgerLine | None:
         """Record the verdicts, and adopt if all agree. Calling it twice for a trial records it once.
 
-        Returns None, and records nothing, if the head or an import on trial has changed since the turn began.
+        Returns None, and records nothing, if the head or an import on trial has changed since the turn began, or
+        something was erased.
         A pending candidate that was only refitted is kept, with no line.
         """
         turn = trial.turn
@@ -41,7 +44,7 @@ class Adopter:
             if recorded := self._ledger.find(turn.key):
                 return recorded
             pending = find_pending(self._store)
-            if self._ledger.head() != turn.parent or turn.pending not in (None, pending and pending.line.number):
+            if self._is_outdated(trial) or turn.pending not in (None, pending and pending.line.number):
                 return None
             if not imports.are_waiting(self._store.db, turn.proposal.imports):
                 return None
@@ -84,6 +87,8 @@ class Adopter:
                 )
             if trial.program:
                 keep_draft(self._store.db, line.number, trial.program)
+            if turn.axis == FORGET and agreed:
+                self._retire(retrained=not turn.keeps_adapters)
             return line
 
     def make_pending(self, trial: Trial) -> LedgerLine | None:
@@ -93,7 +98,7 @@ class Adopter:
             key = f"pending {trial.turn.key}"
             if recorded := self._ledger.find(key):
                 return recorded
-            if refusal is None or self._ledger.head() != refusal.parent:
+            if refusal is None or self._is_outdated(trial) or refusal.parent in tainted(self._store.db):
                 return None
             level = Budget.of(self._ledger, self._store.in_force().body).reserve_level()
             if pending and not pending.gives_way_to(promise(trial), level):
@@ -104,40 +109,75 @@ class Adopter:
             set_pending(self._store.db, line.number, line.variant, line.parent, promise(trial))
             return line
 
-    def rollback(self, number: int | None = None) -> LedgerLine:
-        """Restore the variant that was in force after ledger line `number`, or else the head's parent."""
-        with self._moving_on():
-            head = self._ledger.head()
-            lineage = self._ledger.lineage(head)
-            if number is None:
-                target = lineage[0].parent
-            else:
-                line = self._ledger.line(number)
-                target = line.variant if line.moves_head else line.parent
-            if target is None:
-                raise BadInput("the day-0 router is in force, so there is nothing to roll back")
-            if target == head:
-                raise BadInput(
-                    f"{short(target)}, in force after line {number}, still is; "
-                    "name an earlier line, or none to undo the last adoption"
-                )
-            for digest in self._store.artefacts.variant(target).artefacts():
-                self._store.artefacts.get(digest)  # Refuses to restore a damaged variant.
-            self._drop_pending("the router was rolled back")
-            kept = self._ledger.lineage(target)
-            return self._append(
-                LedgerLine(
-                    time=now(),
-                    axis="rollback",
-                    proposal=f"back to line {kept[0].number}",
-                    outcome="rolled_back",
-                    parent=head,
-                    variant=target,
-                    recipe=kept[0].recipe,
-                    summary=kept[0].summary,
-                    undone=tuple(sorted({line.number for line in lineage} - {line.number for line in kept})),
-                )
+    def rollback_target(self, number: int | None) -> str:
+        """The variant that was in force after ledger line `number`, or else before the last change."""
+        lineage = self._ledger.lineage(self._ledger.head())
+        # A stand-in is no change: it counts as the variant that it stands in for.
+        same = lineage[: next(at for at, line in enumerate(lineage, 1) if line.axis != FORGET)]
+        if number is None:
+            target = same[-1].parent
+        else:
+            line = self._ledger.line(number)
+            target = line.variant if line.moves_head else line.parent
+        if target is None:
+            raise BadInput("the day-0 router is in force, so there is nothing to roll back")
+        if any(line.variant == target for line in same):
+            raise BadInput(
+                f"{short(target)}, in force after line {number}, still is; "
+                "name an earlier line, or none to undo the last adoption"
             )
+        return target
+
+    def rollback(
+        self, number: int | None = None, stand_in: tuple[Trial, Sequence[Verdict]] | None = None
+    ) -> LedgerLine:
+        """Restore an earlier variant. A retired one needs a judged `stand_in`, which is adopted in the same step."""
+        with self._moving_on():
+            head, target = self._ledger.head(), self.rollback_target(number)
+            if not stand_in:
+                if target in Retired(self._ledger.lines()).variants:
+                    raise BadInput(f"{short(target)} was retired meanwhile; run the command again")
+                for digest in self._store.artefacts.variant(target).artefacts():
+                    self._store.artefacts.get(digest)  # Refuses to restore a damaged variant.
+            self._drop_pending("the router was rolled back")
+            lineage, kept = self._ledger.lineage(head), self._ledger.lineage(target)
+            line = LedgerLine(
+                time=now(),
+                axis="rollback",
+                proposal=f"back to line {kept[0].number}",
+                outcome="rolled_back",
+                parent=head,
+                variant=target,
+                recipe=kept[0].recipe,
+                summary=kept[0].summary,
+                undone=tuple(sorted({line.number for line in lineage} - {line.number for line in kept})),
+            )
+            if not stand_in:
+                return self._append(line)
+            trial, verdicts = stand_in
+            self._keep(trial)
+            match_skill_routes(self._store, trial.variant.digest)
+            line = self._ledger.append(line)
+            trial = trial.but(turn=trial.turn.but(key=f"{FORGET} after {line.number}"))
+            if (adopted := self.conclude(trial, verdicts)) is None or not adopted.moves_head:
+                causes = [verdict.reason for verdict in verdicts if not verdict.passed] or ["the workspace changed"]
+                raise BadInput(f"{short(target)} is retired, and could not be fitted again: {causes[0]}")
+            return line
+
+    def disown(self, digests: Collection[str]) -> None:
+        """Inside the transaction that erased a text: no trial that began before is concluded."""
+        db = self._store.db
+        note_erasure(db)
+        set_tainted(db, found := tainted(db).union(digests))
+        if (pending := find_pending(self._store)) and self._store.artefacts.variant(
+            pending.variant
+        ).artefacts() & found:
+            self._drop_pending("its candidate was fitted on a text that was erased")
+
+    def retire(self) -> None:
+        """Every tainted variant but the one in force."""
+        with self._moving_on():
+            self._retire(retrained=False)
 
     def remove(self, trial: Trial, shape: str | None = None) -> LedgerLine | None:
         """Put in force the router without a program. Like a rollback, it is the user's to ask for, and has no panel.
@@ -146,7 +186,7 @@ class Adopter:
         """
         turn = trial.turn
         with self._moving_on():
-            if self._ledger.head() != turn.parent:
+            if self._is_outdated(trial):
                 return None
             self._keep(trial)
             if trial.variant.recipe != self._recipe_in_force():
@@ -169,11 +209,39 @@ class Adopter:
                 )
             )
 
+    def _is_outdated(self, trial: Trial) -> bool:
+        return self._ledger.head() != trial.turn.parent or trial.erasures not in (None, erasures(self._store.db))
+
     def _append(self, line: LedgerLine) -> LedgerLine:
-        """A skill's route comes and goes with the skill."""
+        """A skill's route comes and goes with the skill. A variant is as tainted as the one that it was built on."""
         if line.moves_head and line.parent:
             match_skill_routes(self._store, line.variant)
+            if line.axis not in (FORGET, "rollback") and line.parent in (found := tainted(self._store.db)):
+                set_tainted(self._store.db, {*found, line.variant})
         return self._ledger.append(line)
+
+    def _retire(self, *, retrained: bool) -> None:
+        store, lines = self._store, self._ledger.lines()
+        found, head, retired = tainted(store.db), store.in_force(), Retired(lines)
+        variants = map(store.artefacts.variant, dict.fromkeys(line.variant for line in lines if line.moves_head))
+        leaving = [one for one in variants if one.digest != head.digest and retired.kept_of(one) & found]
+        erased = {digest for one in leaving for digest in fitted_of(one) | (one.artefacts() & found - {one.digest})}
+        # Adapters that were trained again are clean, even those of the fold that came out the same.
+        set_tainted(store.db, () if retrained else found & head.artefacts())
+        if count := len(leaving):
+            note_erasure(store.db)
+            self._ledger.append(
+                LedgerLine(
+                    time=now(),
+                    axis=FORGET,
+                    proposal=f"{count:,} variant{'s' * (count > 1)} that held something of what was erased",
+                    outcome="retired",
+                    parent=head.digest,
+                    variant=head.digest,
+                    retired=tuple(one.digest for one in leaving),
+                    erased=tuple(sorted(erased - retired.erased)),
+                )
+            )
 
     def _state_after(self, line: LedgerLine) -> State:
         """An import is left out only where the evidence is against it alone. Otherwise it gets another try."""
@@ -202,10 +270,11 @@ class Adopter:
 
     @contextmanager
     def _moving_on(self) -> Iterator[None]:
-        """A transaction, after which the files of a pending candidate that is no longer needed are deleted."""
+        """A transaction, after which the files of retired variants, and of a dropped candidate, are deleted."""
         with self._store.writing():
-            before = find_pending(self._store)
+            before, erased = find_pending(self._store), erasures(self._store.db)
             yield
             after = find_pending(self._store)
-        if before and (after is None or after.variant != before.variant):
+        dropped = before and (after is None or after.variant != before.variant)
+        if (dropped or erased != erasures(self._store.db)) and not self._store.db.in_transaction:
             delete_leftovers(self._store)

@@ -11,7 +11,7 @@ from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.imports import all_imports
 from godel.store.tables.questions import reviewed_examples
 
-_MANY_WITHDRAWN = 5
+MANY_WITHDRAWN = 5
 
 
 class Edits:
@@ -48,8 +48,8 @@ class Edits:
 
         # A router that learned from what the user took back is no standard. No import may slip in on that.
         withdrawn = [] if in_doubt else [route for _, route in known - self._claimed]
-        self.lost_routes = len(withdrawn) >= _MANY_WITHDRAWN
-        self.lost_rows = sum(route >= 0 for route in withdrawn) >= _MANY_WITHDRAWN or (
+        self.lost_routes = len(withdrawn) >= MANY_WITHDRAWN
+        self.lost_rows = sum(route >= 0 for route in withdrawn) >= MANY_WITHDRAWN or (
             not in_doubt and any(accepted[number].sync for number in meant)
         )
 

@@ -9,7 +9,9 @@ from godel.sandbox.program import Program
 from godel.settings import Settings
 from godel.store import Store
 from godel.store.tables.episodes import episode_shape, find_episode
+from godel.tools.secrets import secrets_of
 from godel.tools.toolbox import Toolbox
+from godel.trials.redaction import censored
 from godel.trials.trial import Trial
 
 
@@ -17,7 +19,7 @@ def propose_program(store: Store, settings: Settings, turn: Turn) -> Trial:
     assert turn.parent is not None
     parent, program = store.artefacts.variant(turn.parent), turn.proposal.program or _compiled(store, turn.proposal)
     with Toolbox(store, settings.tools) as tools:
-        evidence = rehearse(store.db, program, tools)
+        evidence = censored(rehearse(store.db, program, tools), secrets_of(store.home, settings).mask)
     made_from = [find_episode(store.db, id).calls for id in program.episodes]
     installed = Installed(
         kind=program.kind,

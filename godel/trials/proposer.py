@@ -23,6 +23,8 @@ from godel.runtime.vocabulary import is_multilingual
 from godel.runtime.windows import load_tokenizer
 from godel.settings import Cost, Settings
 from godel.store import Store
+from godel.store.lines import FORGET
+from godel.store.tables.erasure import erasures
 from godel.store.tables.examples import Example, training_examples
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
@@ -33,14 +35,17 @@ from godel.trials.goals import replay_goals
 from godel.trials.pending import find_pending
 from godel.trials.program_trial import propose_program
 from godel.trials.refit import Refit
+from godel.trials.stand_in import StandIn
 from godel.trials.strangers import none_rows, written_strangers
 from godel.trials.trial import Trial
 
 
 def propose(store: Store, settings: Settings, turn: Turn, runner: Runner) -> Trial:
+    erased = erasures(store.db)
     if not turn.fits:
-        return propose_program(store, settings, turn)
-    return _Proposer(Workbench(store, runner), settings, turn).trial()
+        return propose_program(store, settings, turn).but(erasures=erased)
+    store.cache.begin_fit()
+    return _Proposer(Workbench(store, runner), settings, turn).trial().but(erasures=erased)
 
 
 class _Proposer:
@@ -48,11 +53,14 @@ class _Proposer:
         self._bench, self._settings, self._turn, store = bench, settings, turn, bench.store
         self._recipe, self._parts = turn.proposal.recipe, parts_of(turn.proposal.recipe)
         self._parent = store.artefacts.variant(turn.parent) if turn.parent else None
-        self._before = Model(self._parent, bench.read) if self._parent else None
+        self._stand_in = StandIn(store, turn, self._parent) if self._parent and turn.axis == FORGET else None
+        self._before = Model(self._parent, bench.read) if self._parent and not self._stand_in else None
         self._is_refit = turn.axis == REFIT or turn.proposal.requests is not None
         pending = find_pending(store) if turn.pending else None
         self._bets = pending.bets if pending else None
         self._base = store.artefacts.variant(pending.variant) if pending else self._parent
+        if self._stand_in:
+            self._base = self._stand_in.base()
 
     def trial(self) -> Trial:
         bench, parent, turn, db = self._bench, self._parent, self._turn, self._bench.store.db
@@ -64,7 +72,8 @@ class _Proposer:
             if self._before and self._is_refit:
                 refit = Refit(bench, terms, self._before, turn.proposal.imports)
             elif parent:  # Other axes take what the router in force was fitted on.
-                revision, hints = parent.corpus_revision, json.loads(bench.read(parent.hints))
+                revision = parent.corpus_revision
+                hints = self._stand_in.hints() if self._stand_in else json.loads(bench.read(parent.hints))
                 examples = training_examples(db, Decisions.decode(bench.read(parent.decisions)).example.tolist())
             else:
                 examples = training_examples(db)
@@ -98,6 +107,8 @@ class _Proposer:
             body=body_for({e.family for e in examples if e.scored}, parent.body if parent else None, tested_axes()),
             search=body_for({e.family for e in examples}, parent.search if parent else None),
         )
+        if self._stand_in:
+            variant = self._stand_in.finished(variant, fitted.decisions)
         bench.draft(variant.encoded())
         after = Model(variant, bench.read, reuse=self._before)
         evidence, program = (

@@ -15,5 +15,7 @@ class Trial(Message):
     """Those of the variant that the store lacks. They reach the disk only if it is adopted."""
     evidence: Evidence
     summary: Summary | None
+    erasures: int | None = None
+    """How often something had been erased when its rows were read."""
     program: Program | None = None
     """The skill, core or application on trial. It is kept as a draft, whatever the verdicts."""

@@ -6,7 +6,7 @@ import pytest
 from godel import Router
 from godel.axes import AXES
 from godel.demo.corpus import requests
-from godel.service import edit
+from godel.service import edit, erasure
 from godel.store import Store
 from godel.store.tables import traffic
 from tests.helpers import UNRELATED, crew_for, one_turn
@@ -39,7 +39,7 @@ def test_the_pool_holds_each_family_once_and_none_that_has_a_label(store):
     assert observe(store, ["wait 5 minutes", "Wait 5 minutes", "wait 6 minutes", "Play some jazz!", "new"]) == 4
     assert texts(store) == ["wait 5 minutes", "new"]
     edit.teach(store, "new", "music")
-    edit.forget(store, "wait 5 minutes")
+    erasure.forget(store, "wait 5 minutes")
     assert texts(store) == ["wait 6 minutes"]
 
 

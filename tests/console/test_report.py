@@ -11,7 +11,7 @@ from godel.console import report_page, write_report
 from godel.demo.corpus import Request, requests, write
 from godel.message import short
 from godel.night.log import record_night
-from godel.service import edit, history
+from godel.service import edit, erasure, history
 from godel.service.nights import refit_now
 from godel.service.report import report
 from godel.service.review import Review
@@ -101,7 +101,7 @@ def test_a_forgotten_text_and_damaged_evidence_leave_the_rest_standing(morning):
     before = report(morning)
     gone = {before.entries[0].fixed.first[0], before.confusions[0].example}
     for text in gone:
-        edit.forget(morning, text)
+        erasure.forget(morning, text)
     (morning.home / "artefacts" / morning.ledger.line(3).evidence).write_bytes(b"damaged")
     after = report(morning)
     assert not any(json.dumps(text) in json.dumps(after.model_dump(mode="json")) for text in gone)

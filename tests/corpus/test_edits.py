@@ -14,7 +14,7 @@ from godel.corpus.labels import find_route
 from godel.formats import read_examples
 from godel.formats.columns import Columns
 from godel.runtime.route import Route
-from godel.service import edit, export
+from godel.service import edit, erasure, export
 from godel.service.create import create
 from godel.store import Store
 from godel.store.tables import examples
@@ -101,7 +101,7 @@ def test_a_forgotten_text_is_in_no_file_of_the_workspace(store):
     encoder = store.in_force().encoders[0].digest
     assert files_that_hold_it()
     assert store.cache.get(encoder, [text_id])
-    edit.forget(store, "Email the code ZQ8841 to my bank")
+    erasure.forget(store, "Email the code ZQ8841 to my bank")
     assert not files_that_hold_it()
     assert not store.cache.get(encoder, [text_id])
 
@@ -225,5 +225,5 @@ def test_a_row_in_a_family_of_the_test_file_is_reported_and_not_added(empty, tmp
 
 def test_forget_works_though_the_cache_is_damaged(store):
     (store.home / "cache.db").write_bytes(b"not a database" * 100)
-    edit.forget(store, "play some jazz")
+    erasure.forget(store, "play some jazz")
     assert one_turn(store, "refit").outcome == "adopted"

@@ -17,7 +17,7 @@ from godel.corpus.labels import find_route
 from godel.corpus.standing import derive_examples, derive_routes
 from godel.formats import read_examples
 from godel.formats.columns import Columns
-from godel.service import edit, imports
+from godel.service import edit, erasure, imports
 from godel.service.export import as_json_lines
 from godel.store import Store
 from godel.store.tables import examples
@@ -153,7 +153,7 @@ class Twins:
         """It holds even if only an undone import had the text."""
         for store in self.both:
             store_text(store.db, text)
-            edit.forget(store, text)
+            erasure.forget(store, text)
         self.forgotten.add(text.lower())
 
     def rename(self, at, name):
@@ -279,7 +279,7 @@ def test_test_rows_and_agents_calls_go_with_their_route(one, way):
 
 
 def test_no_file_revives_a_forgotten_text_but_a_lesson_does(one):
-    edit.forget(one, "RED")
+    erasure.forget(one, "RED")
     assert ["forgotten" in reason for _, reason in add(one, "a.json").left_out] == [True]
     imports.undo(one, 2)
     assert labels(one) == ["blue paint", "soap wash"]
@@ -309,7 +309,7 @@ def test_a_route_that_a_sync_drops_serves_until_the_sync_is_learned(one):
 
 
 def test_sync_drops_a_route_that_had_no_examples_left(one):
-    edit.forget(one, "soap")
+    erasure.forget(one, "soap")
     add(one, "a.json", "red paint", "blue paint", sync=True)
     assert names(one) == ["paint"]
 

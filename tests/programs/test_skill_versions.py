@@ -3,7 +3,7 @@
 import pytest
 
 from godel import BadInput
-from godel.service import edit, submissions
+from godel.service import edit, erasure, submissions
 from godel.service.status import status
 from godel.service.verify import verify
 from godel.trials.adopter import Adopter
@@ -71,7 +71,7 @@ def test_a_newer_version_waits_for_its_own_grant_and_is_compiled_again_if_an_epi
     record_additions(skills, "paper", "cork", "tins")
     one_turn(store, "skill")
     assert listed() == [(3, "adopted", None), (4, "refused", "godel approve 4 --allow add_to_note")]
-    edit.forget(store, "note down tins")
+    erasure.forget(store, "note down tins")
     assert listed() == [(3, "adopted", None)]
     record_additions(skills, "card")
     assert submissions.approve(store, str(one_turn(store, "skill").number), ["add_to_note"]).outcome == "adopted"
@@ -93,7 +93,7 @@ def test_a_removed_skill_stays_away_until_the_removal_is_rolled_back(skills, sto
     assert {info.name: info.state for info in submissions.list_programs(store)}[NAME] == "removed"
     with pytest.raises(BadInput, match="removed already"):
         submissions.remove(store, NAME, "skill")
-    edit.forget(store, "open the bins note")
+    erasure.forget(store, "open the bins note")
     record_readings(skills, "car", "roof", "dog", "loft")
     assert all_turns(store, "skill") == [] and verify(store).ok
 

@@ -6,7 +6,7 @@ import pytest
 
 from godel import BadInput, ProgramFailed, Skills
 from godel.demo.episodes import record_episodes
-from godel.service import edit, submissions
+from godel.service import edit, erasure, submissions
 from godel.service.status import status
 from godel.service.verify import verify
 from godel.trials.adopter import Adopter
@@ -190,7 +190,7 @@ def test_a_registered_function_is_read_only_only_if_declared_and_declaring_reope
 def test_forgetting_a_request_erases_its_episode_and_the_draft_made_from_it(skills, store):
     record_daily(skills, "note that glass goes out too", WRITING)
     one_turn(store, "skill")
-    edit.forget(store, "note that glass goes out too")
+    erasure.forget(store, "note that glass goes out too")
     assert not [
         path
         for path in store.home.rglob("*")

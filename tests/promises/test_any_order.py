@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from godel import BadInput, Router
-from godel.service import edit, imports
+from godel.service import edit, erasure, imports
 from godel.service.export import as_json_lines
+from godel.service.rollback import roll_back
 from godel.service.verify import verify
 from godel.store import Store
-from godel.trials.adopter import Adopter
 from tests.helpers import SMALL, crew_for, write_csv
 
 TEXTS = st.sampled_from([text for text, _ in SMALL[::7]] + [f"zq{letter} will it rain" for letter in "abc"])
@@ -67,11 +67,12 @@ class Workspace(RuleBasedStateMachine):
     @rule(text=TEXTS)
     def forget(self, text):
         others = {other for rows in self.rows.values() for other, _ in rows} | self.taught.keys()
-        if text not in others:
+        if text not in others | self.forgotten:
             with pytest.raises(BadInput):
-                edit.forget(self.store, text)
+                erasure.forget(self.store, text)
             return
-        edit.forget(self.store, text)
+        erasure.forget(self.store, text)
+        self.lineage[-1] = self.router.variant  # Its stand-in, if it was fitted on the text.
         self.taught.pop(text, None)
         self.rows = {number: [row for row in rows if row[0] != text] for number, rows in self.rows.items()}
         self.forgotten.add(text)
@@ -96,8 +97,10 @@ class Workspace(RuleBasedStateMachine):
     @precondition(lambda self: self.lineage[1:])
     @rule()
     def rollback(self):
-        Adopter(self.store).rollback()
+        _, stand_in = roll_back(self.store)
         self.lineage.pop()
+        if stand_in:
+            self.lineage[-1] = stand_in.variant[:12]
 
     @rule()
     def verify(self):

@@ -7,8 +7,7 @@ import pytest
 from godel import BadInput, Router
 from godel.message import short
 from godel.server import follower
-from godel.service import edit
-from godel.service import router as router_module
+from godel.service import edit, loading
 from godel.trials.adopter import Adopter
 from tests.helpers import one_turn
 from tests.server.serving import RAIN, eventually, serving
@@ -27,7 +26,7 @@ def variants(store):
 def loads(monkeypatch):
     """Real loads, which wait while `loads.may_finish` is clear."""
 
-    class Held(router_module.Model):
+    class Held(loading.Model):
         begun, may_finish, alive = threading.Event(), threading.Event(), weakref.WeakSet()
 
         def __init__(self, *arguments, reuse=None):
@@ -37,7 +36,7 @@ def loads(monkeypatch):
             super().__init__(*arguments, reuse=reuse)
             self.alive.add(self)
 
-    monkeypatch.setattr(router_module, "Model", Held)
+    monkeypatch.setattr(loading, "Model", Held)
     return Held
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from godel import BadInput, Router
 from godel.demo.corpus import requests
-from godel.service import edit
+from godel.service import edit, erasure
 from godel.service.create import create
 from godel.trials.adopter import Adopter
 from tests.helpers import SMALL, UNRELATED, one_turn, write_csv
@@ -55,7 +55,7 @@ def test_a_taught_text_gets_its_answer_at_once_until_it_is_forgotten(router, sto
     assert router.route(f"  {RAIN.upper()} ").route == "umbrella"
     router.teach(RAIN, None)
     assert router.route(RAIN).route is None
-    edit.forget(store, RAIN)
+    erasure.forget(store, RAIN)
     assert router.route(RAIN).route == "weather"
 
 

@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from godel import BadInput, Router
-from godel.corpus import lessons
-from godel.service import edit
+from godel.service import edit, erasure
 from godel.store import Store, database
 from godel.store.tables import traffic
+from godel.store.tables.texts import erase_text, find_text
 
 
 def marks_on_disk(home):
@@ -25,21 +25,20 @@ def test_forget_leaves_no_copy_that_sqlite_made_when_it_moved_rows_between_pages
     with empty.writing():
         traffic.observe(empty.db, texts, len(texts))
         for text in others:
-            lessons.forget(empty.db, text)
-    edit.forget(empty, last)
+            erase_text(empty.db, find_text(empty.db, text))
+    erasure.forget(empty, last)
     empty.close()
     assert marks_on_disk(empty.home) == {text[:12] for text in set(texts) - {last, *others}}
 
 
-def test_forget_says_so_if_a_reader_keeps_the_text_on_disk(home, monkeypatch, caplog):
+def test_forget_says_so_if_a_reader_keeps_the_text_on_disk(home, monkeypatch):
     monkeypatch.setattr(database, "_WAIT_FOR_WRITERS_SECONDS", 0.05)
     with Store(home) as store, closing(sqlite3.connect(home / "godel.db")) as reader:
-        edit.forget(store, "play some jazz")
-        assert not caplog.text
+        assert not erasure.forget(store, "play some jazz").left
         edit.teach(store, "zq0123456789", "email")
         reader.executescript("BEGIN; SELECT * FROM texts")
-        edit.forget(store, "zq0123456789")
-    assert "another program keeps reading" in caplog.text
+        erased = erasure.forget(store, "zq0123456789")
+    assert erased.failed and "another program keeps reading" in erased.left[0]
 
 
 def test_a_forked_router_sees_edits_and_keeps_its_own_after_its_parent_has_closed(home):

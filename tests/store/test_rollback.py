@@ -1,4 +1,5 @@
 from godel import Router
+from godel.corpus.routes import remove_route
 from godel.demo.corpus import requests
 from godel.service import edit
 from godel.store import Store
@@ -18,7 +19,8 @@ def test_a_rollback_gives_the_earlier_answers_except_for_what_was_taught_or_remo
 
         kept, removed = list(dict.fromkeys(decision.best for decision in earlier))[:2]
         edit.teach(store, TEXTS[-1], kept)
-        edit.remove_route(store, removed)
+        with store.writing():  # Without the erasure that the command adds, which would retire the variant.
+            remove_route(store.db, removed)
         assert one_turn(store, "refit").outcome == "adopted"
         Adopter(store).rollback(1)
         with Router.open(plain) as reopened:

@@ -164,3 +164,12 @@ ALTER TABLE episodes ADD COLUMN time INTEGER;
 
 -- Tools that a program calls, and that their server did not list when it was last asked.
 CREATE TABLE gone_tools (name TEXT PRIMARY KEY);
+
+-- How often something was erased, and after which of those the files were last rid of it. Format 1 kept secrets, and
+-- variants that were fitted on forgotten texts, so its first night looks for them.
+ALTER TABLE corpus ADD COLUMN erasures INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE corpus ADD COLUMN swept INTEGER NOT NULL DEFAULT 0;
+UPDATE corpus SET erasures = EXISTS (SELECT 1 FROM ledger);
+
+-- Artefacts that hold something of an erased text, until every variant that has one is retired.
+CREATE TABLE tainted (artefact TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -3,18 +3,22 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import Field, JsonValue, TypeAdapter
+from pydantic import Field, JsonValue
 
 from godel.errors import BadInput
+from godel.masking import FORGOTTEN, MASK, Censor
 from godel.message import Message
+from godel.store.tables import LISTED
 from godel.store.tables.texts import erase_unless_labelled, forgotten, stored_request
 from godel.texts import check_text, fingerprint
 
 MOST_EPISODES = 5_000
 MAX_EPISODE_BYTES = 10**6
 _SECONDS_OF_AN_OCCASION = 3600
+_MASKED_SUCCESS = 2
+"""It went well, but a skill would need, or give away, a value that is masked."""
 
 
 class Call(Message):
@@ -32,6 +36,10 @@ class Episode(Message):
     request: str
     calls: tuple[Call, ...] = Field(min_length=1, max_length=100)
     success: bool
+
+    def masked_calls(self, censor: Censor) -> tuple[Call, ...]:
+        mask = censor.mask_json
+        return tuple(call.but(arguments=mask(call.arguments), result=mask(call.result)) for call in self.calls)
 
 
 class LikeEpisodes(NamedTuple):
@@ -54,35 +62,67 @@ def record_episode(
     db: sqlite3.Connection, episode: Episode, *, time: int | None = None, unless_known: bool = False
 ) -> bool:
     """Returns whether it was stored. Past `MOST_EPISODES`, the oldest are erased."""
-    calls = json.dumps([dict(call) for call in episode.calls], allow_nan=False, ensure_ascii=False)
-    size = len(calls.encode())
+    row = _row(episode)
+    size = len(row["calls"].encode())
     if size > MAX_EPISODE_BYTES:
         raise BadInput(
             f"an episode's calls have {size:,} bytes and the limit is {MAX_EPISODE_BYTES:,}; cut its results"
         )
     check_text(episode.request)
-    if forgotten(db)(episode.request):
+    if any(map(forgotten(db), (episode.request, row["calls"]))):
         return False
     text = stored_request(db, episode.request)
     known = "SELECT 1 FROM episodes WHERE text = ? AND success = ? AND calls = ?"
-    if unless_known and db.execute(known, (text, episode.success, calls)).fetchone():
+    if unless_known and db.execute(known, (text, row["success"], row["calls"])).fetchone():
         return False
-    shape = fingerprint(canonical([[call.tool, sorted(call.arguments)] for call in episode.calls]))
-    variety = fingerprint(canonical([call.key for call in episode.calls]))
     (last,) = db.execute(
-        "INSERT INTO episodes (text, success, shape, variety, tools, calls, time) VALUES (?, ?, ?, ?, ?, ?, ?) "
-        "RETURNING id",
-        (text, episode.success, shape, variety, canonical([call.tool for call in episode.calls]), calls, time),
+        "INSERT INTO episodes (text, success, shape, variety, tools, calls, time) "
+        "VALUES (:text, :success, :shape, :variety, :tools, :calls, :time) RETURNING id",
+        row | {"text": text, "time": time},
     ).fetchone()
     oldest = db.execute("DELETE FROM episodes WHERE id <= ? RETURNING text", (last - MOST_EPISODES,)).fetchall()
     erase_unless_labelled(db, (text for (text,) in oldest), keep_traffic=True)
     return True
 
 
+def _row(episode: Episode) -> dict[str, Any]:
+    calls = episode.calls
+    used = canonical([calls[-1].result, *(call.arguments for call in calls)])
+    return {
+        "success": episode.success and (_MASKED_SUCCESS if MASK in used or FORGOTTEN in used else 1),
+        "shape": fingerprint(canonical([[call.tool, sorted(call.arguments)] for call in calls])),
+        "variety": fingerprint(canonical([call.key for call in calls])),
+        "tools": canonical([call.tool for call in calls]),
+        "calls": json.dumps([dict(call) for call in calls], allow_nan=False, ensure_ascii=False),
+    }
+
+
+def censor_episodes(db: sqlite3.Connection, censor: Censor) -> list[str]:
+    """Their arguments and results. Returns the calls of those that changed, as they were stored."""
+    update = "UPDATE episodes SET success = :success, shape = :shape, variety = :variety, calls = :calls WHERE id = :id"
+    changed = []
+    for (id,) in db.execute("SELECT id FROM episodes").fetchall():
+        episode = find_episode(db, id)
+        if (calls := episode.masked_calls(censor)) != episode.calls:
+            db.execute(update, _row(episode.but(calls=calls)) | {"id": id})
+            changed.append(_row(episode)["calls"])
+    return changed
+
+
+def episodes_of(db: sqlite3.Connection, texts: Iterable[int]) -> set[int]:
+    return {id for (id,) in db.execute(f"SELECT id FROM episodes WHERE text IN {LISTED}", (json.dumps(list(texts)),))}
+
+
+def names_in_calls(db: sqlite3.Connection) -> set[str]:
+    """Of tools and their arguments."""
+    kinds = db.execute("SELECT min(id) FROM episodes GROUP BY shape").fetchall()
+    return {name for (id,) in kinds for call in find_episode(db, id).calls for name in (call.tool, *call.arguments)}
+
+
 def find_episode(db: sqlite3.Connection, id: int) -> Episode:
     query = "SELECT t.text, calls, success FROM episodes e JOIN texts t ON t.id = e.text WHERE e.id = ?"
     for request, calls, success in db.execute(query, (id,)):
-        return Episode(request=request, calls=TypeAdapter(tuple[Call, ...]).validate_json(calls), success=success)
+        return Episode(request=request, calls=json.loads(calls), success=bool(success))
     raise BadInput(f"episode {id} was erased; the next night compiles a skill from those that are left")
 
 

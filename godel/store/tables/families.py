@@ -56,6 +56,12 @@ def release_test_families(db: sqlite3.Connection) -> None:
     db.execute(f"UPDATE corpus SET own_test_file = EXISTS ({in_slice})")
 
 
+def release_family_of(db: sqlite3.Connection, text: str) -> bool:
+    """One that an undone import left empty. Its key would confirm a guess. Returns whether there was one."""
+    delete = "DELETE FROM families WHERE key = ? AND NOT EXISTS (SELECT 1 FROM claims WHERE family = families.id)"
+    return db.execute(delete, (shape_of(text),)).rowcount > 0
+
+
 def assign_families(db: sqlite3.Connection, route: int, keys: set[str], *, may_test: bool) -> None:
     """Give each new family of a route the fold in which that route has fewest, or the test slice."""
     sizes = [0] * (FOLDS + 1)

@@ -1,11 +1,13 @@
 """Users' texts. Every other table refers to one by its id."""
 
 import hashlib
+import json
 import sqlite3
 from collections.abc import Callable, Iterable
 
 from godel.errors import BadInput
-from godel.texts import check_text, shape_of, text_key, tidy
+from godel.store.tables import LISTED
+from godel.texts import check_text, fingerprint, shape_of, text_key, tidy
 
 
 def find_text(db: sqlite3.Connection, text: str) -> int | None:
@@ -22,6 +24,35 @@ def text_of(db: sqlite3.Connection, text: int) -> str | None:
     """None once the text is forgotten."""
     row = db.execute("SELECT text FROM texts WHERE id = ?", (text,)).fetchone()
     return str(row[0]) if row else None
+
+
+def all_texts(db: sqlite3.Connection) -> dict[int, str]:
+    return dict(db.execute("SELECT id, text FROM texts"))
+
+
+def text_ids(db: sqlite3.Connection) -> set[int]:
+    return {id for (id,) in db.execute("SELECT id FROM texts")}
+
+
+def only_derived(db: sqlite3.Connection, ids: Iterable[int]) -> set[int]:
+    """Those that godel made from the description of a tool or a skill, and that nobody has sent."""
+    sent = "SELECT text FROM traffic UNION SELECT text FROM episodes"
+    query = f"SELECT text FROM claims WHERE text IN {LISTED} AND text NOT IN ({sent}) GROUP BY text"
+    return {id for (id,) in db.execute(f"{query} HAVING min(labeller = 'godel')", (json.dumps(list(ids)),))}
+
+
+def replace_text(db: sqlite3.Connection, id: int, text: str) -> None:
+    """Under another id, so that a variant which was fitted on it is seen to have lost a text."""
+    new = store_text(db, text)
+    db.execute(
+        "UPDATE families SET key = ? WHERE key = (SELECT shape FROM texts WHERE id = ?)",
+        (fingerprint(f"text {id}"), id),
+    )
+    for table in ("claims", "taught", "traffic", "arrivals", "audits", "episodes", "questions"):
+        db.execute(f"UPDATE OR IGNORE {table} SET text = ? WHERE text = ?", (new, id))
+    db.execute("DELETE FROM texts WHERE id = ?", (id,))
+    first = "SELECT min(id) FROM claims WHERE text = ?1 AND stands GROUP BY route"
+    db.execute(f"UPDATE claims SET stands = 0 WHERE text = ?1 AND id NOT IN ({first})", (new,))
 
 
 def stored_request(db: sqlite3.Connection, text: str) -> int:
@@ -41,11 +72,15 @@ def erase_text(db: sqlite3.Connection, id: int) -> None:
     """With all that refers to it. One keyed hash stays, so that no file revives it."""
     families = db.execute("SELECT family FROM claims WHERE text = ?", (id,)).fetchall()
     ((key,),) = db.execute("DELETE FROM texts WHERE id = ? RETURNING key", (id,)).fetchall()
-    db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (_keyed_hash(db)(key),))
+    bar(db, key)
     # A family's key is a hash of its text, which would let a guess be confirmed.
     db.executemany(
         "DELETE FROM families WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM claims WHERE family = ?1)", families
     )
+
+
+def bar(db: sqlite3.Connection, text: str) -> None:
+    db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (_keyed_hash(db)(text_key(text)),))
 
 
 def forgotten(db: sqlite3.Connection) -> Callable[[str], bool]:

@@ -58,3 +58,8 @@ def unlabelled(db: sqlite3.Connection, until: int | None = None) -> list[Request
 
 def count_unlabelled(db: sqlite3.Connection) -> int:
     return int(db.execute(f"SELECT count(*) {_UNLABELLED}").fetchone()[0])
+
+
+def has_every_request(db: sqlite3.Connection, until: int) -> bool:
+    """Whether none up to this one was erased, or has aged out."""
+    return bool(db.execute("SELECT count(*) = ?1 FROM traffic WHERE id <= ?1", (until,)).fetchone()[0])
