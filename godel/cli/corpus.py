@@ -40,7 +40,7 @@ def init(
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Examples that are never trained on.")] = None,
     none_label: NoneLabel = None,
     profile: Annotated[Profile | None, typer.Option(help="What a router may cost. Default: fast.")] = None,
-    encoder: Annotated[str | None, typer.Option(metavar="NAME|DIR", help="Default: all-MiniLM-L6-v2.")] = None,
+    encoder: Annotated[str | None, typer.Option(metavar="NAME|DIR", help="Default: to suit the language.")] = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     family_column: FamilyColumn = None,
@@ -68,11 +68,16 @@ def init(
     if json:
         test_report = created.test_intake and intake_as_json(created.test_intake)
         line = history.public(created.line)
-        say_json(intake_as_json(created.intake) | {"test": test_report, "variant": line["variant"], "line": line})
+        say_json(
+            intake_as_json(created.intake)
+            | {"test": test_report, "variant": line["variant"], "encoder": created.encoder, "line": line}
+        )
         return
     say_intake(created.intake)
     if created.test_intake:
         say_intake(created.test_intake, "test example")
+    if created.chose_multilingual:
+        say(f"These examples are not all in English, so the encoder is a multilingual one: {created.encoder}.")
     say(f"Variant {short(created.line.variant)} is in force in {find_home(home)}.", colour="green")
     say(f"On your examples: {summary_in_words(created.line.summary)}.")
 
