@@ -23,7 +23,9 @@ def is_agent(folder: Path) -> bool:
 
 
 def is_part_of_agent(value: object) -> bool:
-    return (has(value, "isTemplate") and has(value, "data")) or has(value, "fallbackIntent", "mlMinConfidence")
+    return (has(value, "isTemplate") and has(value, "data")) or has(
+        value, "fallbackIntent", "userSays", "mlMinConfidence"
+    )
 
 
 def read_agent(path: Path, encoding: str) -> Reading:

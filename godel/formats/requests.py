@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from godel.errors import BadInput
 from godel.formats import SUFFIXES, read_examples
 from godel.formats.columns import Columns, add_record
-from godel.formats.rows import UTF_8, Place, Reading, Row, lines_of, read_text
+from godel.formats.rows import UTF_8, NotExamples, Place, Reading, Row, lines_of, read_text
 from godel.formats.table import read_table
 from godel.texts import check_text
 
@@ -26,9 +27,12 @@ class _RequestColumns(Columns):
 
 def read_requests(path: Path, text_column: str | None = None, encoding: str = UTF_8) -> Reading:
     """A line or a row with no text gives a blank one, so that answers can be set beside them."""
-    if path.is_dir() or path.suffix.lower() in SUFFIXES:
+    if not path.is_dir() and path.suffix.lower() not in SUFFIXES:
+        return requests_in(read_text(path, encoding), path, text_column)
+    try:
         return read_examples([path], _RequestColumns(text_column), encoding=encoding)
-    return requests_in(read_text(path, encoding), path, text_column)
+    except NotExamples as error:
+        raise BadInput(f"{error}. A file with one request a line must end in .txt") from None
 
 
 def requests_in(content: str, path: Path, text_column: str | None) -> Reading:

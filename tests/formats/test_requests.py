@@ -30,6 +30,11 @@ def test_there_must_be_a_request_to_observe(save, empty, name, content):
         edit.observe(empty, save(name, content))
 
 
+def test_a_table_with_no_header_is_not_taken_for_requests(save):
+    with pytest.raises(BadInput, match=r"no text column.*\.txt"):
+        read_requests(save("a.csv", "1,hi\n2,bye\n"))
+
+
 def test_route_answers_the_text_column_of_a_spreadsheets_file(home, save):
     file = save("requests.csv", "id\ttext\r\n1\tis it raining in Tromsø\r\n2\t\r\n".encode("utf-16"))
     assert [one["route"] for one in godel_json(home, "route", "--file", file, "--encoding", "utf-16")] == [
