@@ -34,6 +34,8 @@ def program_in_words(info: "ProgramInfo") -> str:
     if info.approve:
         waits = f"needs {', '.join(info.needs)}, which is not read-only" if info.needs else "is a draft"
         return f"{info.kind} {info.name} {waits}: {info.approve}"
+    if info.not_offered:
+        return f"{info.kind} {info.name} is not offered: {info.not_offered}"
     inert = " is inert: the rule in force does not consult it" if info.state == "inert" else ""
     return f"{info.kind} {info.name}{inert}" + (f", granted {', '.join(info.grants)}" if info.grants else "")
 

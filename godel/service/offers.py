@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from godel.errors import BadInput
-from godel.runtime.terms import Terms
 from godel.sandbox.program import Program
 from godel.settings import ToolSettings
 from godel.store import Store
 from godel.store.tables.tools import skill_routes
 
+if TYPE_CHECKING:
+    from godel.runtime.terms import Terms
+
 
 class Offered(NamedTuple):
-    terms: Terms
+    terms: "Terms"
     is_outdated: Callable[[], bool]
     """Whether the servers' file has changed since."""
 
@@ -30,7 +32,7 @@ def why_not_offered(store: Store, settings: ToolSettings, program: Program) -> s
     return next(iter(missing_tools(store, settings, tools).values()), None)
 
 
-def offered(store: Store, settings: ToolSettings, terms: Terms) -> Offered:
+def offered(store: Store, settings: ToolSettings, terms: "Terms") -> Offered:
     """The terms without the routes that were made for skills that are not on offer."""
     if not (routes := skill_routes(store.db)):
         return Offered(terms, lambda: False)

@@ -13,6 +13,7 @@ from godel.errors import BadInput
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
 from godel.service.loading import load_in_force
+from godel.service.offers import offered
 from godel.service.request_log import RequestLog
 from godel.service.view import View
 from godel.settings import find_home, load_settings
@@ -135,7 +136,7 @@ class Router:
             if self._store.is_outdated:
                 self._store = Store(self._home)
             head, edits = head_and_edits(self._store.db)
-            if edits != self._edits:
+            if edits != self._edits or self._tools_have_changed():
                 self._answer_from(self._view.model)
             return self._view, None if head == self._digest else head
 
@@ -143,5 +144,7 @@ class Router:
         # The model that this replaces is not closed, since a request may be using it. Its children end with it.
         db = self._store.db
         with self._store.reading():
-            self._view, self._edits = View(model, terms_of(db, self._settings, exact=True)), corpus_state(db).edits
+            terms = terms_of(db, self._settings, exact=True)
+            terms, self._tools_have_changed = offered(self._store, self._settings.tools, terms)
+            self._view, self._edits = View(model, terms), corpus_state(db).edits
         self._digest = model.variant.digest

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 from mcp import types
 
+from godel import Router
 from godel.gateway.gateway import Gateway
 from godel.service.skills import record_file
 from godel.service.submissions import approve, list_programs, submit
@@ -82,14 +83,16 @@ def test_a_program_whose_tool_is_switched_off_or_gone_is_neither_offered_nor_sta
     (tmp_path / "app.py").write_text('def look(): inner()\ndef inner(): call("files__search")\ndef idle(): pass\n')
     contract, calls = tmp_path / "app.json", [{"command": "look"}, {"command": "idle", "returns": None}]
     contract.write_text(json.dumps({"name": "desk", "description": "A desk.", "examples": calls}))
-    with Store(home) as store, agent_at(home) as agent:
+    with Store(home) as store, agent_at(home) as agent, Router(home) as router:
         submit(store, "skill", tmp_path / "both.py")
+        router.teach("look everywhere", "both")
         submit(store, "skill", tmp_path / "any.py", arguments={"tool": "mail__search"})
         submit(store, "app", tmp_path / "app.py", contract=contract)
         approve(store, "desk")
         everything, calls = set(agent.listed()), noted(home, "mail", "call") + noted(home, "files", "call")
 
         def assert_withheld(reason):
+            assert router.route("look everywhere").route is None
             assert not {"skill_both", "app_desk-look"} & set(agent.find("skill_both", count=20))
             assert everything - set(agent.listed()) == {"skill_both", "app_desk-look"}
             assert reason in agent.call("skill_both").content[0].text and agent.call("app_desk-look").is_error
@@ -100,7 +103,7 @@ def test_a_program_whose_tool_is_switched_off_or_gone_is_neither_offered_nor_sta
         switch_off(home, "files", "search")
         assert_withheld("switches off 'search'")
         switch_off(home, "files")
-        assert set(agent.listed()) == everything
+        assert set(agent.listed()) == everything and router.route("look everywhere").route == "both"
         plain(home, "files", FILES[:3])
         agent.call("files__read_file", act="announce")
         calls.append("read_file")

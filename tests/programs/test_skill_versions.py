@@ -2,7 +2,10 @@
 
 import pytest
 
-from godel import BadInput
+from godel import BadInput, Router
+from godel.axes import AXES
+from godel.axes.turn import Proposal
+from godel.night.rotation import turn_for
 from godel.service import edit, erasure, submissions
 from godel.service.status import status
 from godel.service.verify import verify
@@ -114,3 +117,20 @@ def test_a_removed_draft_no_longer_asks_for_approval(skills, store):
     submissions.remove(store, "run_add_to_note", "skill")
     record_additions(skills, "paper", "cork", "tins")
     assert all_turns(store, "skill") == [] and not status(store).programs
+
+
+def test_a_skill_from_one_episode_or_without_its_function_is_not_offered(skills, store):
+    def routed():
+        with Router(store.home) as router:
+            router.teach("my note", NAME)
+            return router.route("my note").route
+
+    record_readings(skills, "bins")
+    old = Proposal(name=NAME, recipe=store.in_force().recipe, episodes=(1,))
+    assert crew_for(store).take(turn_for(store, AXES["skill"], old, "as 0.1 did", store.in_force())).moves_head
+    assert routed() is None and "one episode" in status(store).programs[0].not_offered
+    record_readings(skills, "wifi", "boiler")
+    one_turn(store, "skill")
+    assert routed() == NAME
+    (store.home / "tools.py").unlink()
+    assert routed() is None and "tools.py, which is not there" in status(store).programs[0].not_offered
