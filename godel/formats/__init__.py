@@ -79,7 +79,7 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, encoding: str, t
         from godel.formats.templates import read_templates
 
         together[read_templates] += documents
-    elif documents and is_snips_yaml(documents[0].value):
+    elif any(is_snips_yaml(value) for _, value in documents):
         together[read_snips_yaml] += documents
     else:
         return read_documents(path, documents, columns, trust_hints=trust_hints)

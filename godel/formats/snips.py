@@ -50,13 +50,9 @@ def is_snips_yaml(value: object) -> bool:
     if not isinstance(value, dict) or "name" not in value:
         return False
     if not isinstance(texts := value.get("utterances"), list):
-        return _is_entity(value)
+        return str(value.get("type")).lower() == "entity"
     marks = (mark for text in texts if isinstance(text, str) for mark in _SLOT.finditer(text))
     return has(value, "type", "slots") or any(mark["entity"] and mark["text"] for mark in marks)
-
-
-def _is_entity(document: Fields) -> bool:
-    return "utterances" not in document and str(document.get("type")).lower() == "entity"
 
 
 def read_snips_yaml(documents: Sequence[Item]) -> Reading:
@@ -67,7 +63,7 @@ def read_snips_yaml(documents: Sequence[Item]) -> Reading:
     for place, document in given:
         name = string(document.get("name"), place, "the name")
         reading, utterances = files[place.file]
-        if _is_entity(document):
+        if "utterances" not in document and document.get("type") != "intent":
             for at, synonyms in items(document.get("values"), place, "value"):
                 values[name] += [text for _, text in strings(synonyms, at, "synonym")]
         else:

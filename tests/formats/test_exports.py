@@ -40,7 +40,11 @@ def test_a_snips_data_set_in_json_gives_its_chunks_as_one_text(read):
 
 
 @pytest.mark.parametrize(
-    "files", [[f"{SNIPS_ENTITY}---\n{SNIPS_INTENT}"], [SNIPS_INTENT.replace("type: intent", ""), SNIPS_ENTITY]]
+    "files",
+    [
+        [f"{SNIPS_ENTITY}---\n{SNIPS_INTENT}".replace("type: entity", "")],
+        [SNIPS_INTENT.replace("type: intent", ""), SNIPS_ENTITY],
+    ],
 )
 def test_snips_yaml_fills_slots_from_the_entities_of_any_file(save, files):
     reading = read_examples([save(f"{number}.yaml", content) for number, content in enumerate(files)], Columns())
