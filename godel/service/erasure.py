@@ -24,6 +24,7 @@ from godel.store.tables.erasure import is_swept, tainted
 from godel.texts import check_text
 from godel.tools.secrets import secrets_of
 from godel.trials.adopter import Adopter
+from godel.trials.pending import find_pending
 from godel.trials.redaction import redact_ledger
 from godel.trials.replacement import stand_in_turn
 from godel.trials.taint import Taint
@@ -81,7 +82,7 @@ def disown_what_lost_rows(store: Store) -> None:
 def finish(store: Store, erased: Erased, progress: "Progress | None" = None) -> Erased:
     """Replace the router in force, retire the others, and rid the files of both. No step waits on another's success."""
     first = len(store.ledger.lines())
-    with _step(erased, "the router in force was fitted on it, and the next night replaces it"):
+    with _step(erased, "the router in force, or a pending candidate, was fitted on it, and the next night replaces it"):
         _replace_the_router(store, erased, progress)
     with _step(erased, "earlier variants hold what was fitted on it, and the next night retires them"):
         Adopter(store).retire()
@@ -125,11 +126,14 @@ def tidy_up(store: Store) -> None:
 def _replace_the_router(store: Store, erased: Erased, progress: "Progress | None") -> None:
     from godel.night.day_crew import DayCrew
 
-    while tainted(store.db):  # Again only if a night, or another erasure, came between.
+    while tainted(store.db):
         settings, head = load_settings(store.home), store.in_force()
         going = (Program.decode(store.artefacts.get(one)) for one in programs_of(head) & tainted(store.db))
         erased.programs = sorted({*erased.programs, *(f"{program.kind} {program.name}" for program in going)})
-        if (turn := stand_in_turn(store, settings, head, by_day=True)) is None:
+        turn, pending = stand_in_turn(store, settings, head, by_day=True), find_pending(store)
+        if not turn and pending and pending.variant in tainted(store.db):
+            turn = pending.refit(head.digest)
+        if not turn:
             return
         line = DayCrew(store, settings, progress).take(turn)
         if line and not line.moves_head:

@@ -13,7 +13,7 @@ from godel.runtime.recipe import Recipe
 from godel.store import Store
 from godel.store.leftovers import delete_leftovers
 from godel.store.lines import FORGET, LedgerLine, Outcome, Verdict
-from godel.store.retired import Retired, fitted_of
+from godel.store.retired import Retired, adapters_of, cores_of, fitted_of
 from godel.store.tables.drafts import keep_draft
 from godel.store.tables.erasure import erasures, note_erasure, set_tainted, tainted
 from godel.store.tables.imports import State
@@ -53,6 +53,7 @@ class Adopter:
             if not turn.panel:
                 assert pending is not None
                 set_pending(self._store.db, pending.line.number, trial.variant.digest, turn.parent, pending.promise)
+                set_tainted(self._store.db, tainted(self._store.db) - {pending.variant})
                 return None
             if turn.pending:
                 clear_pending(self._store.db)
@@ -169,10 +170,13 @@ class Adopter:
         db = self._store.db
         note_erasure(db)
         set_tainted(db, found := tainted(db).union(digests))
-        if (pending := find_pending(self._store)) and self._store.artefacts.variant(
-            pending.variant
-        ).artefacts() & found:
-            self._drop_pending("its candidate was fitted on a text that was erased")
+        if pending := find_pending(self._store):
+            candidate = self._store.artefacts.variant(pending.variant)
+            if found & (adapters_of(candidate) | cores_of(candidate)):
+                self._drop_pending("its candidate learned from a text that was erased")
+            elif found & candidate.artefacts():  # It keeps the user's labels, and is due for a refit.
+                set_tainted(db, {*found, pending.variant})
+                set_pending(db, pending.line.number, pending.variant, "", pending.promise)
 
     def retire(self) -> None:
         """Every tainted variant but the one in force."""
@@ -227,7 +231,8 @@ class Adopter:
         leaving = [one for one in variants if one.digest != head.digest and retired.kept_of(one) & found]
         erased = {digest for one in leaving for digest in fitted_of(one) | (one.artefacts() & found - {one.digest})}
         # Adapters that were trained again are clean, even those of the fold that came out the same.
-        set_tainted(store.db, () if retrained else found & head.artefacts())
+        in_use = set() if retrained else head.artefacts()
+        set_tainted(store.db, found & in_use.union([pending.variant] if (pending := find_pending(store)) else []))
         if count := len(leaving):
             note_erasure(store.db)
             self._ledger.append(

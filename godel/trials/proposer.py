@@ -24,7 +24,7 @@ from godel.runtime.windows import load_tokenizer
 from godel.settings import Cost, Settings
 from godel.store import Store
 from godel.store.lines import FORGET
-from godel.store.tables.erasure import erasures
+from godel.store.tables.erasure import erasures, tainted
 from godel.store.tables.examples import Example, training_examples
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
@@ -61,6 +61,8 @@ class _Proposer:
         self._base = store.artefacts.variant(pending.variant) if pending else self._parent
         if self._stand_in:
             self._base = self._stand_in.base()
+        elif pending and self._base and pending.variant in tainted(store.db):
+            self._base = self._base.but(prototype_blocks=None)
 
     def trial(self) -> Trial:
         bench, parent, turn, db = self._bench, self._parent, self._turn, self._bench.store.db

@@ -16,9 +16,10 @@ from godel.night.loop import Stopped
 from godel.parts import encoder as encoders
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
 from godel.runtime.stages.encoder import Encoder
-from godel.service import edit
+from godel.service import edit, erasure
 from godel.service.status import status
 from godel.store import Store
+from godel.store.retired import adapters_of
 from tests.helpers import SMALL, crew_for, one_turn
 
 
@@ -122,3 +123,23 @@ def test_without_the_extra_the_rotation_passes_over_it_and_says_how_to_get_it(st
     monkeypatch.setattr(deep_axis, "find_spec", lambda name: None)
     assert "pip install '.[deep]'" in status(store).axes["deep"]
     assert crew_for(store).plan("deep").turn is None
+
+
+def test_adapters_that_learned_a_forgotten_text_are_named_and_trained_again_at_night(forced_deep, trained, monkeypatch):
+    store, old, seen, compile_each = forced_deep, forced_deep.in_force(), set(), encoders._compile
+
+    def train(source, deep, data, frozen, fold):
+        seen.update(data.texts)
+        return pack({name: factor / 2 for name, factor in unpack(trained[2][0]).items()})
+
+    def kept():
+        return [one for one in (old.weights, *sorted(adapters_of(old))) if (store.home / "artefacts" / one).exists()]
+
+    monkeypatch.setattr(encoders, "train_deep", train)
+    # All six fits are the same here, so one is compiled.
+    monkeypatch.setattr(encoders, "_compile", lambda bench, calls: compile_each(bench, calls[:1]) * len(calls))
+    erased = erasure.forget(store, SMALL[0][0])
+    assert "deep adapters" in erased.left[0] and not erased.failed and not seen
+    assert kept() == sorted(adapters_of(old))
+    assert (line := one_turn(store)).axis == "forget" and line.recipe == old.recipe
+    assert SMALL[1][0] in seen and SMALL[0][0] not in seen and not kept() and not status(store).notes

@@ -10,6 +10,7 @@ from godel.service import edit, erasure
 from godel.store import Store
 from godel.store.tables import traffic
 from tests.helpers import UNRELATED, crew_for, one_turn
+from tests.traces import marks_of, traces
 
 
 def observe(store, texts, most=10_000):
@@ -133,3 +134,13 @@ def test_an_adopted_recipe_takes_in_more_requests_as_a_refit_of_its_own_that_spe
         edit.teach(store, "and another", None)
         assert one_turn(store, "refit").outcome == "adopted" and store.in_force().last_request > 1.9 * len(first)
         assert crew.plan("traffic").turn is None
+
+
+def test_forget_reaches_a_request_that_was_learned_from_without_a_label(store):
+    marks = marks_of(store, text := "play some jazz music, qzjxv7wkq", "qzjxv7wkq")
+    observe(store, [text, "rain or not", "set a timer", *(chr(0x4E00 + n) for n in range(200))])
+    crew = crew_for(store)
+    crew.take(crew.plan("traffic").turn.but(panel=("structure",)))
+    assert "features" in traces(store.home, marks)
+    erasure.forget(store, text)
+    assert traces(store.home, marks) == set() and "traffic" in store.in_force().recipe

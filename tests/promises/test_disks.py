@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -9,11 +10,15 @@ import sys
 import pytest
 
 from godel import BadInput, Router
+from godel.service import erasure
 from godel.service.nights import refit_now
 from godel.service.status import status
 from godel.service.verify import verify
 from godel.store import Store
+from godel.store.tables.texts import find_text
 from tests.promises.namespaces import needs_mount_namespaces
+from tests.promises.test_forgetting import TEXT, WORD, learn
+from tests.traces import marks_of, traces
 
 pytestmark = needs_mount_namespaces
 
@@ -55,6 +60,36 @@ def test_a_full_disk_loses_nothing_and_the_router_still_answers(home, tmp_path):
     (tmp_path / "disk").mkdir()
     mounting = f"mount -t tmpfs -o size=4m none disk; cp -r {shlex.quote(str(home))} disk"
     in_namespace(mounting, fill_the_disk_bit_by_bit, tmp_path / "disk/home")
+
+
+def forget_with_little_room(template):
+    home, filler, outcomes = template.with_name("copy"), template.with_name("filler"), set()
+    with Store(template) as store:
+        marks = marks_of(store, TEXT, WORD)
+        learn(store)
+    for room in (0, 70_000, 140_000, 280_000):
+        shutil.copytree(template, home)
+        with Store(home) as store:
+            before, free = list(store.db.iterdump()), os.statvfs(home)
+            filler.write_bytes(bytes(max(0, free.f_bavail * free.f_frsize - room)))
+            try:
+                erased = erasure.forget(store, TEXT)
+            except (OSError, sqlite3.OperationalError):
+                outcomes.add("refused")
+                assert list(store.db.iterdump()) == before
+            else:
+                outcomes.add("unfinished" if erased.failed else "done")
+                assert not find_text(store.db, TEXT) and (erased.left or not traces(home, marks))
+            filler.unlink()
+            assert verify(store).ok and not erasure.forget(store, TEXT).left and not traces(home, marks)
+        shutil.rmtree(home)
+    assert outcomes >= {"refused", "unfinished"}, outcomes
+
+
+def test_on_a_full_disk_forget_changes_nothing_or_names_what_is_left(home, tmp_path):
+    (tmp_path / "disk").mkdir()
+    mounting = f"mount -t tmpfs -o size=4m none disk; cp -r {shlex.quote(str(home))} disk"
+    in_namespace(mounting, forget_with_little_room, tmp_path / "disk/home")
 
 
 def read_but_fail_to_write(home):

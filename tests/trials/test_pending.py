@@ -1,13 +1,14 @@
 import pytest
 
 from godel.demo.corpus import requests
-from godel.service import edit
+from godel.service import edit, erasure
 from godel.service.nights import night, refit_now
 from godel.service.review import Review
 from godel.service.verify import verify
 from godel.store import Store
 from godel.store.lines import LedgerLine
 from godel.store.tables import traffic
+from godel.store.tables.erasure import tainted
 from godel.trials.adopter import Adopter
 from godel.trials.pending import find_pending
 from tests.helpers import all_turns, crew_for, in_place_of_ray, one_refit, one_turn, write_csv
@@ -119,3 +120,13 @@ def test_a_night_leaves_its_most_promising_unproven_candidate_pending(assistant)
         assert ([line.outcome for line in trials], last.outcome) == (["refused"], "pending")
         assert disagreements(store, 10) == [], "it was fitted on all of these requests"
         assert verify(store).ok
+
+
+def test_it_keeps_its_labels_when_an_example_is_forgotten_and_is_fitted_without_it(store):
+    store.db.execute("INSERT INTO bets (pending, gain) VALUES (3, 1)")
+    old = store.artefacts.variant(find_pending(store).variant)
+    assert erasure.forget(store, requests(slice(0, 1))[0].text).left == []
+    pending = find_pending(store)
+    assert (pending.bets, pending.fitted_beside) == ([1], store.ledger.head()) and not tainted(store.db)
+    assert not any((store.home / "artefacts" / one).exists() for one in (old.weights, *old.prototype_blocks))
+    assert sound(store)
