@@ -22,6 +22,7 @@ from godel import console
 from godel.errors import BadInput
 from godel.runtime.decision import Decision
 from godel.server import rasa
+from godel.server.access import Access
 from godel.server.batcher import Batcher
 from godel.server.bodies import Decisions, Done, Feedback, Health, JsonRoute, Problem, Questions, Requests, Skip, Wanted
 from godel.server.follower import Follower
@@ -39,7 +40,7 @@ _ROUTING_PATHS = ("/route", rasa.PATH)
 
 
 @contextmanager
-def open_app(home: Path, token: str, *, on_loopback: bool) -> Iterator[ASGIApp]:
+def open_app(home: Path, *, on_loopback: bool) -> Iterator[Guard]:
     app = FastAPI(
         title="godel",
         version=version("godel"),
@@ -52,17 +53,17 @@ def open_app(home: Path, token: str, *, on_loopback: bool) -> Iterator[ASGIApp]:
     )
     with (
         Router(home, loads_on_request=False) as router,
-        Follower(router) as follower,
+        Follower(router, access := Access(home, router)) as follower,
         closing(Batcher(router)) as batcher,
         Skills(home) as skills,
     ):
         _add_routing(app, router, batcher, follower)
         _add_learning(app, home, skills)
-        _add_pages(app, home, token)
+        _add_pages(app, home, access)
         # FastAPI hides this warning of its own making, but not for messages whose building is deferred.
         with warnings.catch_warnings(action="ignore", category=UnsupportedFieldAttributeWarning):
             app.openapi()
-        yield Guard(_with_direct_routing(app), token, on_loopback, router.logs_requests, _ROUTING_PATHS)
+        yield Guard(_with_direct_routing(app), access, on_loopback, _ROUTING_PATHS)
 
 
 def _with_direct_routing(app: FastAPI) -> ASGIApp:
@@ -143,18 +144,18 @@ def _add_learning(app: FastAPI, home: Path, skills: Skills) -> None:
         return Done()
 
 
-def _add_pages(app: FastAPI, home: Path, token: str) -> None:
+def _add_pages(app: FastAPI, home: Path, access: Access) -> None:
     @app.get("/", include_in_schema=False)
     @app.get("/report", response_class=HTMLResponse, dependencies=_NEEDS_TOKEN)
     def report_page() -> HTMLResponse:
         """The morning report, as it stands."""
         with Store(home) as store:
-            return HTMLResponse(console.report_page(report(store), token))
+            return HTMLResponse(console.report_page(report(store), access.token))
 
     @app.get("/review", response_class=HTMLResponse, dependencies=_NEEDS_TOKEN)
     def review_page() -> HTMLResponse:
         """Answer questions, one key each."""
-        return HTMLResponse(console.review_page(token))
+        return HTMLResponse(console.review_page(access.token))
 
 
 def _post(app: FastAPI, path: str, *, needs_token: bool = True) -> Callable[[Callable[..., Any]], None]:

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import sqlite3
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from godel.errors import BadInput
 from godel.server import rasa
+from godel.server.access import Access
 from godel.server.token import TOKEN_FILE, TOKEN_VARIABLE
 
 MAX_BODY_BYTES = 4 * 10**6
@@ -30,9 +33,8 @@ class Guard:
     """There are no cookies, because a browser would send them to every other port of the host."""
 
     app: ASGIApp
-    token: str
+    access: Access
     on_loopback: bool
-    logs_requests: bool
     routing_paths: Collection[str]
     """They neither write nor show stored texts, unless requests are logged. Any other path needs the token."""
 
@@ -56,6 +58,10 @@ class Guard:
         foreign = origin is not None and origin not in (f"http://{host}", f"https://{host}")
         if foreign or headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
             raise HTTPException(403, "a web page from another origin may not use this server; type its address in")
+        try:
+            self.access.refresh()
+        except (BadInput, sqlite3.Error, OSError):  # Whoever asks has shown no token yet, so no path is named.
+            raise HTTPException(503, "the workspace is gone or cannot be opened; the server's log says why") from None
         need = self._why_a_token_is_needed(path, host, proxied=not _PROXY_HEADERS.isdisjoint(headers))
         if need is None or self._carries_token(request):
             return await _body(request)
@@ -80,7 +86,7 @@ class Guard:
         if proxied:
             return "the request came through a proxy"
         if path in self.routing_paths:
-            return "routed requests are stored (log_requests in godel.toml)" if self.logs_requests else None
+            return "routed requests are stored (log_requests in godel.toml)" if self.access.logs_requests else None
         return None if path in ("/health", "/openapi.json") else "only routing is open without it"
 
     def _carries_token(self, request: Request) -> bool:
@@ -89,7 +95,7 @@ class Guard:
         return self._is_token(bearer) or self._is_token(request.query_params.get("token"))
 
     def _is_token(self, given: str | None) -> bool:
-        return given is not None and secrets.compare_digest(given.encode(), self.token.encode())
+        return given is not None and secrets.compare_digest(given.encode(), self.access.token.encode())
 
 
 async def _body(request: Request) -> bytes:

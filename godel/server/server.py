@@ -11,8 +11,6 @@ import uvicorn
 from godel.errors import BadInput
 from godel.server.app import open_app
 from godel.server.connection import Connection
-from godel.server.token import workspace_token
-from godel.store import Store
 
 _HEADERS = [
     ("Cache-Control", "no-store"),
@@ -41,10 +39,9 @@ class Server:
 @contextmanager
 def open_server(home: Path, host: str, port: int) -> Iterator[Server]:
     """With the router loaded and the port taken. Port 0 takes any that is free."""
-    Store(home).close()  # No token is left in a folder that is no workspace.
     with _listen(host, port) as listener:
-        token, on_loopback = workspace_token(home), ip_address(listener.getsockname()[0]).is_loopback
-        with open_app(home, token, on_loopback=on_loopback) as app:
+        on_loopback = ip_address(listener.getsockname()[0]).is_loopback
+        with open_app(home, on_loopback=on_loopback) as app:
             config = uvicorn.Config(
                 app,
                 access_log=False,  # It would hold ?token=.
@@ -57,7 +54,7 @@ def open_server(home: Path, host: str, port: int) -> Iterator[Server]:
                 timeout_graceful_shutdown=_SECONDS_TO_FINISH,
                 ws="none",
             )
-            yield Server(listener, token, on_loopback, config)
+            yield Server(listener, app.access.token, on_loopback, config)
 
 
 def _listen(host: str, port: int) -> socket.socket:

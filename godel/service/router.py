@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +19,7 @@ from godel.service.request_log import RequestLog
 from godel.service.view import View
 from godel.settings import find_home, load_settings
 from godel.store import Store
+from godel.store.store import DATABASE
 from godel.store.tables.state import corpus_state, head_and_edits
 from godel.texts import check_text
 from godel.tools.secrets import secrets_of
@@ -30,7 +32,7 @@ _WARM_UP = "hello"
 
 
 class Router:
-    """Answers from the variant in force, and follows adoptions, rollbacks and edits by itself.
+    """Answers from the variant in force, and follows adoptions, rollbacks, edits and a new workspace by itself.
 
     One Router can be shared between threads, and survives a fork. The first request to meet a new variant
     loads it, and other threads answer from the old one meanwhile.
@@ -38,10 +40,9 @@ class Router:
 
     def __init__(self, home: Path, log_requests: bool | None = None, *, loads_on_request: bool = True) -> None:
         """Without `loads_on_request`, only `catch_up` loads a new variant. Edits apply at once all the same."""
-        self._home, self._settings, self._loads_on_request = home, load_settings(home), loads_on_request
-        self.logs_requests = self._settings.traffic.log_requests if log_requests is None else log_requests
-        self._connect()
-        self._answer_from(load_in_force(self._store))
+        self._home, self._log_requests, self._loads_on_request = home, log_requests, loads_on_request
+        self._lock, self._loading, self._process, self._generation = threading.Lock(), threading.Lock(), os.getpid(), 0
+        self._open_workspace()
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None, *, log_requests: bool | None = None) -> Self:
@@ -55,6 +56,13 @@ class Router:
     def variant(self) -> str:
         return self._current().model.name
 
+    @property
+    def generation(self) -> int:
+        """It rises whenever another workspace has taken the place of the last. Raises while there is none."""
+        if _identity(self._home) != self._identity:
+            self._look()
+        return self._generation
+
     def awaited(self) -> str | None:
         """The digest of the variant in force, if answers still come from another."""
         return self._look()[1]
@@ -64,13 +72,14 @@ class Router:
         if not self.awaited() or not self._loading.acquire(blocking=False):
             return
         try:
-            view, awaited = self._look()
+            generation, (view, awaited) = self._generation, self._look()
             if awaited:
                 with Store(self._home) as store:
                     model = load_in_force(store, reuse=view.model)
                 View(model, view.terms).decide([_WARM_UP], False, threads=1)
                 with self._lock:
-                    self._answer_from(model)
+                    if generation == self._generation:  # Another workspace's routes have other numbers.
+                        self._answer_from(model)
         finally:
             self._loading.release()
 
@@ -116,9 +125,26 @@ class Router:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _connect(self) -> None:
-        self._store, self._lock, self._loading = Store(self._home), threading.Lock(), threading.Lock()
+    def _open_workspace(self, reuse: Model | None = None) -> None:
+        """If this fails, nothing has changed."""
+        identity, settings = _identity(self._home), load_settings(self._home)
+        with ExitStack() as on_failure:
+            store = on_failure.enter_context(Store(self._home))
+            model = load_in_force(store, reuse)
+            on_failure.pop_all()
+        self._store, self._settings = store, settings
+        self.logs_requests = settings.traffic.log_requests if self._log_requests is None else self._log_requests
+        self._start_log()
+        self._answer_from(model)
+        self._generation += 1
+        self._identity = identity
+
+    def _start_log(self) -> None:
         self._log = RequestLog(self._home, self._settings.traffic.most_requests) if self.logs_requests else None
+
+    def _reconnect(self) -> None:
+        self._store, self._lock, self._loading = Store(self._home), threading.Lock(), threading.Lock()
+        self._start_log()
         self._process = os.getpid()
 
     def _current(self) -> View:
@@ -131,9 +157,13 @@ class Router:
     def _look(self) -> tuple[View, str | None]:
         """The view, with every edit so far, and the variant in force if that is another."""
         if self._process != os.getpid():
-            self._connect()  # An SQLite connection must not be used across a fork.
+            self._reconnect()  # An SQLite connection must not be used across a fork.
         with self._lock:
-            if self._store.is_outdated:
+            if _identity(self._home) != self._identity:
+                earlier = self._store
+                self._open_workspace(reuse=self._view.model)
+                earlier.close()
+            elif self._store.is_outdated:
                 self._store = Store(self._home)
             head, edits = head_and_edits(self._store.db)
             if edits != self._edits or self._tools_have_changed():
@@ -148,3 +178,12 @@ class Router:
             terms, self._tools_have_changed = offered(self._store, self._settings.tools, terms)
             self._view, self._edits = View(model, terms), corpus_state(db).edits
         self._digest = model.variant.digest
+
+
+def _identity(home: Path) -> tuple[int, int] | None:
+    """Of the database's file. No other gets its number while a connection holds it open, even if it is deleted."""
+    try:
+        status = os.stat(f"{home}/{DATABASE}")  # noqa: PTH116 - before every request, and a Path is slower.
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

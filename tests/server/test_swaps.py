@@ -1,3 +1,4 @@
+import shutil
 import threading
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -103,3 +104,23 @@ def test_a_damaged_new_variant_is_refused_and_the_server_answers_until_it_is_res
         assert client.post("/route", json={"text": RAIN}).json()["route"] == "weather"
         weights.write_bytes(whole)
         eventually(lambda: client.get("/health").json() == {"status": "ok", "variant": variants[2], "problem": None})
+
+
+def test_a_workspace_that_is_deleted_is_not_served_and_the_one_made_in_its_place_is(home, assistant):
+    (assistant / "godel.toml").write_text("[traffic]\nlog_requests = true\n")
+    with Router(assistant, log_requests=False) as other:
+        expected = other.route("book me a taxi")
+    with serving(home) as client, Router(home, log_requests=False) as router:
+        assert router.route(RAIN).route == "weather"
+        shutil.rmtree(home)
+        assert client.post("/route", json={"text": RAIN}).status_code == client.get("/health").status_code == 503
+        with pytest.raises(BadInput, match="is not a workspace"):
+            router.route(RAIN)
+        assistant.rename(home)
+        assert router.route("book me a taxi") == expected
+        # Its settings ask for a token, and the old one is of no use.
+        assert client.post("/route", json={"text": RAIN}, headers=client.key).status_code == 401
+        key = {"token": (home / "token").read_text().strip()}
+        client.post("/feedback", json={"text": RAIN, "route": None}, params=key).raise_for_status()
+        answer = client.post("/route", json={"text": RAIN}, params=key).json()
+        assert (answer["variant"], answer["route"], router.route(RAIN).route) == (expected.variant, None, None)
