@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+import safetensors.numpy
 import torch
 import transformers
 
@@ -14,6 +15,8 @@ from godel.arrays import pack, unit, unpack
 from godel.axes import deep as deep_axis
 from godel.night.loop import Stopped
 from godel.parts import encoder as encoders
+from godel.parts.deep import Deep
+from godel.parts.lora import train_lora
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
 from godel.runtime.stages.encoder import Encoder
 from godel.service import edit, erasure
@@ -21,6 +24,7 @@ from godel.service.status import status
 from godel.store import Store
 from godel.store.retired import adapters_of
 from tests.helpers import SMALL, crew_for, one_turn
+from tests.tiny import tiny_encoder
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +91,19 @@ def test_the_encoder_that_serves_is_the_one_that_was_trained_and_costs_the_same(
     served = Encoder(record, trial.artefacts.__getitem__).encode(texts)
     assert (served * adapted).sum(axis=1).mean() > max(0.995, (served * plain).sum(axis=1).mean())
     assert (record.size, record.arithmetic) == (before.size, before.arithmetic)
+
+
+def test_training_reads_a_long_text_to_its_end_and_through_the_models_dense_layer(tmp_path, save):
+    folder = tiny_encoder(tmp_path / "model")
+    save("model/modules.json", [{"path": kind, "type": kind} for kind in ("Transformer", "Pooling", "Dense")])
+    save("model/Dense/model.safetensors", safetensors.numpy.save({"linear.weight": np.eye(8, 32)}))
+    deep, pasted = Deep(rank=2, learning_rate=0.01, epochs=1, search=1), "is it " * 100
+
+    def trained_on(ending):
+        factors = train_lora(find_source(folder), deep, [pasted + ending, "play"], np.arange(2), np.eye(2, 8))
+        return pack(factors)
+
+    assert trained_on("raining") == trained_on("raining") != trained_on("music")
 
 
 def test_a_deep_variant_that_was_forced_in_serves_without_torch(forced_deep):

@@ -10,7 +10,7 @@ from packaging.version import Version
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
 BOUNDS = {
     requirement.name: [Version(one.version) for one in requirement.specifier if one.operator == ">="]
-    for requirement in map(Requirement, PROJECT["dependencies"])
+    for requirement in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["deep"])
 }
 
 
@@ -24,6 +24,7 @@ def test_every_dependency_has_a_lowest_version():
         ("anyio", "4.15", "there is no move_on_at"),
         ("hassil", "3.6", "templates cannot be read"),
         ("onnxruntime", "1.30", "8-bit products saturate on AVX2, and vectors change"),
+        ("peft", "0.18", "it cannot be imported beside transformers 5"),
         ("pydantic", "2.14", "a deferred message cannot be made plain JSON"),
         ("rich", "14.3", "a progress bar that is switched off prints an empty line"),
     ],

@@ -13,6 +13,7 @@ from godel.runtime.stage import Batch, Opinions, Stage
 from godel.sandbox.cues import words
 
 _SMOOTHING = 0.1
+_LONGEST_CACHED = 60
 
 Features = Callable[[str], set[int]]
 
@@ -22,14 +23,17 @@ def word_features(text: str) -> set[int]:
 
 
 def trigram_features(text: str) -> set[int]:
-    return set().union(*map(_trigrams, text.casefold().split()))
+    # In a script without spaces, a "word" is the whole text.
+    runs = text.casefold().split()
+    return set().union(*((_cached_trigrams if len(run) <= _LONGEST_CACHED else _trigrams)(run) for run in runs))
 
 
-@lru_cache(maxsize=2**15)
 def _trigrams(word: str) -> tuple[int, ...]:
-    padded = f" {word[:60]} "
+    padded = f" {word} "
     return tuple(crc32(padded[start : start + 3].encode()) for start in range(len(padded) - 2))
 
+
+_cached_trigrams = lru_cache(maxsize=2**15)(_trigrams)
 
 COUNTERS: dict[str, Features] = {"word": word_features, "trigram": trigram_features}
 
