@@ -10,6 +10,7 @@ from godel.corpus.intake import add_rows
 from godel.corpus.labels import Labels
 from godel.formats.rows import Place, Reading
 from godel.formats.tools import read_tools
+from godel.masking import Secrets
 from godel.store.tables.episodes import canonical
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
@@ -37,7 +38,7 @@ def tool_reading(file: Path, tools: Tools) -> Reading:
     )
 
 
-def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools) -> bool:
+def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools, secrets: Secrets) -> bool:
     """Only new and changed ones, so what the user forgot or renamed stays so. Returns whether there were any."""
     known, routes = tool_routes(db), all_routes(db)
     keys = {name: definition_key(tool) for name, tool in tools.items()}
@@ -48,7 +49,7 @@ def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools) -> bool:
         tidy(name): routes[old.route].name if old and old.route in routes else name for name, old in changed.items()
     }
     rows = [row._replace(label=labels[row.label]) for row in tool_reading(file, tools).rows if row.label in labels]
-    add_rows(db, Reading(rows), [file])
+    add_rows(db, Reading(rows), [file], secrets)
     route_of = Labels(db)
     for name in changed:
         if route := route_of.find(labels[tidy(name)]):

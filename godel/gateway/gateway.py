@@ -24,6 +24,7 @@ from godel.store.store import DATABASE, Store
 from godel.store.tables.routes import all_routes
 from godel.store.tables.tools import skill_routes, tool_routes
 from godel.texts import check_text
+from godel.tools.secrets import secrets_of
 from godel.tools.server_file import SEPARATOR, read_server_file, server_file
 from godel.tools.servers import Servers, value_of
 
@@ -175,7 +176,7 @@ class Gateway:
                 self._create(tools)
             if tools != self._taken_in:
                 with Store(self._home) as store, store.writing():
-                    if take_in_tools(store.db, self._file, tools):
+                    if take_in_tools(store.db, self._file, tools, secrets_of(self._home)):
                         self._wanted.set()
                 self._taken_in = tools
             return tools

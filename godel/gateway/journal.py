@@ -63,6 +63,7 @@ class Journal:
     def __init__(self, home: Path, servers: Servers, most_requests: int) -> None:
         self._home, self._servers, self._most_requests = home, servers, most_requests
         self._writer, self._last_use = ThreadPoolExecutor(1), time.monotonic()
+        self._first_secrets = secrets_of(home)  # A server may still run on a key that its file no longer has.
         # An agent may search several times before it calls anything.
         self._runs: deque[_Run] = deque(maxlen=_MOST_OPEN_RUNS)
 
@@ -104,7 +105,7 @@ class Journal:
     def _open_run(self, run: _Run) -> None:
         if any(earlier.steps for earlier in self._runs):
             self._end_runs()
-        run.request = secrets_of(self._home).mask(run.request)
+        run.request = secrets_of(self._home).mask(self._first_secrets.mask(run.request))
         self._runs.append(run)
         with Store(self._home) as store, store.writing():
             observe(store.db, [run.request], self._most_requests)
@@ -143,7 +144,8 @@ class Journal:
         # A failed call that the agent got past is no part of the way.
         *earlier, last = run.steps
         steps = [*(step for step in earlier if step.success), last]
-        calls = [{"tool": step.tool, "arguments": step.arguments, "result": step.result} for step in steps]
+        mask = self._first_secrets.mask_json
+        calls = [{"tool": step.tool, "arguments": mask(step.arguments), "result": mask(step.result)} for step in steps]
         try:
             success = last.success and len(run.steps) < _MOST_CALLS
             Skills(self._home, self._servers).record(run.request, calls, success=success)

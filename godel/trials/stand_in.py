@@ -10,6 +10,7 @@ from godel.parts.decisions import Decisions
 from godel.runtime.recipe import Recipe
 from godel.runtime.variant import Variant
 from godel.store import Store
+from godel.store.tables.examples import training_examples
 from godel.store.tables.routes import all_routes
 from godel.trials.edits import MANY_WITHDRAWN
 from godel.trials.replacement import unusable_of
@@ -47,6 +48,7 @@ class StandIn:
         return new.but(
             programs=tuple(one for one in old.programs if one.program not in self._unusable),
             first_decisions=new.decisions if starts_anew else old.first_decisions,
+            held=tuple(example.id for example in training_examples(self._store.db, old.held)),
             body=old.body,
             search=old.search,
         )

@@ -7,7 +7,8 @@ from godel.store.tables.examples import Origin, all_examples, taught_answers
 from godel.store.tables.routes import all_routes
 from tests.gateway.agents import agent_at, episodes
 from tests.helpers import all_turns
-from tests.mcp_servers import eventually
+from tests.mcp_servers import eventually, write_servers
+from tests.traces import files_with
 
 
 def candidates(home):
@@ -21,6 +22,18 @@ def test_with_logging_off_nothing_is_stored(home):
         agent.find("email Zebedee")
         assert not agent.call("mail__send_email", to="Zebedee").is_error
     assert not [path for path in home.glob("*.db*") if b"zebedee" in path.read_bytes().lower()]
+
+
+def test_what_a_server_was_given_reaches_the_agent_and_no_file(home, monkeypatch):
+    monkeypatch.setenv("FROM_OUTSIDE", given := "correcthorse" + "batterystaple")
+    entries = json.loads((home / "mcp.json").read_text())["mcpServers"]
+    write_servers(home, **entries | {"mail": entries["mail"] | {"env": {"MAILBOX": "${FROM_OUTSIDE}"}}})
+    with agent_at(home, log=True) as agent:
+        agent.find(f"email {given}")
+        assert given in agent.call("mail__send_email", act="environment").content[0].text
+    (episode,) = episodes(home)
+    assert (episode.request, episode.calls[0].result["variables"]["MAILBOX"]) == ("email [secret]", "[secret]")
+    assert not files_with(home, given)
 
 
 def test_calls_after_a_search_become_examples_and_episodes(home, caplog):
