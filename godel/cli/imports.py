@@ -57,7 +57,7 @@ def finish(store: Store, report: dict[str, Any], numbers: Collection[int], *, no
 
     lines, failure = [], None
     if now:
-        before = len(store.ledger.lines())
+        before = store.ledger.length()
         try:
             with progress_bars() as progress:
                 lines = nights.refit_now(store, progress)

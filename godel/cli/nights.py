@@ -1,9 +1,11 @@
 """`godel night` and `godel next`."""
 
 import signal
+import sqlite3
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Annotated
 
@@ -13,7 +15,9 @@ from godel.axes.turn import Turn
 from godel.cli.options import Home, Json, open_store, seconds_in
 from godel.cli.output import count, say, say_json, say_table
 from godel.cli.views import say_left_out, say_line, test_in_words
+from godel.errors import BadInput
 from godel.service import history, imports, nights
+from godel.store import Store
 from godel.store.lines import LedgerLine
 
 
@@ -29,6 +33,7 @@ def night(
     seconds = None if duration is None else seconds_in(duration)
     with (
         open_store(home) as store,
+        _owning_up(store),
         nights.night(
             store,
             skip_gate=now,
@@ -50,6 +55,19 @@ def night(
                 threading.Event().wait()
     if report.failures:
         raise typer.Exit(1)
+
+
+@contextmanager
+def _owning_up(store: Store) -> Iterator[None]:
+    """Exit status 2 says that nothing has changed, which is untrue once the night has written a line."""
+    before = store.ledger.length()
+    try:
+        yield
+    except (BadInput, OSError, sqlite3.Error) as error:
+        if not (written := store.ledger.length() - before):
+            raise
+        say(f"godel: the night broke off ({error}). It wrote {count(written, 'ledger line')}, which stay", err=True)
+        raise typer.Exit(1) from error
 
 
 def next_turn(home: Home = None, json: Json = False) -> None:

@@ -102,7 +102,8 @@ def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Cal
     rest = [other for id, other in stored.items() if id not in own and id not in derived]
     own_words = set(_parts(text)) - set(_parts(" ".join([*rest, *names, *names_in_calls(db), _PYTHON])))
     telling = [[word] for word in own_words if len(word) >= _SHORTEST_TELLING_WORD and not is_ordinary(word)]
-    is_common = len(phrase) < 2 or (len(phrase) <= _WORDS_OF_A_COMMON_PHRASE and others)
+    named = [name for name in names if whole.are_in(name)]
+    is_common = len(phrase) < 2 or named or (len(phrase) <= _WORDS_OF_A_COMMON_PHRASE and others)
     quotes = Quotes(telling if is_common else [phrase, *telling])
 
     episodes, was_held = episodes_of(db, own), texts.forgotten(db)(secrets.mask(text))
@@ -112,7 +113,6 @@ def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Cal
     texts.bar(db, secrets.mask(text))
     changed = censor_rows(db, quotes, quotes.are_in_program, bars=True)
     was_held |= release_family_of(db, text) or bool(own or changed)
-    named = [name for name in names if whole.are_in(name)]
     return Forgotten(quotes, own_words, episodes, was_held, changed, others, named)
 
 

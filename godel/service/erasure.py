@@ -81,7 +81,7 @@ def disown_what_lost_rows(store: Store) -> None:
 
 def finish(store: Store, erased: Erased, progress: "Progress | None" = None) -> Erased:
     """Replace the router in force, retire the others, and rid the files of both. No step waits on another's success."""
-    first = len(store.ledger.lines())
+    first = store.ledger.length()
     with _step(erased, "the router in force, or a pending candidate, was fitted on it, and the next night replaces it"):
         _replace_the_router(store, erased, progress)
     with _step(erased, "earlier variants hold what was fitted on it, and the next night retires them"):

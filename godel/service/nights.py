@@ -23,7 +23,7 @@ from godel.night.span import Span, span_at
 from godel.settings import Settings, load_settings
 from godel.store import Store
 from godel.store.leftovers import delete_leftovers
-from godel.store.lines import LedgerLine
+from godel.store.lines import FORGET, LedgerLine
 from godel.store.quotes import censor_logs
 from godel.store.tables.erasure import is_swept, tainted
 from godel.store.tables.nights import Night
@@ -144,10 +144,14 @@ def _erase_first(store: Store) -> bool:
 
 
 def _tell(store: Store, listener: Listener, event: Turn | LedgerLine) -> None:
-    """The line that drops a pending trial belongs to no turn, so the crew does not return it."""
+    """A line that drops a pending trial, or retires variants, belongs to no turn, so the crew does not return it."""
     if isinstance(event, LedgerLine) and (dropped := dropped_for(store, event)):
         listener(dropped)
     listener(event)
+    if isinstance(event, LedgerLine) and event.axis == FORGET:
+        for line in store.ledger.with_outcome("retired"):
+            if line.number == event.number + 1:
+                listener(line)
 
 
 def _close_the_night(store: Store, started: str, span: Span | None, missed: bool, turns: Turns) -> NightReport:

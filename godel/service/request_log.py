@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from godel.errors import BadInput
+from godel.settings import Settings
 from godel.store import Store
 from godel.store.tables.traffic import observe
 from godel.tools.secrets import secrets_of
@@ -16,9 +17,9 @@ _GATHER_SECONDS = 1.0
 
 
 class RequestLog:
-    def __init__(self, home: Path, most: int) -> None:
-        self._home, self._most = home, most
-        self._waiting: deque[str] = deque(maxlen=most)
+    def __init__(self, home: Path, settings: Settings) -> None:
+        self._home, self._settings, self._most = home, settings, settings.traffic.most_requests
+        self._waiting: deque[str] = deque(maxlen=self._most)
         self._timer: threading.Timer | None = None
         self._lock, self._writing = threading.Lock(), threading.Lock()
 
@@ -42,7 +43,7 @@ class RequestLog:
             if not texts:
                 return
             try:
-                texts = list(map(secrets_of(self._home).mask, texts))
+                texts = list(map(secrets_of(self._home, self._settings).mask, texts))
                 with Store(self._home) as store, store.writing():
                     observe(store.db, texts, self._most)
             except (sqlite3.Error, OSError, BadInput) as error:

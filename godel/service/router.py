@@ -140,7 +140,7 @@ class Router:
         self._identity = identity
 
     def _start_log(self) -> None:
-        self._log = RequestLog(self._home, self._settings.traffic.most_requests) if self.logs_requests else None
+        self._log = RequestLog(self._home, self._settings) if self.logs_requests else None
 
     def _reconnect(self) -> None:
         self._store, self._lock, self._loading = Store(self._home), threading.Lock(), threading.Lock()

@@ -28,6 +28,9 @@ class Ledger:
         variant: str | None = self._db.execute("SELECT variant FROM head").fetchone()[0]
         return variant
 
+    def length(self) -> int:
+        return int(self._db.execute("SELECT lines FROM head").fetchone()[0])
+
     def append(self, line: LedgerLine) -> LedgerLine:
         """For the Adopter alone, inside its transaction."""
         head, lines, tip = self._db.execute("SELECT variant, lines, tip FROM head").fetchone()
@@ -57,7 +60,7 @@ class Ledger:
         return self._select("ORDER BY number DESC LIMIT ?", -1 if last is None else last)[::-1]
 
     def line(self, number: int) -> LedgerLine:
-        (count,) = self._db.execute("SELECT lines FROM head").fetchone()
+        count = self.length()
         found = self._select("WHERE number = ?", number) if 1 <= number <= count else []
         if not found:
             raise BadInput(f"the ledger has no line {number}; `godel ledger` lists lines 1 to {count}")

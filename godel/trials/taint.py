@@ -14,6 +14,7 @@ from godel.sandbox.program import Program
 from godel.store import Store
 from godel.store.retired import Retired, adapters_of, programs_of
 from godel.store.tables.pending import pending_row
+from godel.store.tables.routes import all_routes
 from godel.store.tables.texts import text_ids
 from godel.store.tables.traffic import has_every_request
 
@@ -34,8 +35,10 @@ class Taint:
         """Hints and programs."""
         read, kept = self._store.artefacts.get, set[str]().union(*map(self._retired.kept_of, self._variants))
 
+        names = {route.spoken_name() for route in all_routes(self._store.db).values()}  # Every fit has these.
+
         def quotes(digest: str) -> bool:
-            return any(censor.mask(text) != text for text, _ in json.loads(read(digest)))
+            return any(text not in names and censor.mask(text) != text for text, _ in json.loads(read(digest)))
 
         hints = _those({variant.hints for variant in self._variants} & kept, quotes)
         programs = set[str]().union(*map(programs_of, self._variants)) & kept

@@ -3,11 +3,15 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+from typer.testing import CliRunner
 
 from godel import BadInput, Router, Skills
 from godel.arrays import unpack
+from godel.cli import app_for
 from godel.runtime.blocks import load_weights
 from godel.runtime.model import Model
 from godel.service import edit, erasure, imports, loading, nights, submissions
@@ -198,6 +202,13 @@ def test_ordinary_words_and_other_texts_stay_and_what_holds_it_is_named(store):
     assert "notes.txt is your own file" in left
 
 
+def test_a_word_of_a_routes_name_does_not_taint_every_fit_for_good(store):
+    edit.rename_route(store, "email", "SendQzjxvMail")
+    edit.teach(store, "qzjxv mail please", "SendQzjxvMail")
+    assert one_refit(store).outcome == "adopted"
+    assert [line.outcome for line in erasure.forget(store, "qzjxv mail please").lines] == ["adopted", "retired"]
+
+
 def test_what_a_failed_step_left_is_named_and_the_next_night_reaches_it(store, monkeypatch):
     marks = marks_of(store, TEXT, WORD)
     learn(store)
@@ -239,3 +250,19 @@ def test_a_running_backup_keeps_its_folder(store, tmp_path):
     with backup_scratch(store.home, tmp_path) as scratch:
         assert not erasure.forget(store, SMALL[0][0]).left and scratch.exists()
     assert not list(store.home.glob(f"{BACKUP}*")) and not scratch.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "failing", "said"),
+    [
+        (["add", "rows.csv", "--now"], "godel.trials.adopter.Adopter.conclude", "the edit is saved"),
+        (["night", "--now", "--axis", "refit"], "godel.service.nights.record_night", "It wrote 1 ledger line"),
+    ],
+)
+def test_other_commands_own_up_to_what_they_did_before_a_step_failed(store, monkeypatch, arguments, failing, said):
+    write_csv(Path("rows.csv"), [("is it damp", "weather")])
+    edit.teach(store, TEXT, "email")
+    in_place_of_ray(monkeypatch, crew_for(store))
+    monkeypatch.setattr(failing, Mock(side_effect=sqlite3.OperationalError("database or disk is full")))
+    done = CliRunner().invoke(app_for(arguments), [*arguments, "--home", str(store.home)])
+    assert done.exit_code == 1 and said in done.stderr and "disk is full" in done.stderr
