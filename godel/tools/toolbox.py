@@ -18,7 +18,7 @@ from godel.tools.server_file import SEPARATOR
 from godel.tools.servers import Lack, Servers
 from godel.tools.time_limit import Overdue, within
 
-_CALLS_LENGTHS_IN_A_RUN = 5
+_CALLS_LENGTHS_IN_A_RUN, _LEAST_RUN_SECONDS = 5, 60
 
 
 class Toolbox:
@@ -38,7 +38,7 @@ class Toolbox:
 
     @property
     def run_seconds(self) -> float:
-        return self._settings.run_seconds or _CALLS_LENGTHS_IN_A_RUN * self._settings.seconds
+        return self._settings.run_seconds or max(_CALLS_LENGTHS_IN_A_RUN * self._settings.seconds, _LEAST_RUN_SECONDS)
 
     def lacks(self, names: Collection[str], patience: float | None) -> dict[str, Lack]:
         """Those of these tools that cannot be called from this process. `patience` is as for the servers."""
