@@ -17,7 +17,8 @@ def files_with(folder, *needles):
         content = path.read_bytes()
         with suppress(zlib.error):
             content += zlib.decompress(content)
-        if any(one.lower().encode() in content.lower() if isinstance(one, str) else one in content for one in needles):
+        lower = content.lower()
+        if any(one.lower().encode() in lower if isinstance(one, str) else one in content for one in needles):
             found.add(path.name)
     return found
 

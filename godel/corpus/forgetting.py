@@ -94,7 +94,7 @@ def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Cal
     phrase, stored = words(tidy(text)), texts.all_texts(db)
     whole = Quotes([phrase] if phrase else [])
     quoting = {id: other for id, other in stored.items() if whole.are_in(other)}
-    own = _stored_as(stored, text, secrets) | {id for id, other in quoting.items() if words(other) == phrase}
+    own = _stored_as(stored, text, secrets) | {id for id, other in quoting.items() if _bare(other) == _bare(text)}
     # What godel derived from a description is no request of anybody's.
     derived = texts.only_derived(db, quoting.keys() - own) if len(phrase) > _WORDS_OF_A_COMMON_PHRASE else set()
     others = [other for id, other in quoting.items() if id not in own | derived]
@@ -114,6 +114,11 @@ def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Cal
     changed = censor_rows(db, quotes, quotes.are_in_program, bars=True)
     was_held |= release_family_of(db, text) or bool(own or changed)
     return Forgotten(quotes, own_words, episodes, was_held, changed, others, named)
+
+
+def _bare(text: str) -> str:
+    """Without the marks that end a clause. Any other sign, such as a minus, may make it another request."""
+    return re.sub(r"[.,!?;:]+(?= |$)", "", text_key(text))
 
 
 def _parts(text: str) -> list[str]:

@@ -11,10 +11,12 @@ from typer.testing import CliRunner
 
 from godel import BadInput, Router, Skills
 from godel.arrays import unpack
+from godel.axes import AXES
 from godel.cli import app_for
+from godel.night.rotation import turn_for
 from godel.runtime.blocks import load_weights
 from godel.runtime.model import Model
-from godel.service import edit, erasure, imports, loading, nights, submissions
+from godel.service import edit, erasure, imports, loading, nights
 from godel.service.backup import back_up
 from godel.service.report import report
 from godel.service.rollback import roll_back
@@ -28,7 +30,7 @@ from godel.store.tables.episodes import find_episode
 from godel.store.tables.routes import all_routes
 from godel.trials.adopter import Adopter
 from godel.trials.budget import Budget
-from tests.helpers import SMALL, crew_for, godel, in_place_of_ray, one_refit, one_turn, submit, write_csv
+from tests.helpers import SMALL, crew_for, in_place_of_ray, one_refit, one_turn, program, submit, write_csv
 from tests.traces import files_with, marks_of, traces
 
 WORD = "qzjxv7wkq"
@@ -38,6 +40,10 @@ TEXT = f"Do not mail the code {WORD} to my bank"
 def learn(store):
     edit.teach(store, TEXT, "email")
     assert one_refit(store).outcome == "adopted"
+
+
+def run(store, *arguments):
+    return CliRunner().invoke(app_for(arguments), [*arguments, "--home", str(store.home)])
 
 
 def night(store, monkeypatch, axis="refit"):
@@ -189,12 +195,12 @@ def test_removing_a_route_erases_what_was_fitted_on_its_examples(store):
 
 def test_ordinary_words_and_other_texts_stay_and_what_holds_it_is_named(store):
     edit.describe_route(store, "music", "Can play some jazz, or rock")
-    edit.teach(store, "play some jazz loudly", "music")
+    edit.teach(store, "play some jazz 🎷", "music")
     edit.teach(store, f"{WORD} mail", "email")
     edit.rename_route(store, "timer", "play_some_jazz")
     (store.home / "notes.txt").write_text(WORD)
     assert erasure.forget(store, "play some jazz").left == [
-        "another text contains it, and stays unless you forget that too: play some jazz loudly",
+        "another text contains it, and stays unless you forget that too: play some jazz 🎷",
         "play_some_jazz is or was a route's name, which stays until the route is removed",
     ]
     assert "Can play some jazz, or rock" in [route.description for route in all_routes(store.db).values()]
@@ -213,8 +219,8 @@ def test_what_a_failed_step_left_is_named_and_the_next_night_reaches_it(store, m
     marks = marks_of(store, TEXT, WORD)
     learn(store)
     (store.home / "godel.toml").write_text("not = 'a setting'")
-    done = godel(store.home, "forget", TEXT)
-    assert done.returncode == 1 and "Forgotten." in done.stdout and "the next night replaces it" in done.stdout
+    done = run(store, "forget", TEXT)
+    assert done.exit_code == 1 and "Forgotten." in done.stdout and "the next night replaces it" in done.stdout
     assert "Backups" in done.stdout and traces(store.home, marks) == {"features", "vectors"}
     (store.home / "godel.toml").write_text("")
     assert "erased text" in status(store).notes[0]
@@ -225,11 +231,9 @@ def test_what_a_failed_step_left_is_named_and_the_next_night_reaches_it(store, m
 
 def test_a_core_that_quotes_it_goes(store):
     learn(store)
-    core = submissions.AXES["core"]
-    program = submit(store, f"def vote(text, allowed): return 'email' if {WORD!r} in text else None", "core")
-    crew, draft = crew_for(store), submissions.find_program(store, str(program.number))[1]
-    turn = submissions.turn_for(store, core, core.submission(store.in_force(), draft), "again", store.in_force())
-    assert crew.take(turn.but(panel=("structure",), level=None, body=None)).outcome == "adopted"
+    core = program(f"def vote(text, allowed): return 'email' if {WORD!r} in text else None", "core", "godel")
+    turn = turn_for(store, AXES["core"], AXES["core"].submission(store.in_force(), core), "tried", store.in_force())
+    assert crew_for(store).take(turn.but(panel=("structure",), level=None, body=None)).outcome == "adopted"
     assert erasure.forget(store, TEXT).programs == ["core tried"]
     assert "core" not in store.in_force().recipe and not files_with(store.home, WORD) and verify(store).ok
 
@@ -264,5 +268,5 @@ def test_other_commands_own_up_to_what_they_did_before_a_step_failed(store, monk
     edit.teach(store, TEXT, "email")
     in_place_of_ray(monkeypatch, crew_for(store))
     monkeypatch.setattr(failing, Mock(side_effect=sqlite3.OperationalError("database or disk is full")))
-    done = CliRunner().invoke(app_for(arguments), [*arguments, "--home", str(store.home)])
+    done = run(store, *arguments)
     assert done.exit_code == 1 and said in done.stderr and "disk is full" in done.stderr
