@@ -11,6 +11,7 @@ from godel.corpus import lessons
 from godel.corpus.terms import terms_of
 from godel.cpus import available_cpus
 from godel.errors import BadInput
+from godel.masking import MASK
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
 from godel.service.loading import load_in_force
@@ -176,7 +177,8 @@ class Router:
         with self._store.reading():
             terms = terms_of(db, self._settings, exact=True)
             terms, self._tools_have_changed = offered(self._store, self._settings.tools, terms)
-            self._view, self._edits = View(model, terms), corpus_state(db).edits
+            secrets = secrets_of(self._home, self._settings) if any(MASK in key for key in terms.taught) else None
+            self._view, self._edits = View(model, terms, secrets), corpus_state(db).edits
         self._digest = model.variant.digest
 
 

@@ -112,6 +112,7 @@ def test_no_way_in_stores_one_and_routing_sees_the_original(store, save, tmp_pat
     record_file(store, save("episodes.json", [{"request": f"filed {both}", "calls": calls, "success": True}]))
     with Router.open(home, log_requests=True) as router, Skills.open(home) as skills:
         router.teach(f"taught {both}", "music")
+        assert router.route(f"taught {both}").confidence == router.route(f"pinned {both}").confidence == 1
         router.route(f"routed {both}")
         skills.record(f"recorded {both}", calls, success=True)
         skills.register(fail, read_only=True)
