@@ -83,10 +83,11 @@ def stamp_of(path: Path) -> tuple[int, ...]:
 
 def read_server_file(path: Path) -> ServerFile:
     document, found = _document(path), ServerFile({}, {}, {}, set())
-    for name, fields in _servers_in(document, path).items():
+    servers = _servers_in(document, path)
+    for name, fields in servers.items():
         entry = _entry(fields, f"{path}: server {name!r}")
         try:
-            if is_disabled(name, fields, document):
+            if is_disabled(name, fields, document, servers):
                 found.left_out[name] = "it is disabled"
             elif _GATEWAY.search(" ".join([entry.command, *entry.args])):
                 found.left_out[name] = "it is `godel mcp`, which would start itself without end"
@@ -100,7 +101,7 @@ def read_server_file(path: Path) -> ServerFile:
                     f"{path}: rename server {name!r}; a name is printable, holds no __ and does not end in _"
                 )
             else:
-                found.filters[name] = tool_filter(name, fields, document)
+                found.filters[name] = tool_filter(name, fields, document, servers)
                 found.entries[name] = _resolved(entry, path.absolute().parent)
         except KeptOff as reason:
             found.left_out[name] = str(reason)

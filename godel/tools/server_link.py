@@ -19,6 +19,7 @@ from godel.errors import first_problem
 from godel.sandbox.process import PowerFailed
 from godel.tools.leniency import mend_answers, unwrapped
 from godel.tools.server_file import Entry
+from godel.tools.server_output import ENCODING
 from godel.tools.switches import ToolFilter
 from godel.tools.time_limit import Overdue
 
@@ -96,7 +97,7 @@ class Link:
         if life.client is None:
             raise PowerFailed(f"server {self._name} is down: {life.failure}")
         # A server may answer to other spellings of a name, which a filter would not know.
-        if self.filter.lists and (reason := self.why_not(tool)):
+        if (self.filter.lists or self.fault) and (reason := self.why_not(tool)):
             raise PowerFailed(reason)
         life.calls += 1
         try:
@@ -218,7 +219,9 @@ class _Life:
     @asynccontextmanager
     async def _pipes(self) -> AsyncIterator[Any]:
         """The SDK's transport, with the server's messages relayed: nothing else tells when an idle server dies."""
-        parameters = StdioServerParameters.model_validate(self._entry.model_dump(exclude={"env_file"}))
+        parameters = StdioServerParameters.model_validate(
+            self._entry.model_dump(exclude={"env_file"}) | {"encoding": ENCODING}
+        )
         send, receive = anyio.create_memory_object_stream[Any]()
 
         async def relay() -> None:

@@ -44,6 +44,8 @@ def call(name, arguments, _meta=None):
             return None
         case "environment":
             return text(json.dumps({"variables": dict(os.environ), "faults": FAULTS, "folder": str(Path.cwd())}))
+        case "cut":
+            return text("cut \ud83d")
         case "flood":
             return text("x" * 2 * 10**6)
     return arguments.get("result") or text(json.dumps({"server": NAME, "tool": name, **arguments}))

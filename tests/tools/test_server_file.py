@@ -50,6 +50,12 @@ def test_a_name_may_begin_with_its_server(offered, prefix):
         ({"mcp": {"allowed": ["other"]}}, "it is disabled"),
         ({"disabledMcpServers": ["notes"]}, "it is disabled"),
         ({"deniedMcpServers": [{"serverName": "notes"}]}, "it is disabled"),
+        ({"disabledMcpServers": ["Notes"]}, "it is disabled"),
+        ({"disabled": True}, "it is disabled"),
+        ({"disabledTools": ["Notes__delete_note", "DELETE_ALL"]}, SAFE),
+        ({"permissions": {"deny": ["Mcp(notes:delete_note)", "mcp__notes__delete_all(*)"]}}, SAFE),
+        ({"permissions": {"deny": ["Bash(notes delete_note)"], "ask": ["mcp__notes__delete_all"]}}, TOOLS),
+        ({"disabledMcpServers": ["mail"], "theme": "notes", "inputs": [{"id": "notes"}], "watch": ["*"]}, TOOLS),
         ({"mcp": {"allowed": ["notes"]}, "includeDirectories": ["a"], "ui": {"hideTips": True}}, TOOLS),
     ],
 )
@@ -73,6 +79,22 @@ def test_filters_around_the_servers_count_too(offered, around, left):
         ({}, {"excludeTools": ["notes__remove_note"]}, "matches none"),
         ({}, {"allowedTools": ["run_shell_command"]}, "allowedTools, beside the servers, names none of its tools"),
         ({"isActive": False}, {}, "it is disabled"),
+        ({"off": True}, {}, "it is disabled"),
+        ({"status": "Disabled"}, {}, "it is disabled"),
+        ({"state": "asleep"}, {}, "state looks like a filter"),
+        ({"mode": "disabled"}, {}, "mode looks like a filter"),
+        ({"skip": ["delete_note"]}, {}, "skip looks like a filter"),
+        ({"omit": "x, delete_*"}, {}, "omit looks like a filter"),
+        ({"banned": [{"name": "notes__delete_note"}]}, {}, "banned looks like a filter"),
+        ({"rules": {"delete_note": {"run": "never"}}}, {}, "rules.delete_note.run looks like a filter"),
+        ({}, {"blacklist": ["delete_note"]}, "blacklist looks like a filter"),
+        ({}, {"leave": {"delete_note": True}}, "leave.delete_note looks like a filter"),
+        ({}, {"permission": {"notes_delete_note": "deny"}}, "permission.notes_delete_note looks like a filter"),
+        ({"disabled": "disabled"}, {}, "disabled looks like a filter"),
+        ({}, {"parked": ["notes"]}, "parked looks like a filter"),
+        ({}, {"mcp": {"excluded": ["note"]}}, "'note' in mcp.excluded matches no server; did you mean notes?"),
+        ({}, {"disabledTools": ["note__delete_note"]}, "matches none"),
+        ({}, {"disabledTools": ["delete_notes"]}, "did you mean notes__delete_note?"),
     ],
 )
 def test_what_is_not_understood_keeps_the_server_off(offered, fields, around, reason):
@@ -81,7 +103,13 @@ def test_what_is_not_understood_keeps_the_server_off(offered, fields, around, re
 
 def test_keys_that_switch_nothing_off_are_passed_over(offered):
     fields = {"autoApprove": ["read_note"], "alwaysAllow": [], "trust": True, "tool_timeout_sec": 9, "type": "stdio"}
+    fields |= {"name": "notes_sync", "args": ["read_note"], "timeout": 9, "status": "active", "logging": "off"}
     assert offered(fields | {"disabled": False, "description": "", "env": {"DISABLED_TOOLS": "x"}}) == TOOLS
+
+
+def test_another_servers_name_is_no_slip(offered):
+    servers = {"mcpServers": {"notes": {"command": "x"}, "note": {"command": "x"}}}
+    assert offered({}, servers | {"disabledMcpServers": ["note"], "disabledTools": ["note__delete_note"]}) == TOOLS
 
 
 def test_the_file_of_vs_code_is_read(save, tmp_path, monkeypatch):

@@ -103,6 +103,22 @@ def test_a_bad_definition_is_mended_and_drops_no_other(tmp_path):
     assert schemas == [*[bare] * 4, good, good | {"properties": good["properties"] | {"b": {}}}, bare, bare]
 
 
+def test_half_a_surrogate_pair_fails_no_list_and_no_call(tmp_path, caplog):
+    text = "x\ud800y \U0001f600 \\ud800 \\\udc00 " * 5000  # Longer than one read of a pipe.
+    mended = text.replace("\ud800", "\ufffd").replace("\udc00", "\ufffd")
+    with servers_of(tmp_path, {"a": plain(tmp_path, "a", [*ECHO, tool("cut", text)])}) as servers:
+        assert [one.definition["description"] for one in servers.tools().values()] == ["", mended]
+        assert servers.call("a__echo", {"act": "cut"}) == "cut \ufffd"
+    assert "Traceback" not in caplog.text
+
+
+def test_an_unknown_key_that_names_a_tool_stops_a_call_that_no_search_came_before(tmp_path):
+    with servers_of(tmp_path, {"a": plain(tmp_path, "a", ECHO) | {"omit": ["echo"]}}) as servers:
+        with pytest.raises(PowerFailed, match="omit looks like a filter"):
+            servers.call("a__echo", {})
+        assert not servers.tools() and not noted(tmp_path, "a", "call")
+
+
 def test_variables_are_expanded_and_an_unset_one_is_named(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("TOKEN", "t")
     env = {"ONE": "${TOKEN}", "TWO": "${env:TOKEN}", "THREE": "${UNSET:-3}", "FOUR": "$TOKEN"}
