@@ -11,7 +11,7 @@ from godel.formats.documents import is_home_assistant, read_documents
 from godel.formats.folders import files_in
 from godel.formats.json_file import load_json
 from godel.formats.rasa import OLD_RASA
-from godel.formats.rows import UTF_8, NotExamples, Place, Reading, read_text
+from godel.formats.rows import UTF_8, NotExamples, Place, Reading, doubting_the_encoding, read_text
 from godel.formats.snips import is_snips_yaml, read_snips_yaml
 from godel.formats.table import read_table
 from godel.formats.values import Item
@@ -65,6 +65,12 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, encoding: str, t
     content = read_text(path, encoding)
     if not content or content.isspace():
         raise NotExamples(f"{path} is empty; give a file with {columns.wanted} for each example")
+    with doubting_the_encoding(path, content, encoding, BadInput if suffix in _JSON + _YAML else NotExamples):
+        return _read_content(path, content, columns, trust_hints, together)
+
+
+def _read_content(path: Path, content: str, columns: Columns, trust_hints: bool, together: _Together) -> Reading:
+    suffix = path.suffix.lower()
     if suffix in _YAML:
         from godel.formats.yaml_file import load_yaml
 

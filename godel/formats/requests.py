@@ -7,7 +7,7 @@ from pathlib import Path
 from godel.errors import BadInput
 from godel.formats import SUFFIXES, read_examples
 from godel.formats.columns import Columns, add_record
-from godel.formats.rows import UTF_8, NotExamples, Place, Reading, Row, lines_of, read_text
+from godel.formats.rows import UTF_8, NotExamples, Place, Reading, Row, doubting_the_encoding, lines_of, read_text
 from godel.formats.table import read_table
 from godel.texts import check_text
 
@@ -28,7 +28,8 @@ class _RequestColumns(Columns):
 def read_requests(path: Path, text_column: str | None = None, encoding: str = UTF_8) -> Reading:
     """A line or a row with no text gives a blank one, so that answers can be set beside them."""
     if not path.is_dir() and path.suffix.lower() not in SUFFIXES:
-        return requests_in(read_text(path, encoding), path, text_column)
+        with doubting_the_encoding(path, content := read_text(path, encoding), encoding, NotExamples):
+            return requests_in(content, path, text_column)
     try:
         return read_examples([path], _RequestColumns(text_column), encoding=encoding)
     except NotExamples as error:

@@ -1,7 +1,9 @@
 """What every reader gives: rows, and the rows that it left out."""
 
+import codecs
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -144,6 +146,20 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if "\0" in text[:4]:  # UTF-16 can be valid in the encodings of one byte a letter, with these between its letters.
         raise BadInput(f"{name} is not {encoding} text: it has the zero bytes of another encoding; {fix}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def doubting_the_encoding(name: object, content: str, encoding: str, refusal: type[BadInput]) -> Iterator[None]:
+    """Any bytes are valid in some encodings, so a wrong --encoding shows only as a file that makes no sense."""
+    try:
+        yield
+    except refusal as error:
+        if content[:1].isascii() or codecs.lookup(encoding).name.startswith("utf-8"):
+            raise
+        raise type(error)(
+            f"{name} is likely not {encoding} text, since read so it begins {content[:16]!r}; leave out --encoding, "
+            f"or name the right one. If that is how it begins: {str(error).removeprefix(f'{name} ')}"
+        ) from error
 
 
 def lines_of(content: str, name: object) -> list[str]:

@@ -25,6 +25,18 @@ def test_utf_16_is_never_read_as_letters_with_zeros_between(save, given):
         read_text(save("a.txt", "hello\n".encode("utf-16-le")), given)
 
 
+@pytest.mark.parametrize(("saved", "given"), [("utf-8-sig", "windows-1252"), ("utf-8", "utf-16")])
+@pytest.mark.parametrize(("name", "content"), [("a.csv", "text,label\nhi,hey\n"), ("a.json", '[{"text": "a"}]\n')])
+def test_a_wrong_encoding_that_decodes_is_named_as_the_likely_cause(save, name, content, saved, given):
+    with pytest.raises(BadInput, match=f"{name} is likely not {given} text.*leave out --encoding"):
+        read_examples([save(name, content.encode(saved))], Columns(), encoding=given)
+
+
+def test_a_right_encoding_is_not_blamed_for_a_missing_column(save):
+    with pytest.raises(BadInput, match=r"a\.csv line 1 has no text column"):
+        read_examples([save("a.csv", "said,label\nhi,hey\n".encode("utf-16"))], Columns(), encoding="utf-16")
+
+
 @pytest.mark.parametrize("name", ["ansi-ish", "hex", "undefined", "a\0"])
 def test_an_unknown_encoding_is_refused(save, name):
     with pytest.raises(BadInput, match="--encoding got"):

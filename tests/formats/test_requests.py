@@ -20,8 +20,14 @@ def test_a_row_with_no_text_keeps_its_place_among_requests(save, name, content, 
 
 
 def test_a_table_of_one_column_needs_no_quotes(save):
-    reading = read_requests(save("a.csv", '```csv\ntext\nhi, you\n"so\nlong"\n```\n'))
-    assert [row.text for row in reading.rows] == ["hi, you", "so long"]
+    reading = read_requests(save("a.csv", '```csv\ntext\nhi, you\n"so\nlong"\n"see\nyou"\n```\n'))
+    assert [row.text for row in reading.rows] == ["hi, you", "so long", "see you"]
+
+
+@pytest.mark.parametrize("header", ["text", "text,label"])
+def test_a_lone_cell_of_several_lines_may_be_several_requests(save, header):
+    with pytest.raises(BadInput, match=r"line 2 opens a quote.*line 4.*one line.*JSON lines"):
+        read_requests(save("a.csv", f'{header}\n"what is this\nunlock the door\nthe 5"\nsend it\n'))
 
 
 @pytest.mark.parametrize(("name", "content"), [("a.txt", "\n"), ("a.csv", "id,text\n1,\n")])

@@ -19,6 +19,10 @@ from tests.formats.samples import pairs
         ("text,label,notes\nhello, there,greet\nbye,leave,\n", "line 2 may be the one text"),
         ("label,text,notes\ngreet,hello, there\nleave,bye\n", "line 2 may be the one text"),
         ("text;label\nstop; now\nbye;leave\n", "line 2 may be the one text 'stop; now'"),
+        ("text,label\nbye,leave\nsend 1,000 dollars\n", "line 3 may be the one text 'send 1,000 dollars'"),
+        ("text, label\nbye, leave\nhi, greet\nsend 1,000\n", "line 4 may be the one text 'send 1,000'"),
+        ("text,label\nbye,leave\npay 2,50 euros\n", "line 3 may be the one text"),
+        ("text,label\nbye,1\nsend 1,000 dollars\n", "line 3 may be the one text"),
     ],
 )
 def test_a_slip_that_leaves_valid_csv_is_refused_by_its_row(read, content, cause):
@@ -41,3 +45,8 @@ def test_a_slip_that_leaves_valid_csv_is_refused_by_its_row(read, content, cause
 )
 def test_what_only_looks_like_one_is_read(read, content, first):
     assert pairs(read(content))[0] == (first, "greet")
+
+
+@pytest.mark.parametrize("rows", ["room 1,101\nhi,102", "room 1,101", '"room 1",101\nhi,greet', "room 1,2fa\nhi,greet"])
+def test_a_label_may_begin_with_a_digit_after_a_text_that_ends_in_one(read, rows):
+    assert pairs(read(f"text,label\n{rows}\n"))[0][0] == "room 1"
