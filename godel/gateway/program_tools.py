@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import JsonValue
 
 from godel.errors import BadInput
-from godel.programs.needs import tools_named
+from godel.programs.needs import tools_needed
 from godel.sandbox.program import Program
 from godel.store.tables.episodes import find_episode
 from godel.texts import fingerprint
@@ -27,7 +27,7 @@ class ProgramTool(NamedTuple):
 
     @property
     def needs(self) -> frozenset[str]:
-        return tools_named(self.program.source, self.command)
+        return tools_needed(self.program, self.command)
 
 
 def program_tools(db: sqlite3.Connection, programs: list[Program]) -> dict[str, ProgramTool]:

@@ -1,13 +1,19 @@
-"""The tools that a program's source names."""
+"""The tools that a program cannot do without."""
 
 import ast
 import warnings
 from functools import lru_cache
 
+from godel.sandbox.program import Program
+
+
+def tools_needed(program: Program, command: str) -> frozenset[str]:
+    return tools_named(program.source, command).union((program.computed_tools or {}).get(command, ()))
+
 
 @lru_cache(maxsize=512)
 def tools_named(source: str, command: str) -> frozenset[str]:
-    """In that function and in all that it refers to. A name that is computed is checked only when it is called."""
+    """In that function and in all that it refers to."""
     with warnings.catch_warnings(action="ignore"):
         body = ast.parse(source).body
     functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}

@@ -83,12 +83,14 @@ class TrialPowers(Powers):
         self.calls: list[str] = []
         self.touched: list[str] = []
         self.denied: dict[str, None] = {}
+        self.called: list[str] = []
 
     def call(self, tool: JsonValue, /, **arguments: JsonValue) -> JsonValue:
         name, key = _name(tool), canonical([tool, arguments])
         self.calls.append(fingerprint(key))
         self._touch("call", key)
         read_only = self._tools.is_read_only(name)
+        self.called.append(name)
         if not read_only and name not in self._grants:
             self.denied[name] = None  # The run goes on, to learn all that it needs.
         if self._recorded.get(key):

@@ -8,6 +8,7 @@ from functools import partial
 from pydantic import JsonValue
 
 from godel.judges.evidence import Evidence, Examples, HeldBack, Run, Runs, Source
+from godel.programs.needs import tools_named
 from godel.programs.powers import TrialPowers
 from godel.runtime.stages.core import batches
 from godel.sandbox.limits import SKILL_LIMITS, VOTE_LIMITS
@@ -24,8 +25,8 @@ _PATIENT_VOTE_LIMITS = VOTE_LIMITS._replace(wall_seconds=20)
 _ERROR_WITH_MESSAGE = re.compile(r"(?:line \d+: )?(?!NameError)\w+(?=: )")
 
 
-def rehearse(db: sqlite3.Connection, program: Program, tools: Toolbox) -> Evidence:
-    """Of a skill or an application."""
+def rehearse(db: sqlite3.Connection, program: Program, tools: Toolbox) -> tuple[Program, Evidence]:
+    """Of a skill or an application, which comes back knowing the tools that it called."""
     episodes = [find_episode(db, id) for id in program.episodes]
     recorded, stand_in = episodes[0].calls if episodes else (), partial(last_result, db)
     arguments = _arguments_in(episodes[0], program) if episodes else program.arguments
@@ -33,7 +34,7 @@ def rehearse(db: sqlite3.Connection, program: Program, tools: Toolbox) -> Eviden
     powers = [TrialPowers(program, tools, clock, stand_in, recorded) for clock in _CLOCKS]
     with Sandbox(program, SKILL_LIMITS) as first, Sandbox(program, SKILL_LIMITS, second=True) as second:
         source = Source(characters=len(program.source), rejection=first.load())
-        outcomes = run_examples(first, calls, powers[0])
+        outcomes, computed = _run_noting_tools(first, program, calls, powers[0])
         run = _run(outcomes, powers[0].touched)
         # A failure refuses it already, and may have taken all the time allowed.
         again = run if run.failure else _run(run_examples(second, calls, powers[1]), powers[1].touched)
@@ -43,12 +44,28 @@ def rehearse(db: sqlite3.Connection, program: Program, tools: Toolbox) -> Eviden
             held_back = _reproduce(first, program, episodes[-1], held)
     denied = tuple(powers[0].denied | powers[1].denied)
     met = [meets(outcome, call) for outcome, call in zip(outcomes, calls, strict=True)]
-    return Evidence(
+    noted = program if computed == program.computed_tools else program.but(computed_tools=computed)
+    return noted, Evidence(
         source=source,
         runs=Runs(first=run, second=again, step_limit=SKILL_LIMITS.steps, denied=denied),
         held_back=held_back,
         examples=program.contract and Examples(met=met, shown=len(program.contract.shown)),
     )
+
+
+def _run_noting_tools(
+    sandbox: Sandbox, program: Program, calls: Iterable[ExampleCall], powers: TrialPowers
+) -> tuple[list[Outcome], dict[str, tuple[str, ...]] | None]:
+    """A tool that the caller chose is not one that the program needs."""
+    outcomes, computed = [], dict[str, tuple[str, ...]]()
+    for call in calls:
+        powers.called.clear()
+        outcomes += run_examples(sandbox, [call], powers)
+        given = canonical(call.arguments)
+        own = {tool for tool in powers.called if canonical(tool) not in given}
+        if own and (unnamed := own - tools_named(program.source, call.command)):
+            computed[call.command] = tuple(sorted(unnamed.union(computed.get(call.command, ()))))
+    return outcomes, computed or None
 
 
 def try_examples(

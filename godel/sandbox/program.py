@@ -59,6 +59,8 @@ class Program(Message):
     routes: dict[str, int] = {}
     """The routes under the names that a core knows them by."""
     contract: Contract | None = None
+    computed_tools: dict[str, tuple[str, ...]] | None = None
+    """By command, those that it called in its trial and that neither its source nor its arguments name."""
 
     @property
     def rests_on_one_episode(self) -> bool:

@@ -22,13 +22,13 @@ class Offered(NamedTuple):
 
 def why_not_offered(store: Store, settings: ToolSettings, program: Program) -> str | None:
     """For an application, why some of its commands are not."""
-    from godel.programs.needs import tools_named
+    from godel.programs.needs import tools_needed
     from godel.tools.declarations import missing_tools
 
     if program.rests_on_one_episode:
         return "it was compiled from one episode"
     commands = program.contract.commands if program.contract else ["run"]
-    tools = sorted({tool for command in commands for tool in tools_named(program.source, command)})
+    tools = sorted({tool for command in commands for tool in tools_needed(program, command)})
     return next(iter(missing_tools(store, settings, tools).values()), None)
 
 

@@ -19,7 +19,7 @@ from godel.formats.rows import UTF_8, read_text
 from godel.formats.values import Item, items
 from godel.masking import Secrets
 from godel.message import Message
-from godel.programs.needs import tools_named
+from godel.programs.needs import tools_needed
 from godel.programs.powers import Powers
 from godel.runtime.route import NO_ROUTE
 from godel.sandbox.limits import SKILL_LIMITS
@@ -106,7 +106,7 @@ class Skills:
             program, tools = _adopted(store, kind, name), Toolbox(store, self._settings, self._functions, self._servers)
         if program.contract and command not in program.contract.commands:
             raise BadInput(f"{name} has no command {command!r}; choose from {', '.join(program.contract.commands)}")
-        needed = tools_named(program.source, command)
+        needed = tools_needed(program, command)
         tools.import_functions(needed)
         if lacking := self.lacks(needed, math.inf):
             return Outcome(failure=f"it was not started, since {min(lacking.values())}")

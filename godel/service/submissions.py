@@ -255,7 +255,8 @@ def _judge(store: Store, program: Program, progress: "Progress | None" = None, *
     from godel.night.day_crew import DayCrew
 
     variant, axis = store.in_force(), AXES[program.kind]
-    if program in _in_force(store) and (program.kind != "core" or "core" in variant.stages):
+    adopted = [one.but(computed_tools=program.computed_tools) for one in _in_force(store)]
+    if program in adopted and (program.kind != "core" or "core" in variant.stages):
         raise BadInput(f"{program.name} is adopted already, just as it is")
     # Each submission is a trial of its own, and a core's spends the error budget.
     turn = turn_for(store, axis, axis.submission(variant, program), f"submitted {secrets.token_hex(16)}", variant)

@@ -19,7 +19,8 @@ def propose_program(store: Store, settings: Settings, turn: Turn) -> Trial:
     assert turn.parent is not None
     parent, program = store.artefacts.variant(turn.parent), turn.proposal.program or _compiled(store, turn.proposal)
     with Toolbox(store, settings.tools) as tools:
-        evidence = censored(rehearse(store.db, program, tools), secrets_of(store.home, settings).mask)
+        program, evidence = rehearse(store.db, program, tools)
+    evidence = censored(evidence, secrets_of(store.home, settings).mask)
     made_from = [find_episode(store.db, id).calls for id in program.episodes]
     installed = Installed(
         kind=program.kind,

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 from mcp import types
 
-from godel import Router
+from godel import BadInput, Router
 from godel.gateway.gateway import Gateway
 from godel.service.skills import record_file
 from godel.service.submissions import approve, list_programs, submit
@@ -78,15 +78,17 @@ def test_an_applications_commands_are_tools_and_those_past_the_list_can_be_found
 
 def test_a_program_whose_tool_is_switched_off_or_gone_is_neither_offered_nor_started(home, tmp_path):
     (home / "godel.toml").write_text('[tools]\nservers = "mcp.json"\nread_only = ["mail__search", "files__search"]\n')
-    (tmp_path / "both.py").write_text('def run():\n    call("mail__search")\n    call("files__search")\n')
+    (tmp_path / "both.py").write_text('def run():\n    for s in "mail", "files": call(s + "__search")\n')
     (tmp_path / "any.py").write_text("def run(tool):\n    return call(tool)\n")
     (tmp_path / "app.py").write_text('def look(): inner()\ndef inner(): call("files__search")\ndef idle(): pass\n')
     contract, calls = tmp_path / "app.json", [{"command": "look"}, {"command": "idle", "returns": None}]
     contract.write_text(json.dumps({"name": "desk", "description": "A desk.", "examples": calls}))
     with Store(home) as store, agent_at(home) as agent, Router(home) as router:
         submit(store, "skill", tmp_path / "both.py")
+        with pytest.raises(BadInput, match="adopted already"):
+            submit(store, "skill", tmp_path / "both.py")
         router.teach("look everywhere", "both")
-        submit(store, "skill", tmp_path / "any.py", arguments={"tool": "mail__search"})
+        submit(store, "skill", tmp_path / "any.py", arguments={"tool": "files__search"})
         submit(store, "app", tmp_path / "app.py", contract=contract)
         approve(store, "desk")
         everything, calls = set(agent.listed()), noted(home, "mail", "call") + noted(home, "files", "call")

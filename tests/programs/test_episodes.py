@@ -8,7 +8,7 @@ from godel import BadInput
 from godel.service import skills as api
 from godel.service.skills import record_file
 from godel.store.tables import episodes
-from godel.store.tables.episodes import count_episodes, find_episode
+from godel.store.tables.episodes import count_episodes, find_episode, like_episodes
 from tests.helpers import submit
 
 CALL = {"tool": "find_note", "arguments": {"limit": 3}, "result": 2.5}
@@ -24,6 +24,15 @@ def test_a_file_is_recorded_once(empty, tmp_path, content):
     (tmp_path / "file").write_bytes(content.encode())
     assert [record_file(empty, tmp_path / "file").new for _ in range(2)] == [1, 0]
     assert dict(find_episode(empty.db, 1).calls[0]) == CALL
+
+
+def test_a_request_in_other_case_spacing_or_marks_is_no_new_occasion(empty, tmp_path):
+    requests = ["open the usual file", "Open the usual file!", "open,  the usual file.", "open my usual file"]
+    (tmp_path / "file").write_text(json.dumps([EPISODE | {"request": request} for request in requests]))
+    record_file(empty, tmp_path / "file")
+    assert [[find_episode(empty.db, id).request for id in ids] for ids in like_episodes(empty.db)[0].occasions] == [
+        [requests[0], requests[3]]
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Episodes: a request, the tool calls that served it, their results, and whether it went well."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from godel.masking import FORGOTTEN, MASK, Censor
 from godel.message import Message
 from godel.store.tables import LISTED
 from godel.store.tables.texts import erase_unless_labelled, forgotten, stored_request
-from godel.texts import check_text, fingerprint
+from godel.texts import check_text, fingerprint, text_key
 
 MOST_EPISODES = 5_000
 MAX_EPISODE_BYTES = 10**6
@@ -141,9 +142,13 @@ def last_result(db: sqlite3.Connection, tool: str) -> JsonValue:
 def like_episodes(db: sqlite3.Connection) -> list[LikeEpisodes]:
     """The commonest first. An episode that repeats the request or the calls of one just before is no new occasion."""
     kinds: dict[str, tuple[str, dict[str, list[int]]]] = {}
-    last: dict[tuple[str, str | int], int | None] = {}
-    rows = db.execute("SELECT id, shape, tools, variety, text, time FROM episodes WHERE success = 1 ORDER BY id")
-    for id, shape, tools, variety, text, time in rows:
+    last: dict[tuple[str, str], int | None] = {}
+    rows = db.execute(
+        "SELECT e.id, e.shape, tools, variety, t.text, e.time FROM episodes e JOIN texts t ON t.id = e.text "
+        "WHERE success = 1 ORDER BY e.id"
+    )
+    for id, shape, tools, variety, request, time in rows:
+        text = _wording(request)
         # Where the time is not known, only another request tells of another occasion.
         marks = [(shape, text)] if time is None else [(shape, text), (shape, variety)]
         if not any(mark in last and (time or 0) - (last[mark] or 0) < _SECONDS_OF_AN_OCCASION for mark in marks):
@@ -152,6 +157,11 @@ def like_episodes(db: sqlite3.Connection) -> list[LikeEpisodes]:
     names = dict(db.execute("SELECT shape, name FROM drafts JOIN episodes ON id = episode ORDER BY line"))
     found = [LikeEpisodes(k, json.loads(tools), list(ids.values()), names.get(k)) for k, (tools, ids) in kinds.items()]
     return sorted(found, key=lambda like: -sum(map(len, like.occasions)))
+
+
+def _wording(request: str) -> str:
+    """Equal for requests that differ only in case, spacing and marks."""
+    return re.sub(r"[\W_]+", "", text_key(request)) or request
 
 
 def count_episodes(db: sqlite3.Connection) -> int:
