@@ -1,19 +1,16 @@
 """Erasing one text from the database, and finding where else it is quoted."""
 
 import builtins
-import json
 import keyword
 import re
 import sqlite3
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from godel.masking import FORGOTTEN, MASK, Secrets, Span, replaced
+from godel.corpus.quoting import Quotes, only_in
+from godel.masking import MASK, Secrets
 from godel.sandbox.cues import words
-from godel.sandbox.program import Program
 from godel.store.quotes import censor_rows
 from godel.store.tables import texts
 from godel.store.tables.claims import claims_on
@@ -23,54 +20,8 @@ from godel.store.tables.routes import every_name
 from godel.store.tables.state import note_edit
 from godel.texts import text_key, tidy
 
-_BETWEEN_WORDS = r"(?:%20|\\[a-z]|[\W_]){0,20}?"  # As they are spelled in addresses, source and JSON too.
-_START, _END = r"(?:(?<![a-z0-9])|(?<=\\[a-z])|(?<=%20))", r"(?![a-z0-9])"
-_SHORTEST_TELLING_WORD = 3
 _WORDS_OF_A_COMMON_PHRASE = 3
 _PYTHON = " ".join([*keyword.kwlist, *vars(builtins)])
-
-
-class Quotes:
-    """Finds a text, and some of its words, whatever the case, spacing and punctuation."""
-
-    def __init__(self, phrases: Collection[list[str]]) -> None:
-        self._pattern = re.compile("|".join(map(_pattern, sorted(phrases, key=len, reverse=True))) or "(?!)")
-        self._longest = [max(phrase, key=len) for phrase in phrases]
-
-    def are_in(self, text: str) -> bool:
-        folded = _folded(text)
-        may_be = any(word in folded or not word.isascii() for word in self._longest)
-        return may_be and self._pattern.search(folded) is not None
-
-    def are_in_program(self, program: Program) -> bool:
-        given = program.model_dump(mode="json", include={"source", "description", "arguments", "contract"})
-        return any(self.mask_json(value) != value for value in given.values())
-
-    def mask(self, text: str) -> str:
-        return replaced(text, self._spans(text), FORGOTTEN) if self.are_in(text) else text
-
-    def mask_json(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {self.mask(key): self.mask_json(inner) for key, inner in value.items()}
-        if isinstance(value, list):
-            return [self.mask_json(inner) for inner in value]
-        is_text = isinstance(value, str | int) and not isinstance(value, bool)
-        return self.mask(str(value)) if is_text and self.are_in(str(value)) else value
-
-    def _spans(self, text: str) -> Iterator[Span]:
-        place = [at for at, letter in enumerate(text) for _ in _folded(letter)]
-        for found in self._pattern.finditer(_folded(text)):
-            yield place[found.start()], place[found.end() - 1] + 1
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFD", text).casefold()
-
-
-def _pattern(phrase: list[str]) -> str:
-    """A script without spaces has no edges between its words."""
-    spellings = (f"(?:{re.escape(_folded(word))}|{re.escape(json.dumps(word)[1:-1])})" for word in phrase)
-    return _START * phrase[0].isascii() + _BETWEEN_WORDS.join(spellings) + _END * phrase[-1].isascii()
 
 
 @dataclass(frozen=True)
@@ -92,7 +43,7 @@ class Forgotten:
 def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Callable[[str], bool]) -> Forgotten:
     """Inside the caller's transaction. An ordinary word is left wherever else it stands."""
     phrase, stored = words(tidy(text)), texts.all_texts(db)
-    whole = Quotes([phrase] if phrase else [])
+    whole = Quotes(phrase)
     quoting = {id: other for id, other in stored.items() if whole.are_in(other)}
     own = _stored_as(stored, text, secrets) | {id for id, other in quoting.items() if _bare(other) == _bare(text)}
     # What godel derived from a description is no request of anybody's.
@@ -100,11 +51,10 @@ def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Cal
     others = [other for id, other in quoting.items() if id not in own | derived]
     names = every_name(db)
     rest = [other for id, other in stored.items() if id not in own and id not in derived]
-    own_words = set(_parts(text)) - set(_parts(" ".join([*rest, *names, *names_in_calls(db), _PYTHON])))
-    telling = [[word] for word in own_words if len(word) >= _SHORTEST_TELLING_WORD and not is_ordinary(word)]
+    own_words, own_pieces = only_in(text, "\n".join([*rest, *names, *names_in_calls(db), _PYTHON]))
     named = [name for name in names if whole.are_in(name)]
     is_common = len(phrase) < 2 or named or (len(phrase) <= _WORDS_OF_A_COMMON_PHRASE and others)
-    quotes = Quotes(telling if is_common else [phrase, *telling])
+    quotes = Quotes([] if is_common else phrase, own_words, own_pieces, is_ordinary)
 
     episodes, was_held = episodes_of(db, own), texts.forgotten(db)(secrets.mask(text))
     note_edit(db, needs_refit=any(claim.origin for claim in claims_on(db, own | derived)))
@@ -119,10 +69,6 @@ def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Cal
 def _bare(text: str) -> str:
     """Without the marks that end a clause. Any other sign, such as a minus, may make it another request."""
     return re.sub(r"[.,!?;:]+(?= |$)", "", text_key(text))
-
-
-def _parts(text: str) -> list[str]:
-    return words(tidy(text).replace("_", " "))
 
 
 def _stored_as(stored: dict[int, str], text: str, secrets: Secrets) -> set[int]:

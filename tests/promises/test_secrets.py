@@ -25,6 +25,16 @@ from tests.traces import files_with, marks_of, traces
 
 NOISE = "q7Zx" + "J3vK9wQ2" * 4
 GITHUB, PASSED = "gh" + "p_" + NOISE, "correcthorse" + "batterystaple"
+MADE_UP = "mkupU2xx9"
+NAMING = [
+    *("my password is: {}", "the password for the wifi is {}.", "change the password of my bank account to {}"),
+    *("{} is my new password", "mein Passwort ist {}", "mon mot de passe est {}", "我的密码是{}谢谢", "pwd={}"),
+    *("set DB_PASS={}", "curl -u bob:{} x", "mysql -u bob -p{} db", "run --token {} now", "the api key for maps is {}"),
+    *("- name: DB_PASSWORD\n  value: {}", '<add key="ApiKey" value="{}"/>', "<token>{}</token>"),
+    *("?next=password%3D{}%26a%3D1", "&quot;secret&quot;: &quot;{}&quot;", "log: ['--token', '{}']"),
+    *('got {{"name": "X-Api-Key", "value": "{}"}}', 'got {{"secret":{{"value":"{}"}}}}', 'got {{"tokens":["{}"]}}'),
+]
+ESCAPES = (r"\n", r"\\t", "%20", "%3D", "%253d", r"\u003d", r"\x20", "&#10;", "\x1b[32m", r"\u001b[1m")
 
 
 def pass_to_a_server(home, **env):
@@ -48,6 +58,11 @@ def pass_to_a_server(home, **env):
         ('{{\\"api_key\\": \\"{}\\"}}', PASSED),
         ("https://example.com/?access_token={}&x=1", NOISE),
         ("the api key is {}", NOISE.lower()),
+        *((frame, MADE_UP) for frame in NAMING),
+        *((frame, "correct horse") for frame in ("password: '{}'", "my password is “{}”", "<password>{}</password>")),
+        ("db:\n  password: {}\n  port: 1", "swordfish"),
+        ("my PIN is {}.", "4821"),
+        *((f"keys{escape}{{}}", GITHUB) for escape in ESCAPES),
         ("-----BEGIN RSA " + "PRIVATE KEY-----{}-----END", f"\n{NOISE}\n{NOISE}\n"),
     ],
 )
@@ -56,16 +71,34 @@ def test_a_secret_is_masked_whole_and_once(frame, secret):
     assert masked == frame.format("[secret]") == DETECTED.mask(masked)
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        *('{"name": "X-Api-Key", "value": "@"}', '{"Value": "@", "Key": "db_password"}', '{"auth": {"pass": "@"}}'),
+        *('{"secret": {"id": "a1b2c3d4e5", "value": "@"}}', '{"tokens": ["@", "@"]}', '{"passwords": {"bob": "@"}}'),
+        *('["run", "--token", "@", "--fast"]', '[["Authorization", "@"]]'),
+    ],
+)
+def test_a_neighbour_names_a_secret_in_json_and_in_json_as_text(frame):
+    text, masked = frame.replace("@", MADE_UP), frame.replace("@", "[secret]")
+    assert DETECTED.mask_json(json.loads(text)) == json.loads(masked) == DETECTED.mask_json(json.loads(masked))
+    assert DETECTED.mask(text) == masked == DETECTED.mask(masked)
+
+
 def test_ordinary_texts_and_values_are_left_alone():
     texts = [
         *("my password is wrong", "reset my password please!", "is the password case-sensitive?", "a secret santa"),
         *("open https://example.com/a/long/path/to/some-page-2024?id=17", "commit " + "3f9a0c1d" * 5),
         *(f"open document 1{NOISE}", "scikit sk-learn-compatible-estimators", "my token expired on 2024-01-05"),
+        *("send the password for the wifi to bob1@example.org", "reset my password, my order is 1234567"),
+        *("docker run -u 1000:1000 x", "PWD=/home/ada2", "boarding pass: LH4711", "pin 3 notes", "password: required"),
         *UNRELATED,
         *(text for text, _ in SMALL),
     ]
     value = {"texts": texts, "nextPageToken": NOISE, "max_tokens": 500, "token": "ETH", "has_password": True}
-    assert DETECTED.mask_json(value) == value
+    value |= {"tokens": ["internationalization"], "fields": ["password", "email"], "pass": 12345, "pin": 13}
+    value |= {"password": {"type": "string"}, "secret": {"name": "db2-of-the-shop", "made": "2024-01-05T10:00"}}
+    assert DETECTED.mask_json(value) == value and DETECTED.mask(json.dumps(value)) == json.dumps(value)
     assert DETECTED.mask_json({"db": {"password": 1234, "accessToken": [PASSED]}}) == {
         "db": {"password": "[secret]", "accessToken": ["[secret]"]}
     }
@@ -92,6 +125,29 @@ def test_what_a_server_is_given_is_secret_unless_it_is_a_setting(tmp_path, monke
     kept = "debug /srv/my/notes @scope/notes-server 148210"
     text = f"{PASSED} 4821 sesame tangerine pomegranate {kept}"
     assert secrets_of(tmp_path).mask(text) == "[secret] " * 5 + kept
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "secret"),
+    [
+        ("DISCORD_URL", f"https://chat.invalid/api/webhooks/1234/{NOISE}", NOISE),
+        ("ALERT_WEBHOOK", "https://chat.invalid/plain/words", "https://chat.invalid/plain/words"),
+        ("RPC_HOST", f"https://node.invalid/v3/{NOISE}?page=main", NOISE),
+        ("DSN", f"https://{NOISE}@errors.invalid/7", NOISE),
+        ("FEED", "https://feed.invalid/?key=sesame", "sesame"),
+        ("HEADERS", json.dumps({"Authorization": f"Bearer {NOISE}"}), NOISE),
+        ("SIGNING", "/mkupJJJ000+abcdEFGH==", "%2FmkupJJJ000%2BabcdEFGH%3D%3D"),
+        ("DB_PASSWORD", "/sesame", "/sesame"),
+        ("ACCOUNT_PIN", "4829", "4829"),
+        ("ACCOUNT", "48291736", "48291736"),
+        *(("AUTH_URL", "https://login.invalid/oauth2/authorize", None), ("MAX_TOKENS", "4096", None)),
+        *(("CREDENTIALS", "/secrets/drive.json", None), ("VAULT", "/usr/Notes2024/Work", None)),
+    ],
+)
+def test_a_value_for_a_server_may_look_like_an_address_a_folder_or_a_number(tmp_path, name, value, secret):
+    pass_to_a_server(tmp_path, **{name: value})
+    mask = secrets_of(tmp_path).mask
+    assert mask(f"是{secret}。") == "是[secret]。" and "[secret]" in mask(value) if secret else mask(value) == value
 
 
 def fail(about):
