@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from godel.arrays import Array
 from godel.parts.background import BACKGROUND
@@ -89,7 +90,8 @@ def _fit_confidence(seen: OutOfFold) -> Array:
         loss = seen.weights @ (np.logaddexp(0, odds) - right * odds) + pull @ (coefficients - _PRIOR) / 2
         return float(loss), features.T @ (seen.weights * (expit(odds) - right)) + pull
 
-    fitted: Array = minimize(loss_and_gradient, _PRIOR, jac=True, method="L-BFGS-B", bounds=_BOUNDS).x
+    with threadpool_limits(1):  # On four coefficients, BLAS's threads only wait for each other, and burn time at it.
+        fitted: Array = minimize(loss_and_gradient, _PRIOR, jac=True, method="L-BFGS-B", bounds=_BOUNDS).x
     return fitted
 
 
