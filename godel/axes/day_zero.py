@@ -13,6 +13,8 @@ def day_zero_recipe(encoder: str, settings: RecipeSettings) -> Recipe:
         "probe": {"regularisation": None, "nearness_share": 0.0},
         "counters": {},
         "rule": {"name": None, "word_weight": 0.08, "trigram_weight": 0.03},
+        "detector": {},
+        "opposites": {},
     }
     return as_set(Recipe.model_validate(parts), settings)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from godel.axes.axis import Axis, Situation
 from godel.axes.turn import Proposal
+from godel.runtime.variant import Variant
 from godel.store.tables.imports import State, all_imports
 from godel.store.tables.state import corpus_state
 
@@ -18,6 +19,10 @@ def subject(imports: Collection[int]) -> str:
     return f"{REFIT} of {sorted(imports)}"
 
 
+def _lacks_detector(variant: Variant) -> bool:
+    return "detector" in variant.recipe and "detector" not in variant.stages
+
+
 class RefitAxis(Axis):
     name, place = REFIT, 0
     panel = ("no_drift", "coverage", "new_rows", "restraint", "goals", "structure", "cost")
@@ -29,21 +34,26 @@ class RefitAxis(Axis):
         untried = {one.number: one.revision for one in imports if one.state == State.WAITING and not one.line}
         subjects = [untried] if len(untried) > _MOST_TRIED_ONLY_APART else []
         subjects += [{number: since} for number, since in waiting.items()]
-        subjects += [{}] if variant.corpus_revision < corpus.due else []
+        subjects += [{}] if variant.corpus_revision < corpus.due or _lacks_detector(variant) else []
         # Any edit gives another try: a changed pin or declaration may lift a refusal.
+        edits = f"{corpus.edits} with a detector" if _lacks_detector(variant) else corpus.edits
         return [
             Proposal(
                 name=f"corpus revision {corpus.revision}",
                 recipe=variant.recipe,
                 imports=taken,
-                once=f"{corpus.edits} {taken} {variant.corpus_revision}" if taken else corpus.edits,
+                once=f"{corpus.edits} {taken} {variant.corpus_revision}" if taken else edits,
             )
             for taken in subjects
         ]
 
     def note(self, situation: Situation, untried: int) -> str:
         if untried:
-            return "the corpus has changed"
+            return (
+                "the router has no request detector yet"
+                if _lacks_detector(situation.variant)
+                else "the corpus has changed"
+            )
         if not self.proposals(situation):
             return "the router is fitted on the corpus as it stands"
         return "the refit of the corpus as it stands was refused; edit the corpus to get another"

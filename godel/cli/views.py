@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from godel.trials.slice_reads import TestFigure
 
 _MERGES_SHOWN = 10
+_REASONS = {
+    "forbidden": "it forbids something",
+    "not_a_request": "it does not ask for the action",
+    "language": "the router cannot read its language",
+    "too_long": "it is far longer than any example",
+    "unsure": "not sure enough",
+}
 _COLOURS = {"adopted": "green", "rolled_back": "yellow", "pending": "cyan"}
 
 
@@ -20,9 +27,9 @@ def decision_in_words(decision: Decision) -> str:
     if decision.best is None:
         return "no route (none is on offer)"
     if decision.route is None:
-        why = {"forbidden": "it forbids something; ", "unsure": "not sure enough; "}.get(decision.reason or "", "")
-        return f"no route ({why}the nearest is {decision.best})"
-    return f"{decision.route} ({decision.confidence:.0%}, {'confident' if decision.confident else 'not confident'})"
+        why = _REASONS.get(decision.reason or "")
+        return f"no route ({f'{why}; ' if why else ''}the nearest is {decision.best})"
+    return f"{decision.route} ({decision.confidence:.0%}, {'ready' if decision.ready else 'not ready: unsure'})"
 
 
 def test_in_words(test: "TestFigure") -> str:

@@ -5,10 +5,7 @@ No route is not a wrong route, so each that is lost is weighed against one that 
 
 from godel.judges.evidence import Silence
 from godel.judges.finding import Finding
-from godel.judges.statistics import HARM_LEVEL, sign_test
-
-# A threshold moves a little at every refit, and always moves many answers the same way.
-_SHARE_ALLOWED = 0.02
+from godel.judges.statistics import within_allowance
 
 
 def coverage(silences: list[Silence]) -> Finding:
@@ -20,11 +17,10 @@ def coverage(silences: list[Silence]) -> Finding:
 def _keeps(silence: Silence, other: str) -> Finding:
     if not silence.families:
         return Finding(True, f"against {other}, unmeasured: no row can be scored")
-    gains, allowed = silence.regained + silence.spared + silence.rightly_refused, int(_SHARE_ALLOWED * silence.families)
-    p = sign_test(max(0, silence.lost - allowed), gains)
+    gains = silence.regained + silence.spared + silence.rightly_refused
+    passed, test = within_allowance(silence.lost, gains, silence.families)
     return Finding(
-        p > HARM_LEVEL,
+        passed,
         f"against {other}, {silence.lost:,} of {silence.families:,} families lose their route, "
-        f"and {gains:,} gain theirs or rightly get none: p of a loss beyond {allowed:,} is {p:.2g} "
-        f"(must exceed {HARM_LEVEL})",
+        f"and {gains:,} gain theirs or rightly get none: p of a loss {test}",
     )

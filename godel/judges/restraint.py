@@ -2,10 +2,7 @@
 
 from godel.judges.evidence import Strangers
 from godel.judges.finding import Finding
-from godel.judges.statistics import HARM_LEVEL, sign_test
-
-# A threshold moves a little with every fit, and always moves many answers the same way.
-_SHARE_ALLOWED = 0.02
+from godel.judges.statistics import within_allowance
 
 
 def restraint(strangers: list[Strangers]) -> Finding:
@@ -16,10 +13,9 @@ def restraint(strangers: list[Strangers]) -> Finding:
 
 
 def _holds_back(strangers: Strangers) -> Finding:
-    allowed = int(_SHARE_ALLOWED * strangers.count)
-    p = sign_test(max(0, strangers.newly_routed - allowed), strangers.newly_refused)
+    passed, test = within_allowance(strangers.newly_routed, strangers.newly_refused, strangers.count)
     return Finding(
-        p > HARM_LEVEL,
+        passed,
         f"of {strangers.count:,} {strangers.kind}, {strangers.newly_routed} newly get a route and "
-        f"{strangers.newly_refused} no longer do: p of a rise beyond {allowed} is {p:.2g} (must exceed {HARM_LEVEL})",
+        f"{strangers.newly_refused} no longer do: p of a rise {test}",
     )

@@ -10,6 +10,8 @@ from godel.judges.evidence import Pairs
 CHI_SQUARED_NEEDED = 3.84
 HARM_LEVEL = 0.025
 """A harm counts as shown at this one-sided level."""
+# A threshold moves a little with every fit, and always moves many answers the same way.
+_SHARE_ALLOWED = 0.02
 
 
 class Tally(NamedTuple):
@@ -62,6 +64,13 @@ def sign_test(wins: int, losses: int) -> float:
 
     # The binomial tail. `bdtrc` is less exact: it gives 0.015624999999999997 above.
     return float(betainc(wins, losses + 1, 0.5)) if wins else 1.0
+
+
+def within_allowance(worse: int, better: int, count: int) -> tuple[bool, str]:
+    """Whether no more of `count` answers got worse than a moving threshold explains, and the test in words."""
+    allowed = int(_SHARE_ALLOWED * count)
+    p = sign_test(max(0, worse - allowed), better)
+    return p > HARM_LEVEL, f"beyond {allowed:,} is {p:.2g} (must exceed {HARM_LEVEL})"
 
 
 def sign_flip_test(nets: Sequence[int]) -> float:

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from godel.arrays import Array
 from godel.parts.background import BACKGROUND
 from godel.runtime.calibration import Calibration, confidence_features
+from godel.runtime.cautions import WITHHOLDS
 from godel.runtime.council import Signals
 from godel.runtime.route import NO_ROUTE
 
@@ -23,6 +24,9 @@ _USUAL_SCOPE_SCORE = 0.6
 _FAMILIES_FOR_HALF_TRUST = 30
 _LEAST_LOSS_ALLOWED = 0.02
 _REFUSALS_PER_MISTAKE = 1.25
+
+_SHARE_LOST_TO_SUSPICION, _LOSSES_THAT_SHOW_A_NEED = 0.001, 10
+_MOST_TOLERANCE = 60
 
 _MORE_UNRELATED_TEXTS_ALLOWED = 3
 _BLUR_OF_AUDIT_ROWS = 0.02
@@ -59,7 +63,17 @@ def calibrate(seen: OutOfFold, strangers: Array, routes: int) -> Calibration:
     leaning = Calibration(coefficients, threshold, np.empty((0, 2))).lean(seen.signals)
     answered = leaning.in_scope
     precisions = _precisions(leaning.confidence[answered], seen.right[answered], seen.weights[answered])
-    return Calibration(coefficients, threshold, precisions)
+    return Calibration(coefficients, threshold, precisions, np.array([_tolerance(seen, answered)]))
+
+
+def _tolerance(seen: OutOfFold, answered: Array) -> float:
+    """The least at which suspicions cost few right answers. A corpus of questions and complaints needs much."""
+    lost = np.flatnonzero(answered & seen.right & WITHHOLDS[seen.signals.suspicion])
+    lost = lost[np.argsort(-seen.signals.doubt[lost], kind="stable")]
+    if seen.weights[lost].sum() < _LOSSES_THAT_SHOW_A_NEED:  # A few odd examples must not disarm the detector.
+        return 0.0
+    too_many = lost[np.cumsum(seen.weights[lost]) > _SHARE_LOST_TO_SUSPICION * seen.weights.sum()]
+    return min(_MOST_TOLERANCE, float(seen.signals.doubt[too_many].max(initial=0)))
 
 
 def _live_threshold(audited: OutOfFold, default: float, unrelated: Array) -> float:

@@ -38,7 +38,7 @@ def prepare(recipe: Recipe, job: Job) -> dict[str, Prepared]:
 def readings_of(prepared: dict[str, Prepared]) -> list[Arrays]:
     """For each of `FITS`. Fits that read the same share one object, which a runner then sends once."""
     distinct: dict[tuple[int, ...], Arrays] = {}
-    each = ({kind: one.readings[at] for kind, one in prepared.items()} for at in range(len(FITS)))
+    each = ({kind: one.readings[at] for kind, one in prepared.items() if one.readings} for at in range(len(FITS)))
     return [distinct.setdefault(tuple(map(id, readings.values())), readings) for readings in each]
 
 

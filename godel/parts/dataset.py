@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import Self
 
@@ -20,6 +21,16 @@ FITS = (*range(FOLDS), None)
 """The fold that each fit leaves out."""
 
 
+class Source(IntEnum):
+    """Where a row's label comes from."""
+
+    GUESS = 0
+    USER = 1
+    CALL = 2
+    """What an agent did after "do not …" is no proof that those very words mean the route."""
+    HINT = 3
+
+
 @dataclass(frozen=True)
 class Rows:
     """What a part is fitted on."""
@@ -30,6 +41,7 @@ class Rows:
     columns: Array
     """Of their routes."""
     weights: Array
+    sources: Array
     routes: int
     memo: Arrays = field(default_factory=dict)
     """Results by a hash of their problem, which later trials get back. Most trials repeat one."""
@@ -40,12 +52,14 @@ class Rows:
 
     def take(self, rows: Array) -> Self:
         texts, readings = [self.texts[row] for row in rows.tolist()], {k: r[rows] for k, r in self.readings.items()}
-        return replace(self, texts=texts, readings=readings, columns=self.columns[rows], weights=self.weights[rows])
+        columns, weights, sources = self.columns[rows], self.weights[rows], self.sources[rows]
+        return replace(self, texts=texts, readings=readings, columns=columns, weights=weights, sources=sources)
 
     def plus(self, other: Self) -> "Rows":
         readings = {kind: np.concatenate([ours, other.readings[kind]]) for kind, ours in self.readings.items()}
         columns, weights = np.concatenate([self.columns, other.columns]), np.concatenate([self.weights, other.weights])
-        return Rows(self.texts + other.texts, readings, columns, weights, self.routes)
+        sources = np.concatenate([self.sources, other.sources])
+        return Rows(self.texts + other.texts, readings, columns, weights, sources, self.routes)
 
 
 @dataclass(frozen=True)
@@ -56,8 +70,7 @@ class Dataset:
     labels: Array
     folds: Array
     weights: Array
-    vouched: Array
-    """Whether its very words are known to mean its route. What an agent did after "do not …" is no proof."""
+    sources: Array
     routes: Array
     """Route ids in the order of the columns. *None*, if it has examples, is first."""
     pool: Sequence[str]
@@ -69,12 +82,13 @@ class Dataset:
         if taught <= {NO_ROUTE}:
             raise BadInput("no route has an example; add at least one")
         hints = [(text, route) for text, route in hints if route in taught]
+        sources = [Source.CALL if example.origin == Origin.CALL else Source.USER for example in examples]
         return cls(
             texts=[example.text for example in examples] + [text for text, _ in hints],
             labels=np.array([example.route for example in examples] + [route for _, route in hints]),
             folds=np.array([example.fold for example in examples] + [NEVER_HELD_OUT] * len(hints)),
             weights=np.ones(len(examples) + len(hints)),
-            vouched=np.array([example.origin != Origin.CALL for example in examples] + [False] * len(hints)),
+            sources=np.array(sources + [Source.HINT] * len(hints), dtype=np.uint8),
             routes=np.array(sorted(taught)),
             pool=pool,
         )
@@ -89,8 +103,9 @@ class Dataset:
 
     def rows(self, readings: Arrays) -> Rows:
         """Of `all_texts`. Those without a label weigh nothing."""
-        columns, weights = (np.pad(one, (0, len(STRANGERS) + len(self.pool))) for one in (self.columns, self.weights))
-        return Rows(self.all_texts, readings, columns, weights, len(self.routes))
+        rest = (0, len(STRANGERS) + len(self.pool))
+        columns, weights, sources = (np.pad(one, rest) for one in (self.columns, self.weights, self.sources))
+        return Rows(self.all_texts, readings, columns, weights, sources, len(self.routes))
 
     def rows_outside(self, fold: int | None) -> Array:
         return np.flatnonzero(self.folds != fold)

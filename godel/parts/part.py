@@ -43,7 +43,7 @@ class Job:
 
 class Prepared(NamedTuple):
     saved: Saved
-    readings: Sequence[Array]
+    readings: Sequence[Array] = ()
     """For each of `FITS`: what the part's stage would read from each of the dataset's `all_texts`."""
     on_trial: Program | None = None
     """A program that the panel judges."""
@@ -71,6 +71,11 @@ class Part(Message):
     def serves(self) -> bool:
         """Whether its stage takes part in decisions."""
         return True
+
+    @property
+    def steady(self) -> str | None:
+        """For a part that learns from labelled rows alone: what else its fit depends on. That fit is remembered."""
+        return None
 
     def unlabelled(self, db: sqlite3.Connection, allowed: int | None) -> list[Request]:
         """The requests that it learns from. Refits may have `allowed` it more than it was judged on."""

@@ -41,4 +41,4 @@ class Traffic(Part):
 
 
 def _signals(council: Council, rows: Rows) -> Signals:
-    return council.weigh(council.batch(rows.texts, rows.readings))[0]
+    return council.weigh(council.batch(rows.texts, rows.readings), cautious=False)[0]

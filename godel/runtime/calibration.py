@@ -1,12 +1,13 @@
 """From signals to an answer: how sure it is, and whether any route fits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from godel.arrays import Array, Arrays
+from godel.runtime.cautions import Caution, gravest
 from godel.runtime.council import Signals
 
 CONFIDENT_FROM = 0.9
@@ -37,10 +38,13 @@ class Calibration:
     """One value: the least scope score that gets a route."""
     precisions: Array
     """Pairs: a least confidence, and how often the answers above it were right out of fold."""
+    tolerance: Array = field(default_factory=lambda: np.zeros(1))
+    """One value. A suspicion with less doubt than this withholds no route, and one with half as much is lifted."""
 
     @classmethod
     def from_weights(cls, weights: Arrays) -> Self:
-        return cls(*(weights[f"calibration.{name}"] for name in cls.__dataclass_fields__))
+        prefix = "calibration."
+        return cls(**{name.removeprefix(prefix): one for name, one in weights.items() if name.startswith(prefix)})
 
     def as_weights(self) -> Arrays:
         return {f"calibration.{name}": array for name, array in vars(self).items()}
@@ -59,4 +63,10 @@ class Calibration:
         cutoffs, shown = self._assurances
         # With too few examples to show a target, each answer must reach it by itself.
         assurance = np.maximum(confidence, shown[cutoffs.searchsorted(confidence, side="right") - 1])
-        return Leaning(signals.best, confidence, in_scope, sure, assurance, signals.caution)
+        return Leaning(signals.best, confidence, in_scope, sure, assurance, self._caution(signals))
+
+    def _caution(self, signals: Signals) -> Array:
+        if not signals.suspicion.any():
+            return signals.caution
+        tolerated = Caution.MAY_NOT_ASK * (signals.doubt > self.tolerance / 2)
+        return gravest(signals.caution, np.where(signals.doubt > self.tolerance, signals.suspicion, tolerated))

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from godel.arrays import Array, Arrays
-from godel.runtime.cautions import Cautions
+from godel.runtime.cautions import Caution, Cautions, Misgivings
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import Recipe
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.stage import Batch, Opinions, stage_of
+from godel.runtime.symbols import Symbols, is_wordless
 
 
 class Signals(NamedTuple):
@@ -22,11 +23,13 @@ class Signals(NamedTuple):
     nearness: Array
     """The cosine to the nearest prototype of `best`."""
     fits: Array
-    """False where *none* outvotes `best`, or the request has no letter or digit."""
+    """False where *none* outvotes `best`, or the request has no letter or digit and is no example."""
     agreed: Array
     """1 or 0 where the rule says whether it is confident, -1 where it leaves that to calibration."""
     caution: Array
-    """A `Caution` against taking the request for `best`, or 0."""
+    suspicion: Array
+    doubt: Array
+    """These three are the `Misgivings` against taking the request for `best`."""
 
     @property
     def scope(self) -> Array:
@@ -42,7 +45,7 @@ class Council:
     def __init__(self, recipe: Recipe, stages: Iterable[str], weights: Arrays) -> None:
         self.weights, self.routes = weights, weights["routes"]
         self.real_routes: Array = self.routes != NO_ROUTE
-        self.cautions, self._prototypes = Cautions(weights), Prototypes(weights)
+        self.cautions, self._prototypes, self._symbols = Cautions(weights), Prototypes(weights), Symbols(weights)
         in_order = sorted(map(stage_of, stages), key=lambda stage: stage.place)
         self.stages = {stage.kind: stage(recipe[stage.kind], weights, self._prototypes) for stage in in_order}
 
@@ -53,18 +56,26 @@ class Council:
     def opinions(self, batch: Batch) -> Opinions:
         return {name: one for stage in reversed(self.stages.values()) for name, one in stage.opine(batch).items()}
 
-    def weigh(self, batch: Batch, opinions: Opinions | None = None) -> tuple[Signals, Array]:
-        """Also returns the rule's scores."""
+    def weigh(self, batch: Batch, opinions: Opinions | None = None, *, cautious: bool = True) -> tuple[Signals, Array]:
+        """Also returns the rule's scores. Unless `cautious`, it spares the work of looking for cautions."""
         opinions, ruling = opinions or self.opinions(batch), None
         for stage in self.stages.values():
             ruling = stage.rule(batch, opinions, ruling)
         assert ruling is not None, "a recipe needs a rule"
         scores, winner, agreed = ruling
-        best, top = self.routes[winner], scores[np.arange(len(winner)), winner]
-        fits = np.array([any(map(str.isalnum, text)) for text in batch.texts])
-        if not self.real_routes[0]:
-            fits &= top >= scores[:, 0]
+        top, nearness = scores[np.arange(len(winner)), winner], self._prototypes.nearness(batch.vectors, winner)
+        fits = np.full(len(winner), True) if self.real_routes[0] else top >= scores[:, 0]
         agreement = np.full(len(winner), -1) if agreed is None else agreed.astype(int)
-        caution = np.array(list(map(self.cautions.against, batch.texts, best.tolist())), dtype=np.uint8)
-        nearness = self._prototypes.nearness(batch.vectors, winner)
-        return Signals(best, np.exp(top), nearness, fits, agreement, caution), scores
+        for row in [row for row, text in enumerate(batch.texts) if is_wordless(text)]:
+            column = self._symbols.column(batch.texts[row])
+            fits[row] = column is not None and np.broadcast_to(batch.allowed, scores.shape)[row, column]
+            if fits[row]:
+                winner[row], top[row], nearness[row], agreement[row] = column, 0, 1, 1
+        found = self._misgivings(batch, winner) if cautious else Misgivings.certain([Caution.NONE] * len(winner))
+        return Signals(self.routes[winner], np.exp(top), nearness, fits, agreement, *found), scores
+
+    def _misgivings(self, batch: Batch, winner: Array) -> Misgivings:
+        found = Misgivings.certain(list(map(self.cautions.of, batch.texts, self.routes[winner].tolist())))
+        for stage in self.stages.values():
+            found = stage.caution(batch, winner, found)
+        return found

@@ -10,13 +10,12 @@ import numpy as np
 
 from godel.arrays import Array
 from godel.runtime.calibration import Leaning
-from godel.runtime.cautions import Caution
+from godel.runtime.cautions import EFFECTS, Caution
 from godel.runtime.council import Signals
 from godel.runtime.decision import Alternative, Call, Decision, Reason
 from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.terms import Answers, Terms
-from godel.texts import text_key
 
 _ALTERNATIVES = 4
 
@@ -49,6 +48,7 @@ def weigh(model: Model, terms: Terms, texts: Sequence[str], vectors: Array | Non
     council, on_offer = model.council, terms.current(model.council.routes)
     batch = council.batch(texts, {} if vectors is None else {"encoder": vectors}, on_offer != NO_ROUTE)
     signals, scores = council.weigh(batch)
+    signals.caution[[model.cannot_read(text) for text in texts]] = Caution.LANGUAGE
     leaning = model.calibration.lean(signals)
     return Weighed(signals, scores, leaning, terms.apply(leaning), on_offer)
 
@@ -59,11 +59,11 @@ def decide(model: Model, terms: Terms, texts: Sequence[str]) -> list[Decision]:
     rows = zip(texts, weighed.ranking(_ALTERNATIVES + 1), *(one.tolist() for one in weighed.answers), strict=True)
     for text, ranking, best, route, confidence, ready, in_scope, caution in rows:
         del ranking[best]
-        taught = terms.taught.get(text_key(text)) if terms.taught else None
+        taught = terms.taught_answer(text)
         if taught in routes:
             best, route, confidence, ready, ranking = taught, taught, 1.0, True, {}
         elif taught is not None or best == NO_ROUTE:  # The user said that no route on offer is right, or none is.
-            route, confidence, ready, in_scope = NO_ROUTE, 0.0, False, False
+            route, confidence, ready, in_scope, caution = NO_ROUTE, 0.0, False, False, Caution.NONE
         name = routes[route].name if route else None
         others = [Alternative(route=routes[id].name, probability=round(chance, 4)) for id, chance in ranking.items()]
         decisions.append(
@@ -84,4 +84,7 @@ def decide(model: Model, terms: Terms, texts: Sequence[str]) -> list[Decision]:
 
 
 def _reason(in_scope: bool, caution: int) -> Reason:
-    return "no_fit" if not in_scope else "forbidden" if caution == Caution.FORBIDS else "unsure"
+    effect = EFFECTS.get(Caution(caution))
+    if effect and (in_scope or not effect.spares_read_only):  # A text that cannot be read may well fit a route.
+        return effect.reason
+    return "unsure" if in_scope else "no_fit"

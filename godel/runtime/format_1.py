@@ -17,6 +17,9 @@ def upgraded_recipe(recipe: Any) -> Any:
         "probe": those("regularisation", "nearness_share", "adapter"),
         "counters": {},
         "rule": {"name": recipe["rule"], **those("word_weight", "trigram_weight")},
+        # Its variants have no stages for these, and get them when they are next fitted.
+        "detector": {},
+        "opposites": {},
         **those("traffic"),
         **({"core": recipe["core"] | {"consulted": recipe["consults_core"]}} if "core" in recipe else {}),
     }

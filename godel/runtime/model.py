@@ -7,6 +7,7 @@ from godel.message import short
 from godel.runtime.blocks import load_weights
 from godel.runtime.calibration import Calibration
 from godel.runtime.council import Council
+from godel.runtime.language import EnglishOnly
 from godel.runtime.stage import Read
 from godel.runtime.stages.encoder import EncoderStage
 from godel.runtime.variant import Variant
@@ -21,11 +22,17 @@ class Model:
         for kind, stage in self.council.stages.items():
             if saved := variant.saved.get(kind):
                 stage.load(saved.serving, read, reuse.council.stages.get(kind) if reuse else None)
+        encoders = self.council.stages[EncoderStage.kind]
+        assert isinstance(encoders, EncoderStage)
+        self._encoders, self._english = encoders, None
+        if variant.looks_english and not encoders.multilingual:
+            self._english = EnglishOnly(self.council.weights, next(iter(encoders.encoders.values())).tokenizer)
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> Array:
-        stage = self.council.stages[EncoderStage.kind]
-        assert isinstance(stage, EncoderStage)
-        return stage.encode(texts, threads)
+        return self._encoders.encode(texts, threads)
+
+    def cannot_read(self, text: str) -> bool:
+        return self._english is not None and self._english.cannot_read(text)
 
     def close(self) -> None:
         for stage in self.council.stages.values():

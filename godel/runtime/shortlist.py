@@ -12,7 +12,7 @@ from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.route import Route
 from godel.runtime.terms import Terms
-from godel.texts import text_key, tidy
+from godel.texts import tidy
 
 _BETWEEN_CLAUSES = re.compile(r"(?<=[,;:.!?]) | - |[\uff0c\uff1b\uff01\uff1f\u3002]")
 
@@ -35,7 +35,7 @@ def shortlist(
     model: Model, terms: Terms, request: str, offers: Sequence[Offer], encode: Callable[[list[str]], Array]
 ) -> list[Offer]:
     """For what the request asks, not what it forbids. The tool that was taught for it comes first."""
-    cautions, taught = model.council.cautions, terms.taught.get(text_key(request))
+    cautions, taught = model.council.cautions, terms.taught_answer(request)
     routes = {offer: route for offer in offers if (route := terms.routes.get(offer.route or 0))}
     asked = _what_is_asked(request, cautions)
     vector, fitted = model.encode([asked or request]), set(terms.current(model.council.routes).tolist())

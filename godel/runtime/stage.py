@@ -9,6 +9,7 @@ import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.errors import BadInput
+from godel.runtime.cautions import Misgivings
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 
@@ -75,6 +76,10 @@ class Stage:
         return {}
 
     def rule(self, batch: Batch, opinions: Opinions, so_far: Ruling | None) -> Ruling | None:
+        return so_far
+
+    def caution(self, batch: Batch, winner: Array, so_far: Misgivings) -> Misgivings:
+        """Against taking each request for the route of its `winner` column."""
         return so_far
 
     def close(self) -> None:

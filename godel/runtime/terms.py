@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from godel.arrays import Array
-from godel.runtime.cautions import Caution
+from godel.runtime.cautions import SPARES_READ_ONLY, WITHHOLDS
 from godel.runtime.route import NO_ROUTE, Route
+from godel.texts import text_key
 
 if TYPE_CHECKING:
     from godel.runtime.calibration import Leaning
 
 _MOST_CONFIDENCE_UNDER_CAUTION = 0.5
+_FINAL_MARKS = " .,!?;:\u2026\u3002\uff01\uff1f"
 
 
 class Answers(NamedTuple):
@@ -36,12 +38,21 @@ class Terms:
     target_precision: float | None = None
     taught: Mapping[str, int] = field(default_factory=dict)
     """Exact answers, by the text's key. Judges leave them out."""
+    mask: Callable[[str], str] = str
+    """Takes secrets out of a text, as they were taken out of those that were taught."""
 
     def offering(self, wanted: Callable[[Route], bool]) -> "Terms":
         return replace(self, routes={id: route for id, route in self.routes.items() if wanted(route)})
 
     def without_target(self) -> "Terms":
         return replace(self, target_precision=None)
+
+    def taught_answer(self, text: str) -> int | None:
+        """For this text or, failing that, for the same with another final mark."""
+        if not self.taught:
+            return None
+        key = text_key(self.mask(text))
+        return self.taught[key] if key in self.taught else self._taught_without_marks.get(key.rstrip(_FINAL_MARKS))
 
     def current(self, ids: Array) -> Array:
         """The id under which each route is on offer now, or 0."""
@@ -50,12 +61,21 @@ class Terms:
     def apply(self, leaning: "Leaning") -> Answers:
         """The last step of every decision, served or judged."""
         best = self.current(leaning.best)
-        caution = leaning.caution * self._tables[1][best]
+        caution = leaning.caution * (self._tables[1][best] | ~SPARES_READ_ONLY.take(leaning.caution))
         in_scope = leaning.in_scope & (best != NO_ROUTE)
-        given = in_scope & (leaning.assurance >= (self.target_precision or 0)) & (caution != int(Caution.FORBIDS))
+        given = in_scope & (leaning.assurance >= (self.target_precision or 0)) & ~WITHHOLDS.take(caution)
         free = caution == 0
         confidence = np.where(free, leaning.confidence, np.minimum(leaning.confidence, _MOST_CONFIDENCE_UNDER_CAUTION))
         return Answers(best, best * given, confidence, given & leaning.sure & free, in_scope, caution)
+
+    @cached_property
+    def _taught_without_marks(self) -> dict[str, int | None]:
+        """None where the user gave different answers to texts that differ only so."""
+        answers: dict[str, int | None] = {}
+        for key, route in self.taught.items():
+            if bare := key.rstrip(_FINAL_MARKS):
+                answers[bare] = route if answers.get(bare, route) == route else None
+        return answers
 
     @cached_property
     def _tables(self) -> tuple[Array, Array]:

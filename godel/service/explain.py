@@ -9,28 +9,32 @@ from typing import Literal
 import numpy as np
 
 from godel.arrays import Array
-from godel.corpus.terms import terms_of
 from godel.cpus import available_cpus
 from godel.message import Message
 from godel.parts.decisions import Decisions
 from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import Workbench
 from godel.runtime.calibration import CONFIDENT_FROM
-from godel.runtime.cautions import Caution
+from godel.runtime.cautions import EFFECTS, Caution
 from godel.runtime.decide import Weighed, decide, weigh
 from godel.runtime.decision import Alternative, Decision
 from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE
+from godel.runtime.symbols import is_wordless
 from godel.runtime.terms import Terms
+from godel.service.offers import offered
+from godel.service.terms import served_terms
 from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables.examples import training_examples
 from godel.store.tables.state import NONE_LABEL
-from godel.texts import check_text, text_key, tidy
+from godel.texts import check_text, tidy
 
 _NEAREST_SHOWN, _ROUTES_SEARCHED, _ROUTES_OF_AN_OPINION = 5, 10, 3
 
-DecidedBy = Literal["taught", "offer", "none examples", "threshold", "caution", "target precision", "confidence"]
+DecidedBy = Literal[
+    "taught", "offer", "reading", "none examples", "threshold", "caution", "target precision", "confidence"
+]
 
 
 class Neighbour(Message):
@@ -55,7 +59,8 @@ class Explanation(Message):
 def explain(store: Store, text: str) -> Explanation:
     check_text(text, "the request")
     with store.reading():
-        variant, terms = store.in_force(), terms_of(store.db, load_settings(store.home), exact=True)
+        variant, settings = store.in_force(), load_settings(store.home)
+        terms = offered(store, settings.tools, served_terms(store, settings)).terms
     with closing(Model(variant, store.artefacts.get)) as model:
         text, vectors = tidy(text), model.encode([tidy(text)])
         (decision,), weighed = decide(model, terms, [text]), weigh(model, terms, [text], vectors)
@@ -82,23 +87,24 @@ def explain(store: Store, text: str) -> Explanation:
 def _why(decision: Decision, weighed: Weighed, terms: Terms, text: str, scored: str) -> tuple[DecidedBy, str]:
     """In the order in which `decide` comes to them."""
     answers, sure = weighed.answers, f"its confidence, {decision.confidence:.0%},"
-    if text_key(text) in terms.taught:
+    if terms.taught_answer(text) is not None:
         return "taught", "you taught or pinned this very text"
     if decision.best is None:
         return "offer", "no route that the router has learned is on offer"
-    if not weighed.signals.fits[0] and any(map(str.isalnum, text)):
+    effect = EFFECTS.get(Caution(answers.caution[0]))
+    if effect and not effect.spares_read_only:
+        return "reading", effect.why
+    if not weighed.signals.fits[0] and not is_wordless(text):
         return "none examples", f"it is more like the examples of no route than those of {decision.best}"
     if not answers.in_scope[0]:
         return "threshold", scored.format("is under")
-    if answers.caution[0] == Caution.FORBIDS:
-        return "caution", f"it forbids something, and {decision.best} is not read-only"
+    if effect and (decision.route or effect.reason != "unsure"):
+        return "caution", f"{effect.why}, and {decision.best} is not read-only"
     if decision.route is None:
         return (
             "target precision",
             f"{sure} is too low for the target_precision of {terms.target_precision} in godel.toml",
         )
-    if answers.caution[0]:
-        return "caution", f"one word is too little to act on, and {decision.best} is not read-only"
     if weighed.signals.agreed[0] >= 0:
         sureness = f"the opinions {'agree' if decision.ready else 'do not all agree'}"
     else:

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Self
 
 from godel.corpus import lessons
-from godel.corpus.terms import terms_of
 from godel.cpus import available_cpus
 from godel.errors import BadInput
-from godel.masking import MASK
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
 from godel.service.loading import load_in_force
 from godel.service.offers import offered
 from godel.service.request_log import RequestLog
+from godel.service.terms import served_terms
 from godel.service.view import View
 from godel.settings import find_home, load_settings
 from godel.store import Store
@@ -175,10 +174,9 @@ class Router:
         # The model that this replaces is not closed, since a request may be using it. Its children end with it.
         db = self._store.db
         with self._store.reading():
-            terms = terms_of(db, self._settings, exact=True)
+            terms = served_terms(self._store, self._settings)
             terms, self._tools_have_changed = offered(self._store, self._settings.tools, terms)
-            secrets = secrets_of(self._home, self._settings) if any(MASK in key for key in terms.taught) else None
-            self._view, self._edits = View(model, terms, secrets), corpus_state(db).edits
+            self._view, self._edits = View(model, terms), corpus_state(db).edits
         self._digest = model.variant.digest
 
 

@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from godel.arrays import Array
-from godel.corpus.terms import terms_of
 from godel.cpus import available_cpus
 from godel.runtime.model import Model
 from godel.runtime.shortlist import Offer, shortlist
 from godel.sandbox.cues import negated
 from godel.service.loading import load_in_force
+from godel.service.terms import served_terms
 from godel.settings import load_settings
 from godel.store import Store
-from godel.texts import text_key, tidy
+from godel.texts import tidy
 from godel.tools.server_file import SEPARATOR
 
 _BETWEEN_CLAUSES = re.compile(r"[,;:.!?] | (?:-|but) ")
@@ -58,7 +58,7 @@ class ToolSearch:
         An offer in `behind` comes after the best of the tools given for it, unless it was taught for the request.
         """
         with self._lock, Store(self._home) as store:
-            terms, model, request = terms_of(store.db, self._settings, exact=True), self._follow(store), tidy(request)
+            terms, model, request = served_terms(store, self._settings), self._follow(store), tidy(request)
 
             def ranking(text: str) -> list[str]:
                 return [offer.name for offer in shortlist(model, terms, text, offers, self._encode)]
@@ -68,7 +68,7 @@ class ToolSearch:
                 # "Don't use delete_file" names a tool, and does not ask for it.
                 wanted = ranking(clause) if negated(clause) else ranked
                 named += [name for name in names if name in wanted]
-        route = terms.taught.get(text_key(request))
+        route = terms.taught_answer(request)
         first = [offer.name for offer in offers if route and offer.route == route]
         for name in [name for name in ranked if name in behind]:
             ahead = next((tool for tool in ranked if tool in behind[name]), name)

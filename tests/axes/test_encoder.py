@@ -19,7 +19,7 @@ def test_the_cost_judge_refuses_an_encoder_that_does_not_fit(store):
     (store.home / "godel.toml").write_text(f'[night]\nencoders = ["{LARGE_ENCODER}"]\n')
     refusal = verdict(one_turn(store, "encoder"), "cost")
     assert not refusal.passed
-    assert "2,718 million operations a request (at most 500)" in refusal.reason
+    assert "2,721 million operations a request (at most 500)" in refusal.reason
 
 
 def test_accurate_admits_a_pair_whose_second_encoder_matches_transformers(store):

@@ -88,7 +88,7 @@ def forget_with_little_room(template):
 
 def test_on_a_full_disk_forget_changes_nothing_or_names_what_is_left(home, tmp_path):
     (tmp_path / "disk").mkdir()
-    mounting = f"mount -t tmpfs -o size=4m none disk; cp -r {shlex.quote(str(home))} disk"
+    mounting = f"mount -t tmpfs -o size=8m none disk; cp -r {shlex.quote(str(home))} disk"
     in_namespace(mounting, forget_with_little_room, tmp_path / "disk/home")
 
 

@@ -23,7 +23,8 @@ from tests.helpers import UNRELATED, crew_for, godel, godel_json
 from tests.server.serving import serving
 
 FORBIDDEN = [Request(f"do not {verb} the front door", "lock_door", verb) for verb in ("lock", "bolt", "secure")]
-ROWS = [*requests(slice(12, 16)), *FORBIDDEN, Request("lock", "lock_door", "lock")]
+TOLD = Request("why did you lock the front door", None, "why")
+ROWS = [*requests(slice(12, 16)), *FORBIDDEN, Request("lock", "lock_door", "lock"), TOLD]
 
 
 @pytest.fixture
@@ -52,6 +53,7 @@ def test_eval_route_python_http_and_explain_agree_under_cautions_and_a_target(st
         ("unsure", True),
         ("no_fit", True),
         ("forbidden", True),
+        ("not_a_request", True),
     }
     assert godel_json(store.home, "route", "--file", "-", input="\n".join(texts)) == as_json
     with serving(store.home) as client:
@@ -121,6 +123,7 @@ def test_eval_gives_figures_by_route_and_confusions_and_with_explain_stores_noth
     [
         ("will it rain tomorrow", "confidence"),
         ("do not lock the front door", "caution"),
+        ("schließ bitte die Haustür ab", "reading"),
         ("-- zzqk vvrt; $(true)", "none examples"),
     ],
 )

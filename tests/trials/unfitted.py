@@ -40,7 +40,7 @@ def trial_of(store, turn, lead=5, **changes):
     variant = Variant(
         parent=turn.parent,
         recipe=turn.proposal.recipe,
-        stages=(),
+        stages=tuple(turn.proposal.recipe.root),
         saved={
             "encoder": Saved(serving=(ENCODER.model_dump(exclude_none=True),), artefacts=tuple(ENCODER.artefacts()))
         },

@@ -27,6 +27,7 @@ class Encoder:
 
     def __init__(self, record: EncoderRecord, read: Read) -> None:
         self._windows = Windows(read(record.tokenizer), record.prefix, record.window)
+        self.tokenizer = self._windows.tokenizer
         self._session = open_session(read(record.graph))
         inputs = {wanted.name: wanted for wanted in self._session.get_inputs()}
         self._tokens_in_a_batch = _TOKENS_IN_A_BATCH if inputs.pop("input_ids").shape[0] == BATCH_AXIS else 0
@@ -38,7 +39,7 @@ class Encoder:
     @cached_property
     def multilingual(self) -> bool:
         """False if it reads English and nothing else."""
-        return is_multilingual(self._windows.tokenizer)
+        return is_multilingual(self.tokenizer)
 
     def encode(self, texts: Sequence[str], threads: int = 1) -> Array:
         """The vector of a text that fills several windows is the mean of theirs."""

@@ -1,0 +1,13 @@
+"""Where a command begins."""
+
+import re
+
+_LEAD_IN = re.compile(
+    r"^(?:(?:hey|hi|ok|okay|please|pls|just|now|kindly|go ahead and|let'?s|help me|(?:can|could|would|will) (?:you|u)"
+    r"|i(?: want| need| would like|'?d like)(?: you)? to)\b[, ]+)*"
+)
+
+
+def from_its_verb(text: str) -> str:
+    """In lower case, and without the "could you please" before it."""
+    return _LEAD_IN.sub("", text.casefold().replace("\u2019", "'"))
