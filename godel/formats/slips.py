@@ -71,7 +71,7 @@ def check_delimiters(
             continue
         if place in at_a_space:
             mark, if_two = f"{delimiter} ", "remove the space"
-        elif not may_be_numbers or re.match(r"\d{3} +\w", rest):
+        elif (len(cells) == 2 or len(cells) > narrowest) and (not may_be_numbers or re.match(r"\d{3} +\w", rest)):
             mark, if_two = delimiter, "quote only the first"
         else:
             continue

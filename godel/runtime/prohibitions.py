@@ -19,7 +19,7 @@ _FORBIDDING = (
     r"(?<!why )\b(?:can|could|would|will) (?:you|u|we) (?:please )?not",
     r"\b(?:rather|prefer) (?:that |if )?you (?:not|(?:did|would|do) ?n[o']?t)",
     r"\b(?:let'?s|better) not",
-    r"\b(?:under no circumstances?|forbid you to)",
+    r"\b(?:under no circumstances?|on no account|forbid you to)",
 )
 # "Don't forget to" asks for it, "don't you" is a question, and "don't know my PIN" has only lost its subject.
 _NO_COMMAND = (

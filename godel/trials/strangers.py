@@ -24,9 +24,6 @@ _NON_REQUESTS = (
     "I don't want you to {}",
     "remember not to {}",
     "no need to {}",
-    # Only a request detector knows these.
-    "on no account {}",
-    "nobody wants you to {}",
 )
 _MOST_NON_REQUESTS = 150
 # A new route has some neighbours among any texts. One that gathers more than this is a catch-all.

@@ -87,9 +87,9 @@ def test_a_new_route_made_of_stray_texts_is_no_excuse(store, tmp_path):
 def test_a_trial_gives_the_same_variant_with_and_without_cached_probes(store):
     crew = crew_for(store)
     turn = crew.plan("adapter").turn
-    assert len(store.cache.probes(None)) == 1
+    assert len(store.cache.probes(None)) == 2  # The probe, and the steady parts.
     cached = crew.propose(turn).variant
-    assert len(store.cache.probes(None)) == 2
+    assert len(store.cache.probes(None)) == 3
     store.cache._db.execute("DELETE FROM probes")
     assert crew.propose(turn).variant == cached
 

@@ -166,6 +166,6 @@ def test_the_demo_tells_its_whole_story(tmp_path):
         lines
     )
     assert {("skill", "adopted"), ("skill", "refused")} <= set(lines) and "NO   repeats" in told.stdout
-    assert "Import 2 is now refused" in told.stdout
+    assert "Import 2 is now held" in told.stdout
     assert "tyres take 5 bar" in told.stdout and "0 problems" in told.stdout
     assert not (tmp_path / ".godel").exists()

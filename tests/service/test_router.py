@@ -91,7 +91,7 @@ def test_it_follows_adoptions_and_rollbacks(router, store):
 
 
 def test_none_examples_improve_abstention(router, store):
-    near_miss = "who composed this jazz song"
+    near_miss = "name the composer of this jazz song"
     assert router.route(near_miss).route == "music"
     for text in ("who wrote this song", "who composed that piece", "which year is this jazz song from"):
         router.teach(text, None)

@@ -7,10 +7,10 @@ import pytest
 
 from godel import Router
 from godel.runtime.recipe import Recipe
+from godel.service.rollback import roll_back
 from godel.service.verify import verify
 from godel.store.migration import FORMAT_VERSION
 from godel.store.store import Store
-from godel.trials.adopter import Adopter
 from tests.helpers import one_turn
 from tests.store.workspaces.write import FOLDER, contents
 
@@ -36,7 +36,7 @@ def assert_holds(found, written):
 
 def test_it_shows_the_same_examples_ledger_answers_and_programs(home):
     written, found = json.loads(home.with_name("contents.json").read_text()), contents(home)
-    for line in written["ledger"]:
+    for line in (line for line in written["ledger"] if line["recipe"]):
         line["recipe"] = Recipe.model_validate({k: v for k, v in line["recipe"].items() if v is not None}).root
         line["recipe"].get("core", {}).pop("submitted", None)
     assert_holds(found, written)
@@ -49,7 +49,8 @@ def test_it_goes_on_learning_and_can_go_back_to_day_zero(home):
         router.teach("fill the teapot", "boil")
         refit = one_turn(store)
         assert (refit.axis, refit.outcome) == ("refit", "adopted")
-        Adopter(store).rollback(1)
-        assert store.ledger.line(1).variant.startswith(router.variant)
+        _, stand_in = roll_back(store, 1)  # Day 0 is fitted again where `forget` has retired it.
+        assert (stand_in or store.ledger.line(1)).variant.startswith(router.variant)
+        assert store.in_force().recipe == store.ledger.line(1).recipe
         assert router.route("fill the teapot").route == "boil"
         assert verify(store).problems == []

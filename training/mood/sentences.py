@@ -18,6 +18,14 @@ _FORMS = {"does": "VBZ", "did": "VBD", "done": "VBN", "doing": "VBG"}
 _SWITCHES, _PRONOUNS = ("on", "off", "up", "down"), ("it", "that", "this", "them")
 _COMMANDS = ("{do}", "please {do}", "can you {do}", "{do} now")
 _RETRACTIONS = "(actually|wait|no|oh|on second thought|) (don't|do not|never mind|forget it|scratch that|don't do that)"
+_TO_SOMEONE = "send email mail text message ping slack forward pay wire shoot drop book order buy lend tell call invite"
+_NAMES = (
+    "jo sam ben tom ann max kim lee mia eva amy dan joe ali raj mei priya omar maria carlos david sarah john emma anna "
+    "mark bill bob sue paul kate james lucy nadia greg chen yuki ahmed olga pat jess liam noah zoe kofi ines hans"
+)
+_SOMEONE = re.compile(
+    r"\b(?:mum|mom|dad|my (?:sister|brother|wife|husband|boss|friend)|the (?:team|client|landlord))\b"
+)
 _JOINS = (", ", " ", ". ")
 
 
@@ -48,6 +56,9 @@ def _slots(chance: Random) -> dict[str, str]:
     if thing:
         others = (chance.choice(_THINGS), chance.choice(_THINGS).partition(" ")[2], chance.choice(_PRONOUNS))
         thing = chance.choices((thing, *others), (4, 4, 1, 1))[0]
+    if chance.random() < 0.06:
+        verb, particle = chance.choice(_TO_SOMEONE.split()), ""
+        thing = f"{chance.choice(_NAMES.split())} {chance.choice(_THINGS)}"
     pair = (thing, particle) if thing in _PRONOUNS or chance.random() < 0.4 else (particle, thing)
     tail = " ".join((*pair, rest if chance.random() < 0.5 else ""))
     state = particle if particle in _SWITCHES and chance.random() < 0.6 else f"{_inflected(verb, 'VBN')} {particle}"
@@ -59,6 +70,7 @@ def _filled(line: str, chance: Random) -> str:
     def choose(found: re.Match[str]) -> str:
         return chance.choice(found[1].split("|") + ["", ""] * found[1].endswith("|"))
 
+    line = _SOMEONE.sub(lambda found: chance.choice((found[0], chance.choice(_NAMES.split()))), line)
     line = re.sub(r"\(([^()]*\|[^()]*)\)", choose, line)
     return " ".join((line.format_map(_slots(chance)) if "{" in line else line).split())
 
