@@ -10,7 +10,18 @@ from godel.store.tables.state import note_edit
 from godel.store.tables.traffic import observe
 from godel.trials.adopter import Adopter
 from tests.helpers import program
-from tests.trials.unfitted import RECIPE, SECOND, adopt, leave_pending, refuse, trial_of, turn_of, with_day_zero
+from tests.trials.unfitted import (
+    RECIPE,
+    SECOND,
+    adopt,
+    disown,
+    leave_pending,
+    refuse,
+    remove,
+    trial_of,
+    turn_of,
+    with_day_zero,
+)
 
 SETTINGS = Settings()
 ALL_TRIED = "every proposal was tried on this recipe and these examples"
@@ -151,6 +162,34 @@ def test_what_was_rolled_back_is_tried_again_only_when_asked_and_once_for_each_r
     assert [take(refuse, store, "rule").proposal for _ in range(3)] == ["probe", "majority", "lexical"]
     assert note(store, "rule") == "what is left was rolled back or removed; `godel night --axis rule` asks for it again"
     assert turn(store, "rule") is None
+
+
+def test_what_was_removed_is_tried_again_only_when_asked(store):
+    line = take(adopt, store, "core")
+    remove(store, "core", "by another name")
+    assert note(store, "core") == "what is left was rolled back or removed; `godel night --axis core` asks for it again"
+    assert turn(store, "core").proposal.name == line.proposal
+
+
+def test_a_removal_that_was_rolled_back_bars_nothing(store):
+    remove(store, "core", turn(store, "core").proposal.name)
+    Adopter(store).rollback()
+    assert note(store, "core") == "unknown until a night has written one"
+
+
+def test_a_stand_in_goes_first_unless_it_is_skipped_and_is_tried_once_for_each_erasure(store):
+    edit(store)
+    disown(store, "no part of the router")
+    assert turn(store).axis == "refit"
+    disown(store, store.in_force().weights)
+    assert turn(store) == turn(store, "rule")
+    assert (turn(store).axis, turn(store).parent) == ("forget", store.ledger.head())
+    assert turn(store, skip=["forget"]).axis == "refit"
+    take(refuse, store)
+    assert turn(store).axis == "refit"
+    disown(store)
+    assert take(adopt, store).axis == "forget"
+    assert turn(store).axis == "adapter"
 
 
 def test_a_refit_by_day_does_not_undo_a_rollback(store):

@@ -28,6 +28,13 @@ ENCODER = EncoderRecord(
 )
 
 
+def saved_parts(encoder=ENCODER, core=None):
+    saved = {
+        "encoder": Saved(serving=(encoder.model_dump(exclude_none=True),), artefacts=tuple(sorted(encoder.artefacts())))
+    }
+    return saved | ({"core": Saved(serving=(core,), artefacts=(core,))} if core else {})
+
+
 def turn_of(store, name, recipe=RECIPE, **changes):
     proposal = Proposal(name=name, recipe=recipe)
     turn = Turn(axis="adapter", proposal=proposal, panel=("paired", "cost"), key=name, parent=store.ledger.head())
@@ -41,9 +48,7 @@ def trial_of(store, turn, lead=5, **changes):
         parent=turn.parent,
         recipe=turn.proposal.recipe,
         stages=tuple(turn.proposal.recipe.root),
-        saved={
-            "encoder": Saved(serving=(ENCODER.model_dump(exclude_none=True),), artefacts=tuple(ENCODER.artefacts()))
-        },
+        saved=saved_parts(),
         looks_english=True,
         weights=digest_of(weights),
         corpus_revision=corpus_state(store.db).revision,
@@ -75,6 +80,16 @@ def refuse(store, trial):
 def leave_pending(store, trial):
     refuse(store, trial)
     return Adopter(store).make_pending(trial)
+
+
+def remove(store, axis, name, recipe=RECIPE, shape=None, **changes):
+    turn = turn_of(store, name, recipe, axis=axis, panel=(), fits=axis == "core")
+    return Adopter(store).remove(trial_of(store, turn, **changes), shape)
+
+
+def disown(store, *digests):
+    with store.writing():
+        Adopter(store).disown(digests)
 
 
 def with_day_zero(store):
