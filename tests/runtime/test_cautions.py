@@ -7,6 +7,7 @@ import pytest
 from godel import Router
 from godel.corpus.candidates import add_candidate
 from godel.corpus.labels import find_route
+from godel.parts.pretrained.source import DEFAULT_ENCODER
 from godel.runtime.terms import Terms
 from godel.service import edit
 from godel.service.create import create
@@ -27,9 +28,8 @@ ROWS = {
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cautions")
-    create(
-        folder / "home", [write_csv(folder / "rows.csv", [(text, r) for r, texts in ROWS.items() for text in texts])]
-    )
+    file = write_csv(folder / "rows.csv", [(text, route) for route, texts in ROWS.items() for text in texts])
+    create(folder / "home", [file], encoder=DEFAULT_ENCODER)
     return folder / "home"
 
 

@@ -54,3 +54,15 @@ def test_it_goes_on_learning_and_can_go_back_to_day_zero(home):
         assert store.in_force().recipe == store.ledger.line(1).recipe
         assert router.route("fill the teapot").route == "boil"
         assert verify(store).problems == []
+
+
+@pytest.mark.parametrize("home", [1], indirect=True)
+def test_a_router_of_format_1_obeys_no_prohibition_and_gets_a_detector_at_its_next_turn(home):
+    with Store(home) as store, Router(home) as router:
+        assert "detector" not in store.in_force().stages
+        plain, forbidden = router.route_many(["play some jazz", "ok don't play some jazz"])
+        assert (plain.route, forbidden.reason) == ("music", "forbidden")
+        refit = one_turn(store)
+        assert (refit.axis, refit.outcome) == ("refit", "adopted")
+        assert {"detector", "opposites"} <= set(store.in_force().stages)
+        assert router.route("i play some jazz").reason == "not_a_request"
