@@ -66,7 +66,10 @@ def _owning_up(store: Store) -> Iterator[None]:
     except (BadInput, OSError, sqlite3.Error) as error:
         if not (written := store.ledger.length() - before):
             raise
-        say(f"godel: the night broke off ({error}). It wrote {count(written, 'ledger line')}, which stay", err=True)
+        say(
+            f"godel: the night broke off ({error}). It wrote {count(written, 'ledger line')}, and nothing is undone",
+            err=True,
+        )
         raise typer.Exit(1) from error
 
 

@@ -12,6 +12,7 @@ from godel.arrays import Array, Arrays
 from godel.runtime.decision import Reason
 from godel.runtime.prohibitions import prohibitions
 from godel.sandbox.cues import words
+from godel.texts import MAX_TEXT_LENGTH
 
 _CHARACTERS_ALWAYS_READ = 600
 _TIMES_THE_LONGEST_EXAMPLE = 1.5
@@ -108,11 +109,15 @@ class Cautions:
 
     def __init__(self, weights: Arrays) -> None:
         self._lifted = set(weights["cautions.lifted"].tolist())
-        self._longest = weights.get("cautions.longest", [np.inf])[0]
+        self._longest = int(weights.get("cautions.longest", [MAX_TEXT_LENGTH])[0])
 
     def against(self, text: str, route: int) -> Caution:
         """Of those that its words call for."""
         return next((mark[0] for mark in _marks(text) if _key(route, mark) not in self._lifted), Caution.NONE)
+
+    def worth_reading(self, text: str) -> str:
+        """One that is too long is refused as soon as that shows."""
+        return text[: self._longest + 1]
 
     def of(self, text: str, route: int) -> Caution:
         return Caution.TOO_LONG if len(text) > self._longest else self.against(text, route)

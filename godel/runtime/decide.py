@@ -55,7 +55,8 @@ def weigh(model: Model, terms: Terms, texts: Sequence[str], vectors: Array | Non
 
 def decide(model: Model, terms: Terms, texts: Sequence[str]) -> list[Decision]:
     """A decision for each tidy text, which depends on nothing but that text, the model and the terms."""
-    weighed, routes, decisions = weigh(model, terms, texts), terms.routes, []
+    worth_reading = [model.council.cautions.worth_reading(text) for text in texts]
+    weighed, routes, decisions = weigh(model, terms, worth_reading), terms.routes, []
     rows = zip(texts, weighed.ranking(_ALTERNATIVES + 1), *(one.tolist() for one in weighed.answers), strict=True)
     for text, ranking, best, route, confidence, ready, in_scope, caution in rows:
         del ranking[best]

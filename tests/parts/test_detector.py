@@ -74,8 +74,9 @@ def test_the_corpus_can_say_otherwise(router):
 
 
 @pytest.mark.parametrize("text", [f"{PASTED} unlock the door", f"unlock the door {PASTED} actually, don't"], ids=len)
-def test_a_text_far_longer_than_any_example_is_too_long(router, text):
+def test_a_text_far_longer_than_any_example_is_too_long(router, encoded, text):
     assert len(text.split()) > 200 and answers(router, [text]) == {text: "too_long"}
+    assert max(map(len, encoded)) < len(text) / 2
 
 
 def test_a_text_of_some_length_is_read_to_its_end(router):
