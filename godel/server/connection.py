@@ -38,13 +38,13 @@ class Connection(HttpToolsProtocol):
         super().connection_lost(exc)
         self._stop_waiting()
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: "bytes | memoryview[int]") -> None:
         if self._header_bytes is not None:
             if self._header_bytes > _MOST_BYTES_OF_HEADERS:
                 self._drop()
                 return
             self._header_bytes += len(data)
-        super().data_received(data)
+        super().data_received(bytes(data))
 
     def on_headers_complete(self) -> None:
         self._header_bytes = None
