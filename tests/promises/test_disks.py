@@ -58,7 +58,7 @@ def fill_the_disk_bit_by_bit(home):
 
 def test_a_full_disk_loses_nothing_and_the_router_still_answers(home, tmp_path):
     (tmp_path / "disk").mkdir()
-    mounting = f"mount -t tmpfs -o size=4m none disk; cp -r {shlex.quote(str(home))} disk"
+    mounting = f"mount -t tmpfs -o size=8m none disk; cp -r {shlex.quote(str(home))} disk"
     in_namespace(mounting, fill_the_disk_bit_by_bit, tmp_path / "disk/home")
 
 
