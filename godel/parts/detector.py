@@ -17,10 +17,11 @@ from godel.judges.evidence import Tensor
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import NON_REQUESTS, REQUESTS, commands_of, framed
 from godel.parts.part import Job, Part, Prepared
+from godel.runtime.commands import word_key
 from godel.runtime.model import Model
 from godel.runtime.mood import READER_FILE, Mood, bundled_reader
 from godel.runtime.stage import Read
-from godel.runtime.stages.detector import features, odds_of_asking, verb_key
+from godel.runtime.stages.detector import features, odds_of_asking
 from godel.runtime.variant import Saved
 from godel.settings import Cost
 
@@ -58,7 +59,7 @@ class Detector(Part):
 
     def fit(self, rows: Rows) -> Arrays:
         routes = [route for column in range(rows.routes) if (route := _route(rows, column))]
-        verbs = {verb_key(route.column, verb) for route in routes for verb in route.verbs}
+        verbs = {word_key(route.column, verb) for route in routes for verb in route.verbs}
         corrections = _corrections(routes) if routes else np.zeros((0, 1))
         return {
             "detector.columns": np.array([route.column for route in routes], dtype=np.int32),

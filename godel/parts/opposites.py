@@ -12,8 +12,8 @@ from godel.arrays import Array, Arrays, unit
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import commands_of
 from godel.parts.part import Part
-from godel.runtime.commands import from_its_verb
-from godel.runtime.stages.opposites import key, stems
+from godel.runtime.commands import from_its_verb, word_key
+from godel.runtime.stages.opposites import stems
 
 # Words for one side, and for the other. Other languages are found through their routes' names.
 _SIDES = [
@@ -82,13 +82,13 @@ class Opposites(Part):
             "paired": paired,
             "telling": telling,
             "contrary": contrary,
-            "other_verbs": {key(column, verb) for column in checked for verb in wordings[column].other_verbs()},
+            "other_verbs": {word_key(column, verb) for column in checked for verb in wordings[column].other_verbs()},
         }
         return {f"opposites.{name}": np.array(sorted(keys), dtype=np.uint32) for name, keys in found.items()}
 
 
 def _keys(column: int, words: Iterable[str]) -> set[int]:
-    return {key(column, word) for word in words}
+    return {word_key(column, word) for word in words}
 
 
 class _Wording:

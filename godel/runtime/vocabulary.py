@@ -24,9 +24,10 @@ def is_multilingual(tokenizer: Tokenizer) -> bool:
     return not _holds(tokenizer, _ENGLISH) or any(_holds(tokenizer, words) for words in _OTHERS)
 
 
-def _holds(tokenizer: Tokenizer, words: str) -> bool:
-    def is_whole(word: str) -> bool:
-        ids = tokenizer.encode(f" {word}", add_special_tokens=False).ids
-        return any(tokenizer.decode([id]).strip() == word for id in ids)
+def is_whole(tokenizer: Tokenizer, word: str) -> bool:
+    ids = tokenizer.encode(f" {word}", add_special_tokens=False).ids
+    return any(tokenizer.decode([id]).strip() == word for id in ids)
 
-    return sum(map(is_whole, words.split())) >= 4
+
+def _holds(tokenizer: Tokenizer, words: str) -> bool:
+    return sum(is_whole(tokenizer, word) for word in words.split()) >= 4

@@ -163,18 +163,14 @@ def _not_ours_to_change(store: Store, found: forgetting.Forgotten) -> Iterator[s
 
 def _vocabulary(store: Store) -> Callable[[str], bool]:
     """A word that the encoder knows whole is in its tokenizer's file whatever is forgotten, and gives nothing away."""
+    from godel.runtime.vocabulary import is_whole
     from godel.runtime.windows import load_tokenizer
 
     try:
         tokenizer = load_tokenizer(store.artefacts.get(store.in_force().encoders[0].tokenizer))
     except BadInput:
         return lambda _: False
-
-    def is_ordinary(word: str) -> bool:
-        ids = tokenizer.encode(f" {word}", add_special_tokens=False).ids
-        return not word.isdigit() and any(tokenizer.decode([id]).strip() == word for id in ids)
-
-    return is_ordinary
+    return lambda word: not word.isdigit() and is_whole(tokenizer, word)
 
 
 @contextmanager

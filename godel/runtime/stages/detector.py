@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.runtime.cautions import Caution, Misgivings
-from godel.runtime.commands import from_its_verb
+from godel.runtime.commands import from_its_verb, word_key
 from godel.runtime.mood import Mood, MoodReader, bundled_reader
 from godel.runtime.prohibitions import prohibitions
 from godel.runtime.prototypes import Prototypes
@@ -32,10 +31,6 @@ def odds_of_asking(readings: Array) -> Array:
 def features(readings: Array) -> Array:
     """What a route's correction of those odds is computed from."""
     return np.hstack([np.exp(readings[:, : len(Mood)]), readings[:, len(Mood) :]])
-
-
-def verb_key(column: int, verb: str) -> int:
-    return crc32(f"{column} {verb}".encode())
 
 
 class DetectorStage(Stage):
@@ -88,11 +83,11 @@ class DetectorStage(Stage):
     def _has_no_object(self, text: str, column: int) -> bool:
         """As "send nothing" has not."""
         verb, following, *_ = [*from_its_verb(text).split(maxsplit=2), "", ""]
-        return following in _NOTHING and verb_key(column, verb) in self._verbs
+        return following in _NOTHING and word_key(column, verb) in self._verbs
 
     def _forbids_else(self, text: str, column: int) -> bool:
         """Whether it forbids only other things, as "don't wake the baby, turn it down" does."""
         return all(
-            verb_key(column, one.word) not in self._verbs and _ANOTHER_CLAUSE.search(one.rest)
+            word_key(column, one.word) not in self._verbs and _ANOTHER_CLAUSE.search(one.rest)
             for one in prohibitions(text)
         )

@@ -2,13 +2,12 @@
 
 import re
 from itertools import pairwise
-from zlib import crc32
 
 import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.runtime.cautions import Caution, Misgivings, gravest
-from godel.runtime.commands import from_its_verb
+from godel.runtime.commands import from_its_verb, word_key
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage
@@ -21,10 +20,6 @@ _ARTICLES = {"the", "a", "my", "our"}
 
 def stems(text: str) -> list[str]:
     return [_ENDING.sub("", word) for word in words(_LOOSE_PREFIX.sub(r"\1\2", text))]
-
-
-def key(column: int, stem: str) -> int:
-    return crc32(f"{column} {stem}".encode())
 
 
 class OppositesStage(Stage):
@@ -45,11 +40,11 @@ class OppositesStage(Stage):
 
     def _is_clear(self, text: str, column: int) -> bool:
         found, told = stems(from_its_verb(text)), False
-        if found and key(column, found[0]) in self._other_verbs:
+        if found and word_key(column, found[0]) in self._other_verbs:
             return False
         for stem, following in pairwise([*found, ""]):
             # In "turn off the light on the porch", "on" says only where.
-            if key(column, stem) in self._contrary and not (told and following in _ARTICLES):
+            if word_key(column, stem) in self._contrary and not (told and following in _ARTICLES):
                 return False
-            told |= key(column, stem) in self._telling
+            told |= word_key(column, stem) in self._telling
         return told or column not in self._paired
