@@ -18,9 +18,9 @@ from godel.cpus import available_cpus
 from godel.night.day_crew import DayCrew
 from godel.parts.deep import Deep
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
 from godel.settings import Settings
 from godel.store import Store
 from godel.store.tables.routes import all_routes

@@ -21,8 +21,8 @@ from godel.corpus.terms import terms_of
 from godel.demo.corpus import requests
 from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
+from godel.runtime.weigh import weigh
 from godel.service import edit, imports
 from godel.service.create import create
 from godel.service.nights import refit_now

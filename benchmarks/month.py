@@ -16,9 +16,9 @@ from sklearn.linear_model import LogisticRegression
 
 from godel.night.day_crew import DayCrew
 from godel.night.loop import take_turns
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
 from godel.service.status import status
 from godel.settings import load_settings
 from godel.store import Store

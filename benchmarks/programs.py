@@ -11,11 +11,11 @@ from godel.demo.episodes import install_tools, record_episodes
 from godel.night.day_crew import DayCrew
 from godel.programs.composer import compose
 from godel.programs.mistakes import Answered
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.stages.core import Voter
 from godel.runtime.terms import Terms
 from godel.runtime.variant import Saved
+from godel.runtime.weigh import weigh
 from godel.sandbox.program import Program
 from godel.settings import load_settings
 from godel.store import Store

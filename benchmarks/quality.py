@@ -21,9 +21,9 @@ from common import (
 )
 
 from godel import Router
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
 from godel.store import Store
 from godel.store.tables.routes import all_routes
 

@@ -10,6 +10,8 @@ from typing import BinaryIO, NamedTuple
 
 from godel.errors import BadInput
 from godel.formats.limits import BYTES, CHARACTERS, ROWS
+from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.marks import Annotation, Schema
 from godel.store.tables.examples import Origin
 
 UTF_8 = "UTF-8"
@@ -53,6 +55,8 @@ class Row(NamedTuple):
     """For a prediction, every value by its role."""
     apart: bool = False
     """The label is a route of its own, though another is spelled alike."""
+    annotation: Annotation | None = None
+    """Its marks count in `text`, as it was written."""
 
     @property
     def from_definition(self) -> bool:
@@ -78,6 +82,10 @@ class Reading:
     passed_over: list[LeftOut] = field(default_factory=list)
     """What nobody meant as examples, such as a project's code and settings."""
     files: list[FileRead] = field(default_factory=list)
+    schemas: dict[str, Schema] = field(default_factory=dict)
+    """By label, as the files declare them."""
+    value_lists: dict[str, ValueList] = field(default_factory=dict)
+    """By the argument's name."""
     characters: int = 0
     """Of the rows. A name or a description that a file gives once counts in each."""
 
@@ -103,6 +111,8 @@ class Reading:
         self.left_out += other.left_out
         self.passed_over += other.passed_over
         self.files += other.files
+        self.schemas |= other.schemas
+        self.value_lists |= other.value_lists
         self.characters += other.characters
         self._check("what was given")
 

@@ -14,6 +14,8 @@ from godel.parts.decisions import Decisions
 from godel.parts.fold import fit_fold
 from godel.parts.part import Job, Prepared, parts_of
 from godel.parts.runner import Runner
+from godel.parts.whole_calls import Filled, calibrate_calls
+from godel.runtime.arguments.wholeness import Wholeness
 from godel.runtime.calibration import Leaning
 from godel.runtime.council import Signals
 from godel.runtime.recipe import Recipe
@@ -32,7 +34,7 @@ class CrossFit(NamedTuple):
 
 
 def prepare(recipe: Recipe, job: Job) -> dict[str, Prepared]:
-    return {part.kind: prepared for part in parts_of(recipe) if (prepared := part.prepare(job))}
+    return {part.kind: prepared for part in parts_of(recipe, job.data) if (prepared := part.prepare(job))}
 
 
 def readings_of(prepared: dict[str, Prepared]) -> list[Arrays]:
@@ -67,9 +69,19 @@ def cross_fit(
         if fit.answered
     }
     leaning = Leaning(**_in_order({fold: one._asdict() for fold, one in leanings.items()}, folds))
-    decisions = Decisions.of(examples, leaning)
+    filled, complete = Filled(*(answered.pop(name) for name in Filled._fields)), np.full(len(examples), True)
+
+    def wholeness(rows: Array) -> Wholeness:
+        leaning_of_rows = Leaning(*(column[rows] for column in leaning))
+        return calibrate_calls(filled.take(rows), leaning_of_rows, seen.right[rows], seen.weights[rows])
+
+    for fold in leanings:
+        own = folds == fold
+        complete[own] = filled.take(own).complete(wholeness(usable & ~own), leaning.confidence[own])
+    decisions = Decisions.of(examples, leaning, filled.whole, complete)
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.strangers, len(data.routes)).as_weights()
+    weights |= wholeness(usable).as_weights()
     return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), answered)
 
 

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.errors import BadInput
 from godel.parts.background import STRANGERS
+from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.marks import Annotation
 from godel.runtime.route import NO_ROUTE, Route
+from godel.runtime.terms import Terms
 from godel.store.tables.examples import Example, Origin
 from godel.store.tables.families import FOLDS
 
@@ -31,6 +34,14 @@ class Source(IntEnum):
     HINT = 3
 
 
+class Declared(NamedTuple):
+    """What the user's terms said of arguments, when the fit began."""
+
+    routes: Sequence[Route | None] = ()
+    """By column, with their schemas."""
+    known: KnownValues = {}
+
+
 @dataclass(frozen=True)
 class Rows:
     """What a part is fitted on."""
@@ -45,6 +56,9 @@ class Rows:
     routes: int
     memo: Arrays = field(default_factory=dict)
     """Results by a hash of their problem, which later trials get back. Most trials repeat one."""
+    annotations: Sequence[Annotation | None] = ()
+    """One a row, but only for labelled rows."""
+    declared: Declared = field(default_factory=Declared)
 
     @property
     def vectors(self) -> Array:
@@ -53,7 +67,16 @@ class Rows:
     def take(self, rows: Array) -> Self:
         texts, readings = [self.texts[row] for row in rows.tolist()], {k: r[rows] for k, r in self.readings.items()}
         columns, weights, sources = self.columns[rows], self.weights[rows], self.sources[rows]
-        return replace(self, texts=texts, readings=readings, columns=columns, weights=weights, sources=sources)
+        annotations = [self.annotations[row] for row in rows.tolist()] if self.annotations else ()
+        return replace(
+            self,
+            texts=texts,
+            readings=readings,
+            columns=columns,
+            weights=weights,
+            sources=sources,
+            annotations=annotations,
+        )
 
     def plus(self, other: Self) -> "Rows":
         readings = {kind: np.concatenate([ours, other.readings[kind]]) for kind, ours in self.readings.items()}
@@ -75,9 +98,13 @@ class Dataset:
     """Route ids in the order of the columns. *None*, if it has examples, is first."""
     pool: Sequence[str]
     """Unlabelled requests."""
+    annotations: Sequence[Annotation | None]
+    declared: Declared
 
     @classmethod
-    def of(cls, examples: Sequence[Example], hints: Iterable[Hint], pool: Sequence[str] = ()) -> Self:
+    def of(
+        cls, examples: Sequence[Example], hints: Iterable[Hint], pool: Sequence[str] = (), terms: Terms | None = None
+    ) -> Self:
         taught = {example.route for example in examples}
         if taught <= {NO_ROUTE}:
             raise BadInput("no route has an example; add at least one")
@@ -91,6 +118,10 @@ class Dataset:
             sources=np.array(sources + [Source.HINT] * len(hints), dtype=np.uint8),
             routes=np.array(sorted(taught)),
             pool=pool,
+            annotations=[example.annotation for example in examples] + [None] * len(hints),
+            declared=Declared([terms.routes.get(route) for route in sorted(taught)], terms.known)
+            if terms
+            else Declared(),
         )
 
     @cached_property
@@ -105,7 +136,10 @@ class Dataset:
         """Of `all_texts`. Those without a label weigh nothing."""
         rest = (0, len(STRANGERS) + len(self.pool))
         columns, weights, sources = (np.pad(one, rest) for one in (self.columns, self.weights, self.sources))
-        return Rows(self.all_texts, readings, columns, weights, sources, len(self.routes))
+        annotations = [*self.annotations, *[None] * rest[1]]
+        return Rows(
+            self.all_texts, readings, columns, weights, sources, len(self.routes), {}, annotations, self.declared
+        )
 
     def rows_outside(self, fold: int | None) -> Array:
         return np.flatnonzero(self.folds != fold)

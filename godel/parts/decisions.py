@@ -31,10 +31,13 @@ class Decisions:
     confident: Array
     assurance: Array | None = None
     caution: Array | None = None
-    """Variants of format 1 lack these two."""
+    whole: Array | None = None
+    """1 where the arguments are right, 0 where not, and -1 where the example does not say."""
+    complete: Array | None = None
+    """Whether it is ready, as far as its arguments go. Variants of format 1 lack these last four."""
 
     @classmethod
-    def of(cls, examples: Sequence[Example], leaning: Leaning) -> Self:
+    def of(cls, examples: Sequence[Example], leaning: Leaning, whole: Array, complete: Array) -> Self:
         example, text, family, label = np.array([(e.id, e.text_id, e.family, e.route) for e in examples]).T
         return cls(
             example,
@@ -47,6 +50,8 @@ class Decisions:
             confident=leaning.in_scope & leaning.sure,
             assurance=leaning.assurance.astype(np.float32),
             caution=leaning.caution,
+            whole=whole,
+            complete=complete,
         )
 
     @classmethod
@@ -61,7 +66,11 @@ class Decisions:
 
     def as_known_as(self, other: Self) -> Self:
         """Without what the other lacks, so that the two are compared alike."""
-        return self if other.caution is not None else replace(self, assurance=None, caution=None)
+        return (
+            self
+            if other.caution is not None
+            else replace(self, assurance=None, caution=None, whole=None, complete=None)
+        )
 
     def answers(self, terms: Terms) -> Answers:
         """What a user would have been given. Its `confidence` is not kept."""

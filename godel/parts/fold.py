@@ -10,6 +10,7 @@ from godel.parts.background import BACKGROUND, STRANGERS
 from godel.parts.dataset import Dataset, Rows, Source
 from godel.parts.part import Fold, Part, parts_of
 from godel.parts.prototypes import fit_prototypes
+from godel.parts.whole_calls import fill_rows
 from godel.runtime.cautions import fit_cautions, fit_length
 from godel.runtime.council import Council, Signals
 from godel.runtime.recipe import Recipe
@@ -28,7 +29,7 @@ class Fit:
     weights: Arrays | None = None
     """Only of the fit on all folds."""
     answered: Arrays | None = None
-    """For the fold that was held out, if it has rows: its signals, `rivals`, and each opinion's own choice."""
+    """For the fold that was held out, if it has rows: its `Signals`, `Filled`, `rivals` and each opinion's choice."""
 
     @property
     def signals(self) -> Signals:
@@ -56,7 +57,7 @@ def fit_fold(recipe: Recipe, data: Dataset, readings: Arrays, fold: int | None, 
 
 
 def fit_council(recipe: Recipe, data: Dataset, rows: Rows, fold: int | None) -> Council:
-    parts, train = parts_of(recipe), data.rows_outside(fold)
+    parts, train = parts_of(recipe, data), data.rows_outside(fold)
     labelled, vouched = rows.take(train), train[data.sources[train] == Source.USER]
     # From the labelled rows alone, or a stranger that got a pseudo-label would vouch for its neighbours.
     fixed = {
@@ -83,6 +84,7 @@ def fit_council(recipe: Recipe, data: Dataset, rows: Rows, fold: int | None) -> 
 def _steady_fits(parts: list[Part], rows: Rows) -> Arrays:
     """Most trials change nothing that they depend on."""
     problem = hashlib.sha256(repr(([(part, part.steady) for part in parts], rows.routes, rows.texts)).encode())
+    problem.update(repr((rows.annotations, rows.declared) if any(rows.annotations) else ()).encode())
     for array in (rows.columns, rows.sources, rows.vectors):
         problem.update(np.ascontiguousarray(array).data)
     if (key := problem.hexdigest()) not in rows.memo:
@@ -99,4 +101,6 @@ def _answer(council: Council, rows: Rows) -> Arrays:
     others = council.real_routes & ~own
     rivals, _ = council.weigh(council.batch(rows.texts, rows.readings, others), without_own, cautious=False)
     choices = {name: batch.choice(opinion) for name, opinion in opinions.items()}
-    return council.weigh(batch, opinions)[0]._asdict() | {"rivals": rivals.scope * others.any(axis=1)} | choices
+    signals = council.weigh(batch, opinions)[0]
+    filled = fill_rows(council, batch, rows, signals.best)
+    return signals._asdict() | filled._asdict() | {"rivals": rivals.scope * others.any(axis=1)} | choices

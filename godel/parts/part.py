@@ -67,6 +67,10 @@ class Part(Message):
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
         _PARTS[cls.kind] = cls
 
+    def applies(self, data: Dataset) -> bool:
+        """If not, the recipe is fitted as if it lacked this part, which so costs nothing."""
+        return True
+
     @property
     def serves(self) -> bool:
         """Whether its stage takes part in decisions."""
@@ -105,7 +109,9 @@ class Part(Message):
         return Evidence()
 
 
-def parts_of(recipe: Recipe) -> list[Part]:
+def parts_of(recipe: Recipe, data: Dataset | None = None) -> list[Part]:
+    """With `data`, only those that apply to it."""
     for kind in recipe.root.keys() - _PARTS.keys():
         import_module(f"godel.parts.{kind}")
-    return [_PARTS[kind](**settings) for kind, settings in recipe.root.items()]
+    parts = [_PARTS[kind](**settings) for kind, settings in recipe.root.items()]
+    return [part for part in parts if data is None or part.applies(data)]

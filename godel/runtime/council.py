@@ -1,15 +1,17 @@
 """The stages of one fit, and what they make of requests before calibration."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from godel.arrays import Array, Arrays
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.known import KnownValues
 from godel.runtime.cautions import Caution, Cautions, Misgivings
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import Recipe
-from godel.runtime.route import NO_ROUTE
+from godel.runtime.route import NO_ROUTE, Route
 from godel.runtime.stage import Batch, Opinions, stage_of
 from godel.runtime.symbols import Symbols, is_wordless
 
@@ -44,6 +46,7 @@ class Signals(NamedTuple):
 class Council:
     def __init__(self, recipe: Recipe, stages: Iterable[str], weights: Arrays) -> None:
         self.weights, self.routes = weights, weights["routes"]
+        self.column_of = {route: column for column, route in enumerate(self.routes.tolist())}
         self.real_routes: Array = self.routes != NO_ROUTE
         self.cautions, self._prototypes, self._symbols = Cautions(weights), Prototypes(weights), Symbols(weights)
         in_order = sorted(map(stage_of, stages), key=lambda stage: stage.place)
@@ -73,6 +76,14 @@ class Council:
                 winner[row], top[row], nearness[row], agreement[row] = column, 0, 1, 1
         found = self._misgivings(batch, winner) if cautious else Misgivings.certain([Caution.NONE] * len(winner))
         return Signals(self.routes[winner], np.exp(top), nearness, fits, agreement, *found), scores
+
+    def recognise(self, text: str, known: KnownValues, routes: Mapping[int, Route]) -> Draft | None:
+        return next(filter(None, (stage.recognise(text, known, routes) for stage in self.stages.values())), None)
+
+    def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
+        for stage in self.stages.values():
+            draft = stage.fill(draft, batch, row)
+        return draft
 
     def _misgivings(self, batch: Batch, winner: Array) -> Misgivings:
         found = Misgivings.certain(list(map(self.cautions.of, batch.texts, self.routes[winner].tolist())))

@@ -1,91 +1,149 @@
-"""The one decision. Every face calls it, and the judges score the same steps out of fold.
+"""The one decision, which every face calls.
 
-Council.weigh  ->  Calibration.lean  ->  Terms.apply  ->  exact answers
+a route: from a lesson, a template, the decision before, or `weigh`  ->  Council.fill  ->  Wholeness.is_sure
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from godel.arrays import Array
-from godel.runtime.calibration import Leaning
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.offsets import as_sent
 from godel.runtime.cautions import EFFECTS, Caution
-from godel.runtime.council import Signals
-from godel.runtime.decision import Alternative, Call, Decision, Reason
+from godel.runtime.decision import Alternative, Call, Decision, Entity, Reason
 from godel.runtime.model import Model
+from godel.runtime.request import Earlier, Request
 from godel.runtime.route import NO_ROUTE
-from godel.runtime.terms import Answers, Terms
+from godel.runtime.stage import Batch
+from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
+from godel.texts import text_key, tidy
 
 _ALTERNATIVES = 4
+_NO_ANSWER = (Caution.TOO_LONG, Caution.LANGUAGE, Caution.FORBIDS)
 
 
-class Weighed(NamedTuple):
-    """Each step's result for a batch, exact answers aside."""
-
-    signals: Signals
-    scores: Array
-    leaning: Leaning
-    answers: Answers
-    on_offer: Array
-    """The id of each column's route now, or 0."""
-
-    def ranking(self, count: int | None = None) -> list[dict[int, float]]:
-        """For each request, up to `count` routes on offer with their probabilities: `best`, then the likeliest."""
-        choices = np.flatnonzero(self.on_offer)
-        leaders = choices[np.argsort(-self.scores[:, choices], axis=1, kind="stable")[:, :count]]
-        chances = np.exp(self.scores[np.arange(len(leaders))[:, None], leaders]).tolist()
-        rankings = []
-        for best, routes, row in zip(self.answers.best.tolist(), self.on_offer[leaders].tolist(), chances, strict=True):
-            rankings.append(ranking := {best: 0.0})
-            for route, chance in zip(routes, row, strict=True):
-                ranking[route] = ranking.get(route, 0.0) + chance
-        return rankings
+class Considered(NamedTuple):
+    decision: Decision
+    draft: Draft | None
+    """Of a call of `best`."""
 
 
-def weigh(model: Model, terms: Terms, texts: Sequence[str], vectors: Array | None = None) -> Weighed:
-    """For tidy texts. Their `vectors` spare the encoder."""
-    council, on_offer = model.council, terms.current(model.council.routes)
-    batch = council.batch(texts, {} if vectors is None else {"encoder": vectors}, on_offer != NO_ROUTE)
-    signals, scores = council.weigh(batch)
-    signals.caution[[model.cannot_read(text) for text in texts]] = Caution.LANGUAGE
-    leaning = model.calibration.lean(signals)
-    return Weighed(signals, scores, leaning, terms.apply(leaning), on_offer)
+class _Choice(NamedTuple):
+    """One row of `Answers`."""
+
+    best: int
+    route: int
+    confidence: float
+    confident: bool
+    in_scope: bool
+    caution: int
+
+    @classmethod
+    def certain(cls, route: int) -> "_Choice":
+        return cls(route, route, 1.0, True, True, Caution.NONE)
 
 
-def decide(model: Model, terms: Terms, texts: Sequence[str]) -> list[Decision]:
-    """A decision for each tidy text, which depends on nothing but that text, the model and the terms."""
-    worth_reading = [model.council.cautions.worth_reading(text) for text in texts]
-    weighed, routes, decisions = weigh(model, terms, worth_reading), terms.routes, []
-    rows = zip(texts, weighed.ranking(_ALTERNATIVES + 1), *(one.tolist() for one in weighed.answers), strict=True)
-    for text, ranking, best, route, confidence, ready, in_scope, caution in rows:
-        del ranking[best]
-        taught = terms.taught_answer(text)
-        if taught in routes:
-            best, route, confidence, ready, ranking = taught, taught, 1.0, True, {}
-        elif taught is not None or best == NO_ROUTE:  # The user said that no route on offer is right, or none is.
-            route, confidence, ready, in_scope, caution = NO_ROUTE, 0.0, False, False, Caution.NONE
-        name = routes[route].name if route else None
-        others = [Alternative(route=routes[id].name, probability=round(chance, 4)) for id, chance in ranking.items()]
-        decisions.append(
-            Decision(
-                route=name,
-                ready=ready,
-                reason=None if ready else _reason(in_scope, caution),
-                best=routes[best].name if best else None,
-                confidence=round(confidence, 4),
-                confident=ready,
-                alternatives=tuple(others[:_ALTERNATIVES]),
-                arguments={},
-                calls=(Call(route=name, arguments={}, missing=()),) if name else (),
-                variant=model.name,
+def decide(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Decision]:
+    """A decision for each request, which depends on nothing but that request, the model and the terms."""
+    return [one.decision for one in consider(model, terms, requests)]
+
+
+def consider(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Considered]:
+    """Each request as one call."""
+    texts = [tidy(request.text) for request in requests]
+    weighed = weigh(model, terms, [model.council.cautions.worth_reading(text) for text in texts])
+    choices = map(_Choice, *(column.tolist() for column in weighed.answers))
+    rows = enumerate(zip(requests, texts, choices, weighed.ranking(_ALTERNATIVES + 1), strict=True))
+    return [
+        _Case(model, terms, request, text, weighed.batch, row).considered(choice, ranking)
+        for row, (request, text, choice, ranking) in rows
+    ]
+
+
+class _Case:
+    """One request of a batch."""
+
+    def __init__(self, model: Model, terms: Terms, request: Request, text: str, batch: Batch, row: int) -> None:
+        self._model, self._terms, self._request, self._text = model, terms, request, text
+        self._batch, self._row = batch, row
+        self._known = {**terms.known, **request.values} if request.values else terms.known
+
+    def considered(self, choice: _Choice, ranking: dict[int, float]) -> Considered:
+        del ranking[choice.best]
+        taught, draft = self._terms.taught_answer(self._text), None
+        if taught and taught in self._terms.routes:
+            choice, draft, ranking = _Choice.certain(taught), self._taught(taught), {}
+        elif (
+            taught is not None or choice.best == NO_ROUTE
+        ):  # The user said that no route on offer is right, or none is.
+            choice = _Choice(choice.best, NO_ROUTE, 0.0, False, False, Caution.NONE)
+        elif choice.caution != Caution.TOO_LONG:
+            if recognised := self._model.council.recognise(self._text, self._known, self._terms.routes):
+                choice, ranking = _Choice.certain(recognised.route.id), {}
+                column = self._model.council.column_of.get(recognised.route.id)
+                draft = self._filled(recognised._replace(column=column, now=self._request.now))
+            else:
+                draft = self._filled(self._draft(choice.best))
+        if self._request.after and (answer := self._as_an_answer(self._request.after, choice, draft)):
+            choice, draft, ranking = (
+                _Choice.certain(answer.route.id)._replace(confident=self._request.after.sound),
+                answer,
+                {},
             )
+        return Considered(self._decision(choice, draft, ranking), draft)
+
+    def _draft(self, route: int) -> Draft:
+        column = self._model.council.column_of.get(route)
+        return Draft(self._text, self._terms.routes[route], column, self._known, self._request.now)
+
+    def _filled(self, draft: Draft) -> Draft:
+        return self._model.council.fill(draft, self._batch, self._row)
+
+    def _taught(self, route: int) -> Draft:
+        draft, given = self._draft(route), self._terms.taught_arguments.get(text_key(self._text))
+        return self._filled(draft._replace(settled=True, marks=given.marks, implied=given.implied) if given else draft)
+
+    def _as_an_answer(self, after: Earlier, choice: _Choice, alone: Draft | None) -> Draft | None:
+        """None if the text is plainly a new request, or no answer at all."""
+        route = next((route.id for route in self._terms.routes.values() if route.name == after.route), None)
+        if route is None or not after.missing or choice.caution in _NO_ANSWER:
+            return None
+        if choice.confident and choice.route != route and alone and (alone.settled or not alone.missing):
+            return None
+        return self._filled(self._draft(route)._replace(asked=after.missing, earlier=after.arguments))
+
+    def _decision(self, choice: _Choice, draft: Draft | None, ranking: dict[int, float]) -> Decision:
+        routes, reason = self._terms.routes, self._reason(choice, draft)
+        others = [Alternative(route=routes[id].name, probability=round(chance, 4)) for id, chance in ranking.items()]
+        call = (
+            Call(route=draft.route.name, arguments=dict(draft.arguments), missing=draft.missing)
+            if draft and choice.route
+            else None
         )
-    return decisions
+        marks = as_sent(draft.marks, self._request.text) if draft else ()
+        return Decision(
+            route=call.route if call else None,
+            ready=reason is None,
+            reason=reason,
+            best=routes[choice.best].name if choice.best else None,
+            confidence=round(choice.confidence, 4),
+            confident=choice.confident,
+            alternatives=tuple(others[:_ALTERNATIVES]),
+            arguments=call.arguments if call else {},
+            entities=tuple(Entity(entity=name, start=start, end=end, value=value) for name, start, end, value in marks),
+            missing=call.missing if call else (),
+            calls=(call,) if call else (),
+            variant=self._model.name,
+        )
 
-
-def _reason(in_scope: bool, caution: int) -> Reason:
-    effect = EFFECTS.get(Caution(caution))
-    if effect and (in_scope or not effect.spares_read_only):  # A text that cannot be read may well fit a route.
-        return effect.reason
-    return "unsure" if in_scope else "no_fit"
+    def _reason(self, choice: _Choice, draft: Draft | None) -> Reason | None:
+        if not choice.confident or not draft:
+            effect = EFFECTS.get(Caution(choice.caution))
+            if effect and (choice.in_scope or not effect.spares_read_only):  # An unreadable text may well fit a route.
+                return effect.reason
+            return "unsure" if choice.in_scope else "no_fit"
+        is_sure = self._model.wholeness.is_sure(draft.chance, choice.confidence)
+        # `missing` promises that an answer is all that the call lacks.
+        if draft.flaws or not (is_sure or (draft.missing and not draft.marks)):
+            return "unsure"
+        return "missing" if draft.missing else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from godel.arrays import Array
 from godel.message import short
+from godel.runtime.arguments.wholeness import Wholeness
 from godel.runtime.blocks import load_weights
 from godel.runtime.calibration import Calibration
 from godel.runtime.council import Council
@@ -19,6 +20,7 @@ class Model:
         self.variant, self.name = variant, short(variant.digest)
         self.council: Council = Council(variant.recipe, variant.stages, load_weights(variant, read))
         self.calibration = Calibration.from_weights(self.council.weights)
+        self.wholeness = Wholeness.from_weights(self.council.weights)
         for kind, stage in self.council.stages.items():
             if saved := variant.saved.get(kind):
                 stage.load(saved.serving, read, reuse.council.stages.get(kind) if reuse else None)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from godel.message import digest_of, short
+from godel.runtime.arguments.marks import Schema
 
 NO_ROUTE = 0
 """The route id of *none*. Real routes count from 1."""
@@ -17,6 +18,8 @@ class Route(NamedTuple):
     name: str
     description: str
     read_only: bool
+    schema: Schema | None = None
+    """As a file or the user declared it. One that is inferred from examples belongs to the fit."""
 
     def spoken_name(self) -> str | None:
         """`HassTurnOn` as "hass turn on". None for a name, such as `17`, that says nothing."""

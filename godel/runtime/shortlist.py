@@ -8,10 +8,10 @@ import numpy as np
 
 from godel.arrays import Array
 from godel.runtime.cautions import Caution, Cautions
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.route import Route
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
 from godel.texts import tidy
 
 _BETWEEN_CLAUSES = re.compile(r"(?<=[,;:.!?]) | - |[\uff0c\uff1b\uff01\uff1f\u3002]")

@@ -9,9 +9,12 @@ import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.errors import BadInput
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.known import KnownValues
 from godel.runtime.cautions import Misgivings
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
+from godel.runtime.route import Route
 
 Read = Callable[[str], bytes]
 """Gives an artefact's bytes."""
@@ -42,6 +45,10 @@ class Batch:
             self._readings[kind] = self._stages[kind].read(self)
         return self._readings[kind]
 
+    def keep(self, kind: str, reading: Array) -> None:
+        """What another stage has read on the way."""
+        self._readings[kind] = reading
+
     @property
     def vectors(self) -> Array:
         return self.reading("encoder")
@@ -57,7 +64,7 @@ class Stage:
 
     kind: ClassVar[str]
     place: ClassVar[int] = 100
-    """Stages rule in this order."""
+    """Stages rule, and fill in arguments, in this order."""
 
     def __init_subclass__(cls) -> None:
         _STAGES[cls.kind] = cls
@@ -81,6 +88,14 @@ class Stage:
     def caution(self, batch: Batch, winner: Array, so_far: Misgivings) -> Misgivings:
         """Against taking each request for the route of its `winner` column."""
         return so_far
+
+    def recognise(self, text: str, known: KnownValues, routes: Mapping[int, Route]) -> Draft | None:
+        """A settled call of one of these routes, where the text needs no model."""
+        return None
+
+    def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
+        """Its share in the arguments of the batch's text at `row`."""
+        return draft
 
     def close(self) -> None:
         pass

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from godel.arrays import Array
+from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.marks import Annotation
 from godel.runtime.cautions import SPARES_READ_ONLY, WITHHOLDS
 from godel.runtime.route import NO_ROUTE, Route
 from godel.texts import text_key
@@ -40,6 +42,9 @@ class Terms:
     """Exact answers, by the text's key. Judges leave them out."""
     mask: Callable[[str], str] = str
     """Takes secrets out of a text, as they were taken out of those that were taught."""
+    known: KnownValues = field(default_factory=dict)
+    taught_arguments: Mapping[str, Annotation] = field(default_factory=dict)
+    """Of the exact answers that were given any, by the text's key."""
 
     def offering(self, wanted: Callable[[Route], bool]) -> "Terms":
         return replace(self, routes={id: route for id, route in self.routes.items() if wanted(route)})

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from godel.parts.decisions import Decisions
 from godel.parts.workbench import Workbench
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
 from godel.store.tables.audits import Arrival, Audit, add_audits, latest_audits, next_arrivals
 from godel.store.tables.examples import exact_answers
 

@@ -16,12 +16,14 @@ from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import Workbench
 from godel.runtime.calibration import CONFIDENT_FROM
 from godel.runtime.cautions import EFFECTS, Caution
-from godel.runtime.decide import Weighed, decide, weigh
+from godel.runtime.decide import decide
 from godel.runtime.decision import Alternative, Decision
 from godel.runtime.model import Model
+from godel.runtime.request import Request
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.symbols import is_wordless
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import Weighed, weigh
 from godel.service.offers import offered
 from godel.service.terms import served_terms
 from godel.settings import load_settings
@@ -63,7 +65,7 @@ def explain(store: Store, text: str) -> Explanation:
         terms = offered(store, settings.tools, served_terms(store, settings)).terms
     with closing(Model(variant, store.artefacts.get)) as model:
         text, vectors = tidy(text), model.encode([tidy(text)])
-        (decision,), weighed = decide(model, terms, [text]), weigh(model, terms, [text], vectors)
+        (decision,), weighed = decide(model, terms, [Request(text)]), weigh(model, terms, [text], vectors)
         batch = model.council.batch([text], {"encoder": vectors}, weighed.on_offer != NO_ROUTE)
         opinions = {
             name: _leaders(terms, weighed.on_offer, one[0]) for name, one in model.council.opinions(batch).items()

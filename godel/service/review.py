@@ -13,8 +13,8 @@ from godel.message import Message
 from godel.parts.decisions import Decisions
 from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import StoredText, Workbench
-from godel.runtime.decide import Weighed, weigh
 from godel.runtime.model import Model
+from godel.runtime.weigh import Weighed, weigh
 from godel.service.audit import audit_questions
 from godel.service.clusters import find_clusters
 from godel.settings import load_settings

@@ -12,6 +12,7 @@ from godel.cpus import available_cpus
 from godel.errors import BadInput
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
+from godel.runtime.request import Request
 from godel.service.loading import load_in_force
 from godel.service.offers import offered
 from godel.service.request_log import RequestLog
@@ -28,7 +29,7 @@ SMALL_BATCH = 16
 """Up to this many texts, starting threads costs more than it saves."""
 _TEXTS_AT_ONCE = 2048
 # A model's first answer is slow: a written core has to start its child.
-_WARM_UP = "hello"
+_WARM_UP = Request("hello")
 
 
 class Router:
@@ -86,7 +87,7 @@ class Router:
     def route(self, text: str, *, read_only: bool = False) -> Decision:
         """With `read_only`, only routes declared read-only are on offer."""
         check_text(text, "the request")
-        decision = self._current().decide([text], read_only, threads=1)[0]
+        decision = self._current().decide([Request(text)], read_only, threads=1)[0]
         if self._log:
             self._log.add([text])
         return decision
@@ -101,7 +102,7 @@ class Router:
         view, decisions = self._current(), []
         threads = available_cpus() if len(texts) > SMALL_BATCH else 1
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            decisions += view.decide(texts[start : start + _TEXTS_AT_ONCE], read_only, threads)
+            decisions += view.decide(list(map(Request, texts[start : start + _TEXTS_AT_ONCE])), read_only, threads)
         if self._log:
             self._log.add(texts)
         return decisions

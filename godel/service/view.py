@@ -10,8 +10,8 @@ from godel.cpus import in_threads
 from godel.runtime.decide import decide
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
+from godel.runtime.request import Request
 from godel.runtime.terms import Terms
-from godel.texts import tidy
 
 _TEXTS_PER_TASK = 128
 
@@ -21,13 +21,13 @@ class View:
         self.model, self.terms = model, terms
         self._read_only_terms = terms.offering(lambda route: route.read_only)
 
-    def decide(self, texts: Sequence[str], read_only: bool, threads: int) -> list[Decision]:
-        texts, terms = [tidy(text) for text in texts], self._read_only_terms if read_only else self.terms
-        if len(texts) == 1:
-            return decide(self.model, terms, texts)
+    def decide(self, requests: Sequence[Request], read_only: bool, threads: int) -> list[Decision]:
+        terms = self._read_only_terms if read_only else self.terms
+        if len(requests) == 1:
+            return decide(self.model, terms, requests)
         # Each thread takes texts of like length all the way, so that one's Python overlaps another's encoder.
-        order = sorted(range(len(texts)), key=lambda row: len(texts[row]))
-        size = min(_TEXTS_PER_TASK, -(-len(texts) // threads))
-        tasks = [[texts[row] for row in order[start : start + size]] for start in range(0, len(order), size)]
+        order = sorted(range(len(requests)), key=lambda row: len(requests[row].text))
+        size = min(_TEXTS_PER_TASK, -(-len(requests) // threads))
+        tasks = [[requests[row] for row in order[start : start + size]] for start in range(0, len(order), size)]
         answered = list(chain(*in_threads(partial(decide, self.model, terms), tasks, threads)))
         return [answered[at] for at in np.argsort(order)]

@@ -7,10 +7,10 @@ import numpy as np
 
 from godel.judges.evidence import GoalReplay
 from godel.parts.workbench import Workbench
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE, Route
 from godel.runtime.terms import Answers, Terms
+from godel.runtime.weigh import weigh
 from godel.store.tables.episodes import find_episode, like_episodes
 from godel.store.tables.examples import taught_answers
 from godel.store.tables.routes import all_routes

@@ -81,7 +81,8 @@ class _Proposer:
                 examples = training_examples(db)
         if refit:
             examples, held = refit.choose()
-        data = Dataset.of(examples, hints, [request.text for request in pool])
+        data = Dataset.of(examples, hints, [request.text for request in pool], terms)
+        self._parts = parts_of(self._recipe, data)
         job = Job(bench, self._settings, turn.key, self._base, examples, pool, data, turn.panel, turn.proposal.program)
         prepared = prepare(self._recipe, job)
         readings = readings_of(prepared)

@@ -12,10 +12,10 @@ from godel.judges.evidence import Clashes, Evidence, Pairs, Silence
 from godel.parts.decisions import Decisions
 from godel.parts.workbench import Workbench
 from godel.runtime.calibration import Leaning
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.terms import Answers, Terms
+from godel.runtime.weigh import weigh
 from godel.store.tables.audits import AUDIT_ROWS_FOR_THRESHOLDS
 from godel.store.tables.examples import Example
 from godel.trials.clashes import Brought, clashes

@@ -48,8 +48,8 @@ def read_test_slice(store: Store) -> TestFigure | None:
     """The only function that scores the slice. It counts the read on disk before it looks."""
     from godel.corpus.terms import terms_of
     from godel.cpus import available_cpus
-    from godel.runtime.decide import weigh
     from godel.runtime.model import Model
+    from godel.runtime.weigh import weigh
 
     with store.writing():
         variant, examples = store.in_force(), test_examples(store.db)

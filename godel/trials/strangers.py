@@ -10,10 +10,10 @@ from godel.arrays import Array
 from godel.judges.evidence import Strangers
 from godel.parts.background import UNRELATED
 from godel.parts.workbench import Workbench
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE, Route
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
 from godel.store.tables.examples import Example
 from godel.trials.comparison import Comparison
 

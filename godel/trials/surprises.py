@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from godel.arrays import Array
-from godel.runtime.decide import Weighed
 from godel.runtime.route import NO_ROUTE
+from godel.runtime.weigh import Weighed
 from godel.store.tables.examples import Example
 
 _EXAMPLES_OF_A_WELL_KNOWN_ROUTE = 5

@@ -2,9 +2,9 @@ from godel import Skills
 from godel.judges.goals import is_broken
 from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import Workbench
-from godel.runtime.decide import weigh
 from godel.runtime.model import Model
 from godel.runtime.terms import Terms
+from godel.runtime.weigh import weigh
 from godel.store import Store
 from godel.store.tables.routes import all_routes
 from godel.trials.goals import replay_goals

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
+from godel.runtime.arguments.marks import Annotation
 from godel.store.tables import LISTED
 from godel.store.tables.families import TEST_SLICE
 
@@ -34,6 +35,8 @@ class Example(NamedTuple):
     origin: str
     draws: int = 0
     """How often its text was drawn for audit, whatever the router made of it."""
+    annotation: Annotation | None = None
+    """Its marks count in `text`."""
 
     @property
     def scored(self) -> bool:
@@ -63,7 +66,7 @@ def _select(db: sqlite3.Connection, where: str, *values: str) -> list[Example]:
         f"JOIN families f ON f.id = e.family JOIN texts t ON t.id = e.text WHERE {where} ORDER BY e.id",
         values,
     )
-    return list(map(Example._make, rows))
+    return [Example(*row) for row in rows]
 
 
 def training_examples(db: sqlite3.Connection, claims: Iterable[int] | None = None) -> list[Example]:

@@ -1,0 +1,1 @@
+"""From a route and a text to a whole call."""

@@ -1,0 +1,47 @@
+"""Whether a call's arguments are right, and how sure the router may be that they are."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from godel.arrays import Array, Arrays
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.marks import Annotation
+
+PRIOR = np.array([-1.0, 0.7, 1.0])
+_LEAST_DOUBT = 1e-4
+
+
+def is_whole(draft: Draft, truth: Annotation) -> bool:
+    """By their values where the example gave those, else by their exact places."""
+    if truth.arguments is not None:
+        return draft.arguments == truth.arguments
+    return [mark[:3] for mark in draft.marks] == [mark[:3] for mark in truth.marks]
+
+
+def features(chance: float, confidence: float) -> tuple[float, float, float]:
+    """From the `chance` of a draft, and the confidence in its route."""
+    chance = min(max(chance, _LEAST_DOUBT), 1 - _LEAST_DOUBT)
+    return 1, math.log(chance / (1 - chance)), math.log(max(confidence, _LEAST_DOUBT))
+
+
+@dataclass(frozen=True)
+class Wholeness:
+    """The calibration of whole calls."""
+
+    coefficients: Array = field(default_factory=PRIOR.copy)
+    least_odds: Array = field(default_factory=lambda: np.array([math.log(9)]))
+    """One value: the logarithm of the odds from which a call is ready."""
+
+    @classmethod
+    def from_weights(cls, weights: Arrays) -> Self:
+        prefix = "wholeness."
+        return cls(**{name.removeprefix(prefix): one for name, one in weights.items() if name.startswith(prefix)})
+
+    def as_weights(self) -> Arrays:
+        return {f"wholeness.{name}": array for name, array in vars(self).items()}
+
+    def is_sure(self, chance: float | None, confidence: float) -> bool:
+        return chance is None or bool(self.coefficients @ features(chance, confidence) >= self.least_odds[0])
