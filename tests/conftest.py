@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -48,6 +49,19 @@ def _plain(tmp_path_factory):
     test = write(folder / "test.jsonl", requests(slice(22, 26)))
     create(folder / "home", [write(folder / "train.jsonl", requests(slice(0, 22)))], test_file=test)
     return folder / "home"
+
+
+@pytest.fixture(scope="session")
+def orders_home(tmp_path_factory):
+    """Six routes, five of them with arguments. Tests share it, so one that changes it takes `orders`."""
+    home = tmp_path_factory.mktemp("orders") / "home"
+    create(home, [Path(__file__).parent / "data/orders.yml"])
+    return home
+
+
+@pytest.fixture
+def orders(orders_home, tmp_path):
+    return shutil.copytree(orders_home, tmp_path / "orders")
 
 
 @pytest.fixture

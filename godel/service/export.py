@@ -50,7 +50,7 @@ def _records(store: Store) -> list[Record]:
     alike = Counter(map(spelling, [NONE_LABEL, *(route.name for route in routes.values())]))
     has_alike, records = len(alike) < alike.total(), []
     for (text, route), (family, origin) in rows.items():
-        _, name, description, read_only = routes.get(route) or (None, None, "", False)
+        _, name, description, read_only, _ = routes.get(route) or (None, None, "", False, None)
         record = dict(zip(COLUMNS, (text, name, family, read_only, description), strict=True))
         if needs_marks:
             record |= {ORIGIN: origin, EXACT: words[exact.get((text, route))]}

@@ -14,7 +14,7 @@ from godel.parts import crossfit
 from godel.parts.fold import fit_council
 from godel.runtime.decide import decide
 from godel.runtime.model import Model
-from godel.runtime.request import Request
+from godel.runtime.request import Request as Sent
 from godel.service import edit
 from godel.service.explain import explain
 from godel.service.status import status
@@ -82,10 +82,10 @@ def test_the_judges_score_what_decide_gives_from_each_folds_fit(store, tmp_path,
         recipe, data, readings, *_ = calls[fold]
         model.council, model.calibration = fit_council(recipe, data, data.rows(readings), fold), calibrations[fold]
         model.council.stages["encoder"], rows = encoder, np.flatnonzero(data.folds == fold)
-        served = decide(model, terms, list(map(Request, data.texts_at(rows))))
+        served = decide(model, terms, list(map(Sent, data.texts_at(rows))))
         names = [terms.routes[route].name if route else None for route in judged.route[rows].tolist()]
         assert [(one.route, one.ready) for one in served] == list(zip(names, judged.ready[rows].tolist(), strict=True))
-        untargeted = decide(model, terms.without_target(), list(map(Request, data.texts_at(rows))))
+        untargeted = decide(model, terms.without_target(), list(map(Sent, data.texts_at(rows))))
         reasons |= {one.reason for one in served} | {
             "target" for pair in zip(served, untargeted, strict=True) if pair[0] != pair[1]
         }

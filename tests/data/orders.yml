@@ -1,0 +1,133 @@
+# Model-written.
+version: "3.1"
+nlu:
+- intent: book_table
+  examples: |
+    - book a table for [four](people) in [Osaka](city)
+    - book a table for [three](people) in [Oslo](city) [today](date)
+    - reserve a table in [Rome](city) for [4](people) people
+    - I need a table for [4](people) on [March 12](date)
+    - get us a table for [five](people)
+    - can you book dinner for [three](people) in [Rome](city) [tomorrow](date)
+    - make a reservation for [2](people) people on [March 12](date)
+    - find a restaurant in [Osaka](city) for [two](people) of us
+    - table for [nine](people) please
+    - please reserve a place for [4](people) on [June 3rd](date) in [Cape Town](city)
+    - book a table for [five](people) in [Osaka](city)
+    - book a table for [three](people) in [San Diego](city) [tomorrow](date)
+    - reserve a table in [Lyon](city) for [two](people) people
+    - I need a table for [12](people) [tomorrow](date)
+    - get us a table for [2](people)
+    - can you book dinner for [12](people) in [New York](city) on [March 12](date)
+    - make a reservation for [nine](people) people [tomorrow](date)
+    - find a restaurant in [Leeds](city) for [five](people) of us
+    - table for [4](people) please
+    - please reserve a place for [4](people) [next Monday](date) in [San Diego](city)
+    - book a table for [five](people) in [Denver](city)
+    - book a table for [five](people) in [Rome](city) on [June 3rd](date)
+    - reserve a table in [Lyon](city) for [2](people) people
+    - I need a table for [7](people) [today](date)
+    - get us a table for [four](people)
+    - can you book dinner for [12](people) in [Cape Town](city) on [June 3rd](date)
+    - make a reservation for [three](people) people on [Saturday](date)
+    - find a restaurant in [Cape Town](city) for [nine](people) of us
+    - table for [7](people) please
+    - please reserve a place for [2](people) [next Monday](date) in [Oslo](city)
+- intent: play_music
+  examples: |
+    - play some [Adele](artist)
+    - play [folk](genre)
+    - put on [Queen](artist)
+    - I want to hear [Simon and Garfunkel](artist)
+    - play some [techno](genre) in the [office](room)
+    - play a song by [Miles Davis](artist)
+    - can you play [Queen](artist) in the [bedroom](room)
+    - put some [soul](genre) on
+    - play music
+    - start an album by [Ella Fitzgerald](artist)
+    - play some [Ella Fitzgerald](artist)
+    - play [soul](genre)
+    - put on [Radiohead](artist)
+    - I want to hear [Daft Punk](artist)
+    - play some [folk](genre) in the [garage](room)
+    - play a song by [John Coltrane](artist)
+    - can you play [Daft Punk](artist) in the [kitchen](room)
+    - put some [techno](genre) on
+    - start an album by [John Coltrane](artist)
+    - play some [Simon and Garfunkel](artist)
+    - play [jazz](genre)
+    - play some [techno](genre) in the [hall](room)
+    - play a song by [Queen](artist)
+    - can you play [Miles Davis](artist) in the [living room](room)
+    - put some [jazz](genre) on
+    - start an album by [Adele](artist)
+- intent: lights_off
+  examples: |
+    - turn off the lights in the [garage](room)
+    - switch off the [bathroom](room) lights
+    - turn the [office](room) light off
+    - turn off the lights
+    - [office](room) lights off
+    - please switch the lights off in the [office](room)
+    - shut off the lamp in the [living room](room)
+    - turn all lights off
+    - switch off the [bedroom](room) lights
+    - turn the [bedroom](room) light off
+    - please switch the lights off in the [bedroom](room)
+    - shut off the lamp in the [kitchen](room)
+    - turn off the lights in the [bathroom](room)
+    - [bathroom](room) lights off
+    - shut off the lamp in the [bedroom](room)
+- intent: set_brightness
+  examples: |
+    - set the [living room](room) brightness to [100](brightness)
+    - dim the [bathroom](room) lights to [100](brightness) percent
+    - set the brightness to [sixty](brightness)
+    - make the [hall](room) [10](brightness) percent bright
+    - brightness [forty](brightness) in the [bathroom](room)
+    - change the brightness in the [bathroom](room) to [35](brightness) percent
+    - dim the lights to [50](brightness)
+    - set the [living room](room) brightness to [10](brightness)
+    - dim the [living room](room) lights to [100](brightness) percent
+    - set the brightness to [50](brightness)
+    - make the [office](room) [forty](brightness) percent bright
+    - brightness [sixty](brightness) in the [bathroom](room)
+    - change the brightness in the [hall](room) to [forty](brightness) percent
+    - dim the lights to [100](brightness)
+    - set the [kitchen](room) brightness to [100](brightness)
+    - dim the [living room](room) lights to [10](brightness) percent
+    - make the [garage](room) [35](brightness) percent bright
+    - brightness [35](brightness) in the [bathroom](room)
+    - change the brightness in the [kitchen](room) to [75](brightness) percent
+    - dim the lights to [10](brightness)
+- intent: add_to_list
+  examples: |
+    - add [eggs](item) to my shopping list
+    - put [eggs](item) on the list
+    - add [milk](item) to the list
+    - we need [dish soap](item) on the shopping list
+    - please put [milk](item) on my grocery list
+    - write down [bread](item) on my shopping list
+    - add [paper towels](item) to my shopping list
+    - put [bread](item) on the list
+    - add [eggs](item) to the list
+    - we need [salt and pepper](item) on the shopping list
+    - please put [olive oil](item) on my grocery list
+    - write down [two lemons](item) on my shopping list
+    - add [bread](item) to my shopping list
+    - add [olive oil](item) to the list
+    - we need [olive oil](item) on the shopping list
+    - please put [bread](item) on my grocery list
+    - write down [rice](item) on my shopping list
+- intent: lock_door
+  examples: |
+    - lock the door
+    - lock up
+    - please lock the front door
+    - lock the house
+    - secure the door
+    - can you lock the door
+    - bolt the front door
+    - lock the back door
+    - lock up the house please
+    - make sure the door gets locked
