@@ -1,10 +1,16 @@
 """Known values: the rooms, devices or contacts that an argument may name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import JsonValue
+
+from godel.errors import BadInput
+from godel.runtime.arguments.patterns import SECONDS, compiled
+from godel.runtime.arguments.words import Words, key_of, words_of
 
 
 class KnownValue(NamedTuple):
@@ -15,6 +21,15 @@ class KnownValue(NamedTuple):
     """What a template may require of it, such as a device's domain."""
 
 
+class Place(NamedTuple):
+    """Where a text spells a known value."""
+
+    start: int
+    end: int
+    values: tuple[KnownValue, ...]
+    """All with that spelling. Empty where a pattern matched."""
+
+
 @dataclass(frozen=True)
 class ValueList:
     values: tuple[KnownValue, ...] = ()
@@ -22,6 +37,52 @@ class ValueList:
     """Whether any other value is unknown, so that no call with it is ready. An open list only helps to find values."""
     patterns: tuple[str, ...] = ()
     """Regular expressions for further values."""
+
+    def find(self, text: str) -> list[Place]:
+        """Whole words in any case, in order. Of two places that overlap, the longer is kept."""
+        words = words_of(text)
+        places = [*self._spelled(words), *self._matched(text, words)]
+        if len(places) < 2:
+            return places
+        taken, kept = bytearray(len(text)), []
+        for place in sorted(places, key=lambda place: place.start - place.end):
+            if not any(taken[place.start : place.end]):
+                taken[place.start : place.end] = b"\1" * (place.end - place.start)
+                kept.append(place)
+        return sorted(kept, key=lambda place: place.start)
+
+    @cached_property
+    def by_key(self) -> Mapping[str, tuple[KnownValue, ...]]:
+        """By the `key_of` each spelling."""
+        index: dict[str, tuple[KnownValue, ...]] = {}
+        for known in self.values:
+            spellings = (known.value, *known.spellings) if isinstance(known.value, str) else known.spellings
+            for key in dict.fromkeys(filter(None, map(key_of, spellings))):
+                index[key] = (*index.get(key, ()), known)
+        return index
+
+    @cached_property
+    def _lengths(self) -> Mapping[str, set[int]]:
+        """In words, of the spellings that begin with each word."""
+        lengths: dict[str, set[int]] = {}
+        for key in self.by_key:
+            lengths.setdefault(key.partition(" ")[0], set()).add(key.count(" ") + 1)
+        return lengths
+
+    def _spelled(self, words: Words) -> Iterator[Place]:
+        keys, lengths = words.keys, self._lengths
+        for first, key in enumerate(keys):
+            for length in lengths.get(key, ()):
+                if first + length <= len(keys) and (values := self.by_key.get(" ".join(keys[first : first + length]))):
+                    yield Place(words.starts[first], words.ends[first + length - 1], values)
+
+    def _matched(self, text: str, words: Words) -> Iterator[Place]:
+        for pattern in self.patterns:
+            starts, ends = set(words.starts), set(words.ends)
+            with suppress(TimeoutError, BadInput):
+                for match in compiled(pattern, any_case=True).finditer(text, timeout=SECONDS):
+                    if match[0] and match.start() in starts and match.end() in ends:
+                        yield Place(*match.span(), ())
 
 
 KnownValues = Mapping[str, ValueList]
