@@ -13,6 +13,7 @@ from godel.store.tables.imports import Import, State, all_imports, existing_impo
 from godel.store.tables.routes import definitions, delete_declarations
 from godel.store.tables.state import corpus_state, make_due, next_revision, note_edit
 from godel.store.tables.texts import erase_unless_labelled
+from godel.store.tables.value_lists import delete_lists
 
 
 def waiting_imports(db: sqlite3.Connection) -> list[Import]:
@@ -88,6 +89,7 @@ def undo(db: sqlite3.Connection, number: int) -> Changes:
     changes = derive_for(db, [one])
     erase_unless_labelled(db, claims.delete_claims(db, number=number), keep_traffic=True)
     delete_declarations(db, number)
+    delete_lists(db, number)
     derive_routes(db)
     if corpus_state(db).own_test_file:
         release_test_families(db)

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from godel.clock import now
+from godel.corpus.annotations import to_store
 from godel.corpus.imports import derive_for, has_examples, waiting_imports
 from godel.corpus.labels import Labels
 from godel.corpus.standing import Changes, derive_routes
+from godel.corpus.values import lists_in_force
 from godel.errors import BadInput
 from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
 from godel.masking import DETECTED, Secrets
@@ -29,9 +31,10 @@ from godel.store.tables.families import (
 )
 from godel.store.tables.imports import Import, State, create_import, existing_import, update_import
 from godel.store.tables.questions import awaiting_answers, record_answer
-from godel.store.tables.routes import Declaration, Name, all_routes, declare, definitions
+from godel.store.tables.routes import Declaration, Name, all_routes, declare, definitions, encoded
 from godel.store.tables.state import NONE_LABEL, corpus_state, next_revision
 from godel.store.tables.texts import forgotten, store_text, text_of
+from godel.store.tables.value_lists import add_list
 from godel.texts import text_key
 
 _OVERRULED = "you taught or pinned another route for its text"
@@ -87,8 +90,10 @@ def add_rows(
     """Each source becomes an import. With `sync`, what earlier imports of a source gave no longer counts."""
     intake = _of_files(reading)
     others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
+    lists_before = _lists(db)
     rows = _as_imports(db, _not_forgotten(db, _masked(reading.rows, secrets), intake), sources, sync)
     route_of = _declare_routes(db, rows)
+    _declare_arguments(db, reading, list(rows), route_of)
     taken = _take(db, rows, route_of, intake)
     texts = {one.claim.text for one in taken}
     exact_before = exact_answers(db, texts)
@@ -102,7 +107,11 @@ def add_rows(
     intake.new_routes = [route.name for id, route in routes.items() if id not in routes_before]
     names = {label: routes[route].name if route in routes else NONE_LABEL for label, route in route_of.items()}
     intake.alike_routes = [[name, label] for label, name in names.items() if label and label != name != NONE_LABEL]
-    described = any(routes[id].description != old.description for id, old in routes_before.items() if id in routes)
+    described = _lists(db) != lists_before or any(
+        (routes[id].description, routes[id].schema) != (old.description, old.schema)
+        for id, old in routes_before.items()
+        if id in routes
+    )
     # What changes nothing needs no refit, unless it only repeats an import that may yet be left out.
     is_news = any(changes) or described or others_wait or any(one.claim.replaces for one in taken)
     revision = next_revision(db) if is_news else 0
@@ -131,7 +140,7 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secret
         if fold != TEST_SLICE:
             intake.left_out.append(LeftOut(row.place, "its family is trained on"))
             continue
-        claim = _claim(row, store_text(db, row.text), route, one.number, row.place.source)
+        claim = _claim(db, row, route, one.number, row.place.source)
         claims.append(claim._replace(family=family, goal=None))
         add_claims(db, [(claims[-1], row.text)])
     intake.imports, intake.added = [one.number], len(derive_for(db, [one]).came)
@@ -209,6 +218,21 @@ def _declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> di
     return route_of
 
 
+def _declare_arguments(
+    db: sqlite3.Connection, reading: Reading, imports: list[Import], route_of: dict[str | None, int]
+) -> None:
+    first = imports[0]
+    for label, schema in reading.schemas.items():
+        if route := route_of.get(label):
+            declare(db, Declaration(route, number=first.number, file=first.source, schema=encoded(schema)))
+    for name, values in reading.value_lists.items():
+        add_list(db, name, values, first.number, first.source)
+
+
+def _lists(db: sqlite3.Connection) -> set[tuple[str, str]]:
+    return {(name, one.digest) for name, lists in lists_in_force(db).items() for one in lists}
+
+
 def _check_read_only(rows: Iterable[Row], route: int, first: dict[int, Row]) -> None:
     for row in rows:
         if row.read_only is not None and first.setdefault(route, row).read_only != row.read_only:
@@ -248,7 +272,7 @@ def _take(
             if row.origin and not may_test and (find_family(db, family) or (0, 0))[1] == TEST_SLICE:
                 intake.left_out.append(LeftOut(row.place, "its family is in your test file"))
                 continue
-            claim = _claim(row, store_text(db, row.text), route, one.number, source_of(row.place.file))
+            claim = _claim(db, row, route, one.number, source_of(row.place.file))
             if claim.text in asked and row.origin == Origin.FILE and _answers_a_question(db, claim):
                 claim = claim._replace(origin=Origin.QUESTION, replaces=True)
             if claim.origin:
@@ -262,9 +286,11 @@ def _take(
     ]
 
 
-def _claim(row: Row, text: int, route: int, number: int, file: str) -> Claim:
+def _claim(db: sqlite3.Connection, row: Row, route: int, number: int, file: str) -> Claim:
     goal = row.goal if row.origin else row.goal is not False
-    return Claim(text, route, None, row.origin, goal, number=number, file=file, line=row.place.line)
+    text = store_text(db, row.text)
+    annotation = to_store(db, row.annotation, row.text, text)
+    return Claim(text, route, None, row.origin, goal, False, number, file, row.place.line, annotation)
 
 
 def _answers_a_question(db: sqlite3.Connection, claim: Claim) -> bool:

@@ -2,9 +2,11 @@
 
 import sqlite3
 
+from godel.corpus.annotations import to_store
 from godel.corpus.labels import Labels
 from godel.corpus.routes import existing_route
 from godel.corpus.standing import Changes, derive_examples, derive_routes
+from godel.runtime.arguments.marks import Annotation
 from godel.runtime.route import NO_ROUTE
 from godel.store.tables.claims import Claim, add_claims
 from godel.store.tables.examples import Origin, exact_answers
@@ -15,18 +17,18 @@ from godel.store.tables.state import note_edit
 from godel.store.tables.texts import remember, stored_request
 
 
-def teach(db: sqlite3.Connection, text: str, label: str | None) -> int:
+def teach(db: sqlite3.Connection, text: str, label: str | None, annotation: Annotation | None = None) -> int:
     """Answer this text so from now on, keep that as a goal, and train on it in place of any other label.
 
     An answer to a question of `review` is no goal: the user did not choose that text. Returns the route.
+    Marks count in `text` as it is given. Without an annotation, what was said of this route's arguments stays.
     """
     text_id, named = stored_request(db, text), Labels(db).ensure(label)
     route, was_taught = named.route, exact_answers(db, [text_id]).get(text_id) == named.route
     was_asked = record_answer(db, text_id, route)
     origin = Origin.QUESTION if was_asked else Origin.CORRECTION
-    changes = _say(
-        db, Claim(text_id, route, family_for(db, text, route), origin, not was_asked, replaces=True), text, named
-    )
+    claim = Claim(text_id, route, family_for(db, text, route), origin, not was_asked, replaces=True)
+    changes = _say(db, claim._replace(annotation=to_store(db, annotation, text, text_id)), text, named)
     # Even a label that was there already may have been held for review, which this ends.
     note_edit(db, needs_refit=any(changes) or not was_taught)
     return route

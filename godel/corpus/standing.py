@@ -3,6 +3,7 @@
 Nothing that an import says overwrites anything. So to leave one out, or undo it, is only to derive the corpus again.
 """
 
+import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -11,6 +12,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from godel.corpus.readings import readings_of
+from godel.runtime.arguments.marks import Schema
 from godel.runtime.route import Route
 from godel.store.tables import claims, routes
 from godel.store.tables.claims import Claim
@@ -19,9 +22,9 @@ from godel.store.tables.imports import Import, State, all_imports
 from godel.store.tables.routes import Declaration
 from godel.store.tables.state import note_edit
 from godel.store.tables.texts import erase_unless_labelled
+from godel.store.tables.value_lists import Listed
 
-# Of several claims with one label, the example is the first of those that say most for it.
-_WEAKNESS: dict[str | None, int] = {Origin.DEFINITION: 1, Origin.SKILL: 1, Origin.CALL: 2}
+Said = Claim | Declaration | Listed
 
 
 class Standing(NamedTuple):
@@ -58,13 +61,13 @@ class Reckoning:
         """A tool has one definition: the last."""
         return {one.route: one.number for one in routes.definitions(self._db) if self.counts(one)}
 
-    def counts(self, said: Claim | Declaration) -> bool:
+    def counts(self, said: Said) -> bool:
         return self.came(said) and not self.is_synced_away(said)
 
-    def came(self, said: Claim | Declaration) -> bool:
+    def came(self, said: Said) -> bool:
         return said.number is None or said.number in self._imports
 
-    def is_synced_away(self, said: Claim | Declaration) -> bool:
+    def is_synced_away(self, said: Said) -> bool:
         if said.number is None or not self._syncs:
             return False
         return any(sync.number > said.number and sync.covers(said.file or "") for sync in self._syncs)
@@ -75,7 +78,7 @@ class Reckoning:
             if first.goal is None and not later:
                 yield text, Standing([first], None)
             elif first.goal is None and all(one.route == first.route and one.goal is None for one in later):
-                yield text, Standing([min(first, *later, key=_weakness)], None)  # As when a file comes again.
+                yield text, Standing(readings_of([first, *later]), None)  # As when a file comes again.
             else:
                 yield text, self._resolve([first, *later])
 
@@ -112,11 +115,7 @@ class Reckoning:
             for claim in rows:
                 labels.setdefault(claim.route, []).append(claim)
             exact = exact or next(((one.route, bool(one.goal)) for one in together if one.goal is not None), None)
-        return Standing([min(one, key=_weakness) for one in labels.values()], exact)
-
-
-def _weakness(claim: Claim) -> int:
-    return _WEAKNESS.get(claim.origin, 0)
+        return Standing([claim for one in labels.values() for claim in readings_of(one)], exact)
 
 
 def _may_add(claim: Claim, labels: dict[int, list[Claim]], exact: tuple[int, bool] | None) -> bool:
@@ -135,6 +134,8 @@ class Changes(NamedTuple):
     came: list[Claim]
     went: list[Claim]
     """Examples, by their text and route."""
+    reread: list[Claim]
+    """Those that stay, and of whose arguments something else is said now."""
 
 
 def derive_examples(db: sqlite3.Connection, texts: Collection[int] | None) -> Changes:
@@ -142,10 +143,16 @@ def derive_examples(db: sqlite3.Connection, texts: Collection[int] | None) -> Ch
     on_texts = claims.claims_on(db, texts)
     standings = dict(Reckoning(db).standings(on_texts))
     now = {(claim.text, claim.route): claim for standing in standings.values() for claim in standing.examples}
-    before, ids = {(claim.text, claim.route): claim for claim in on_texts if claim.stands}, {c.id for c in now.values()}
-    claims.set_standing(db, ((not claim.stands, claim.id) for claim in on_texts if claim.stands != (claim.id in ids)))
+    before = {(claim.text, claim.route): claim for claim in on_texts if claim.stands}
+    ids = {claim.id for standing in standings.values() for claim in standing.examples}
+    turned = [claim for claim in on_texts if claim.stands != (claim.id in ids)]
+    claims.set_standing(db, ((not claim.stands, claim.id) for claim in turned))
     claims.set_exact_answers(db, texts, {text: one.exact for text, one in standings.items() if one.exact})
-    return Changes([now[key] for key in now if key not in before], [before[key] for key in before if key not in now])
+    came, went = [now[key] for key in now if key not in before], [before[key] for key in before if key not in now]
+    # Another claim may stand for the very same reading, as after a sync.
+    gained, lost = ({(c.text, c.route, c.annotation) for c in turned if c.stands == stood} for stood in (False, True))
+    reread = {(text, route) for text, route, _ in gained ^ lost}
+    return Changes(came, went, [now[key] for key in now if key in reread and key in before])
 
 
 def derive_routes(db: sqlite3.Connection, only: int | None = None) -> None:
@@ -168,7 +175,17 @@ def derive_routes(db: sqlite3.Connection, only: int | None = None) -> None:
         name = next((one.name for one in named if reckoning.came(one)), named[0].name)
         if gone := all(map(learned.is_synced_away, named)):
             _drop_strays(db, claims.delete_candidates(db, id))
-        routes.update_route(db, Route(id, name or "", description, read_only), gone=gone)
+        routes.update_route(db, Route(id, name or "", description, read_only, _schema(counted)), gone=gone)
+
+
+def _schema(declarations: list[Declaration]) -> Schema | None:
+    """The user's, else the last file's, with the user's word on what is required."""
+    given = sorted((one for one in declarations if one.schema), key=lambda one: one.number is None)
+    schema: Schema | None = json.loads(given[-1].schema or "") if given else None
+    for wishes in (json.loads(one.required) for one in declarations if one.required):
+        required = dict.fromkeys((schema or {}).get("required", ()), True) | wishes
+        schema = {**(schema or {}), "required": [name for name, is_required in required.items() if is_required]}
+    return schema
 
 
 def _drop_strays(db: sqlite3.Connection, texts: set[int]) -> None:

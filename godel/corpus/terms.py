@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from godel.corpus.values import known_values
 from godel.runtime.terms import Terms
 from godel.settings import Settings
 from godel.store.tables.routes import routes_by_every_id
@@ -9,4 +10,4 @@ from godel.store.tables.routes import routes_by_every_id
 
 def terms_of(db: sqlite3.Connection, settings: Settings) -> Terms:
     """Without taught answers, so that the router is on its own."""
-    return Terms(routes_by_every_id(db), settings.abstention.target_precision)
+    return Terms(routes_by_every_id(db), settings.abstention.target_precision, known=known_values(db))

@@ -16,7 +16,7 @@ from godel.runtime.route import NO_ROUTE
 from godel.runtime.stage import Batch
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import weigh
-from godel.texts import text_key, tidy
+from godel.texts import tidy
 
 _ALTERNATIVES = 4
 _NO_ANSWER = (Caution.TOO_LONG, Caution.LANGUAGE, Caution.FORBIDS)
@@ -100,7 +100,7 @@ class _Case:
         return self._model.council.fill(draft, self._batch, self._row)
 
     def _taught(self, route: int) -> Draft:
-        draft, given = self._draft(route), self._terms.taught_arguments.get(text_key(self._text))
+        draft, given = self._draft(route), self._terms.taught_annotation(self._text)
         return self._filled(draft._replace(settled=True, marks=given.marks, implied=given.implied) if given else draft)
 
     def _as_an_answer(self, after: Earlier, choice: _Choice, alone: Draft | None) -> Draft | None:

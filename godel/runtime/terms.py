@@ -10,6 +10,7 @@ import numpy as np
 from godel.arrays import Array
 from godel.runtime.arguments.known import KnownValues
 from godel.runtime.arguments.marks import Annotation
+from godel.runtime.arguments.respelling import recased
 from godel.runtime.cautions import SPARES_READ_ONLY, WITHHOLDS
 from godel.runtime.route import NO_ROUTE, Route
 from godel.texts import text_key
@@ -43,8 +44,8 @@ class Terms:
     mask: Callable[[str], str] = str
     """Takes secrets out of a text, as they were taken out of those that were taught."""
     known: KnownValues = field(default_factory=dict)
-    taught_arguments: Mapping[str, Annotation] = field(default_factory=dict)
-    """Of the exact answers that were given any, by the text's key."""
+    taught_arguments: Mapping[str, tuple[str, Annotation]] = field(default_factory=dict)
+    """Of the exact answers that were given any, by the text's key. Each has the text that its marks count in."""
 
     def offering(self, wanted: Callable[[Route], bool]) -> "Terms":
         return replace(self, routes={id: route for id, route in self.routes.items() if wanted(route)})
@@ -58,6 +59,11 @@ class Terms:
             return None
         key = text_key(self.mask(text))
         return self.taught[key] if key in self.taught else self._taught_without_marks.get(key.rstrip(_FINAL_MARKS))
+
+    def taught_annotation(self, text: str) -> Annotation | None:
+        """Its marks count in `text`, which is tidy."""
+        found = self.taught_arguments.get(text_key(text)) if self.taught_arguments else None
+        return recased(found[1], found[0], text) if found else None
 
     def current(self, ids: Array) -> Array:
         """The id under which each route is on offer now, or 0."""

@@ -75,7 +75,7 @@ def test_a_merge_moves_all_that_the_route_had_and_no_file_parts_them(one):
     edit.merge_routes(one, "tint", "paint")
     merged = corpus(one)
     assert labels(one) == sorted([*FIRST, "dye paint", "teal paint"]) and count_examples(one.db) == 4
-    assert routes_by_every_id(one.db)[tint][1:] == ("paint", "", False)
+    assert routes_by_every_id(one.db)[tint][1:4] == ("paint", "", False)
     add(one, "b.json")
     assert corpus(one) == merged
 

@@ -39,10 +39,10 @@ CREATE TABLE claims (
     labeller TEXT NOT NULL,
     -- The last request that had arrived.
     after_arrival INTEGER NOT NULL DEFAULT 0,
-    -- The text as it was written, if `texts` spells it otherwise. Offsets in `entities` count in that. Both are JSON.
+    -- The text as it was written, if `texts` spells it otherwise.
     written TEXT,
-    entities TEXT,
-    arguments TEXT,
+    -- JSON, or null if it says nothing of arguments. Its marks count in the spelling of `texts`.
+    annotation TEXT,
     -- Whether it is an example now. This and `taught` are derived from the claims.
     stands INTEGER NOT NULL DEFAULT 0
 );
@@ -60,7 +60,9 @@ CREATE TABLE declarations (
     name TEXT,
     description TEXT,
     read_only INTEGER,
+    -- Both are JSON. The second is the user's word on which arguments are required: true or false, by name.
     schema TEXT,
+    required TEXT,
     file TEXT,
     -- The name of the tool, if the file gave its definition.
     tool TEXT
@@ -83,8 +85,16 @@ CREATE TABLE former_ids (id INTEGER PRIMARY KEY, route INTEGER NOT NULL REFERENC
 -- One keyed hash for each forgotten text, so that no file revives it.
 CREATE TABLE forgotten (hash BLOB PRIMARY KEY) WITHOUT ROWID;
 
--- The values that an argument may take, such as rooms. `details` is JSON.
-CREATE TABLE known_values (name TEXT NOT NULL, value TEXT NOT NULL, details TEXT, PRIMARY KEY (name, value));
+-- The values that an argument may take, such as rooms, as an import or (with none) the user gave them.
+-- `list` is JSON. It comes last, so that the other columns are read without it.
+CREATE TABLE value_lists (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    import INTEGER REFERENCES imports,
+    file TEXT,
+    digest TEXT NOT NULL,
+    list TEXT NOT NULL
+);
 
 -- Every request, repeats included. Audit rows are drawn in the order of `lot`, which is random.
 CREATE TABLE arrivals (

@@ -25,11 +25,13 @@ class Claim(NamedTuple):
     """Of its import."""
     file: str | None = None
     line: int | None = None
+    annotation: str | None = None
+    """Encoded."""
     id: int = 0
     stands: bool = False
 
 
-_COLUMNS = "text, route, family, origin, goal, replaces, import, file, line"
+_COLUMNS = "text, route, family, origin, goal, replaces, import, file, line, annotation"
 
 
 def add_claims(db: sqlite3.Connection, claims: Iterable[tuple[Claim, str]]) -> None:
@@ -37,8 +39,8 @@ def add_claims(db: sqlite3.Connection, claims: Iterable[tuple[Claim, str]]) -> N
     (arrived,) = db.execute("SELECT coalesce(max(id), 0) FROM arrivals").fetchone()
     db.executemany(
         f"INSERT INTO claims ({_COLUMNS}, labeller, after_arrival, written) "
-        "SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, nullif(?12, text) FROM texts WHERE id = ?1",
-        ((*claim[:9], _LABELLERS.get(claim.origin, "user"), arrived, written) for claim, written in claims),
+        "SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, nullif(?13, text) FROM texts WHERE id = ?1",
+        ((*claim[:10], _LABELLERS.get(claim.origin, "user"), arrived, written) for claim, written in claims),
     )
 
 

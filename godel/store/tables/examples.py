@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from godel.runtime.arguments.marks import Annotation
 from godel.store.tables import LISTED
+from godel.store.tables.annotations import decode
 from godel.store.tables.families import TEST_SLICE
 
 
@@ -62,11 +63,11 @@ _TEST = (
 def _select(db: sqlite3.Connection, where: str, *values: str) -> list[Example]:
     draws = "iif(e.labeller = 'user', (SELECT count(*) FROM audits WHERE text = t.id), 0)"
     rows = db.execute(
-        f"SELECT e.id, t.id, t.text, e.route, f.id, f.fold, e.origin, {draws} FROM claims e "
+        f"SELECT e.id, t.id, t.text, e.route, f.id, f.fold, e.origin, {draws}, e.annotation FROM claims e "
         f"JOIN families f ON f.id = e.family JOIN texts t ON t.id = e.text WHERE {where} ORDER BY e.id",
         values,
     )
-    return [Example(*row) for row in rows]
+    return [Example(*row) if row[-1] is None else Example._make((*row[:-1], decode(row[-1]))) for row in rows]
 
 
 def training_examples(db: sqlite3.Connection, claims: Iterable[int] | None = None) -> list[Example]:
@@ -104,6 +105,15 @@ def test_families(db: sqlite3.Connection) -> list[int]:
 def taught_answers(db: sqlite3.Connection) -> list[Taught]:
     rows = db.execute("SELECT t.id, key, t.text, route, goal FROM taught JOIN texts t ON t.id = taught.text")
     return list(map(Taught._make, rows))
+
+
+def taught_annotations(db: sqlite3.Connection) -> list[tuple[str, str, Annotation]]:
+    """What the user said of the arguments of exact answers, each after its text's key and its text."""
+    rows = db.execute(
+        "SELECT key, t.text, annotation FROM taught CROSS JOIN claims e ON e.text = taught.text AND stands = 1 "
+        "JOIN texts t ON t.id = e.text WHERE +e.route = taught.route AND labeller = 'user' AND annotation IS NOT NULL"
+    )
+    return [(key, text, decode(annotation)) for key, text, annotation in rows]
 
 
 def exact_answers(db: sqlite3.Connection, texts: Iterable[int]) -> dict[int, int]:

@@ -1,8 +1,11 @@
 """Routes, and what was declared of them. Everything else refers to a route by id, so a new name applies at once."""
 
+import json
 import sqlite3
+from functools import lru_cache
 from typing import NamedTuple
 
+from godel.runtime.arguments.marks import Schema
 from godel.runtime.route import Route
 
 
@@ -17,6 +20,9 @@ class Declaration(NamedTuple):
     file: str | None = None
     tool: str | None = None
     """The name of the tool, if the file gave its definition."""
+    schema: str | None = None
+    required: str | None = None
+    """Both are JSON. This is the user's word on which arguments are required: true or false, by name."""
 
 
 class Name(NamedTuple):
@@ -30,12 +36,26 @@ class Name(NamedTuple):
     """Whether the user chose the current one, by a rename or a merge."""
 
 
-_COLUMNS = "route, name, description, read_only, import, file, tool"
+_COLUMNS = "route, name, description, read_only, import, file, tool, schema, required"
 
 
 def all_routes(db: sqlite3.Connection) -> dict[int, Route]:
-    rows = db.execute("SELECT id, name, description, read_only FROM routes WHERE NOT gone ORDER BY id")
-    return {id: Route(id, name, description, bool(read_only)) for id, name, description, read_only in rows}
+    rows = db.execute("SELECT id, name, description, read_only, schema FROM routes WHERE NOT gone ORDER BY id")
+    return {
+        id: Route(id, name, description, bool(read_only), schema and _decoded(schema))
+        for id, name, description, read_only, schema in rows
+    }
+
+
+@lru_cache(maxsize=4096)
+def _decoded(schema: str) -> Schema:
+    """Routes are read at each edit, and their schemas seldom change."""
+    decoded: Schema = json.loads(schema)
+    return decoded
+
+
+def encoded(schema: Schema | None) -> str | None:
+    return None if schema is None else json.dumps(dict(schema), ensure_ascii=False, separators=(",", ":"))
 
 
 def routes_by_every_id(db: sqlite3.Connection) -> dict[int, Route]:
@@ -75,8 +95,8 @@ def create_route(db: sqlite3.Connection, name: str) -> int:
 
 
 def update_route(db: sqlite3.Connection, route: Route, *, gone: bool) -> None:
-    update = "UPDATE routes SET description = ?, read_only = ?, gone = ? WHERE id = ?"
-    db.execute(update, (route.description, route.read_only, gone, route.id))
+    update = "UPDATE routes SET description = ?, read_only = ?, schema = ?, gone = ? WHERE id = ?"
+    db.execute(update, (route.description, route.read_only, encoded(route.schema), gone, route.id))
     db.execute("UPDATE OR IGNORE routes SET name = ? WHERE id = ?", (route.name, route.id))
 
 
@@ -92,14 +112,14 @@ def rename(db: sqlite3.Connection, route: int, name: str) -> None:
 
 
 def merge(db: sqlite3.Connection, route: int, into: int) -> None:
-    """The name, the description and the read-only mark of `into` stay."""
+    """The name, the description, the schema and the read-only mark of `into` stay."""
     both = {"route": route, "into": into}
     for statement in (
         "UPDATE former_names SET merged = 1 WHERE route = :route",
         "INSERT OR REPLACE INTO former_names SELECT name, :into, 1 FROM routes WHERE id = :route",
         "INSERT INTO former_ids VALUES (:route, :into)",
         "DELETE FROM declarations WHERE route = :route AND name IS NULL",
-        "UPDATE declarations SET description = NULL, read_only = NULL WHERE route = :route",
+        "UPDATE declarations SET description = NULL, read_only = NULL, schema = NULL WHERE route = :route",
         "UPDATE declarations SET name = (SELECT name FROM routes WHERE id = :into) "
         "WHERE route IN (:route, :into) AND name IS NOT NULL",
     ):
@@ -110,14 +130,16 @@ def merge(db: sqlite3.Connection, route: int, into: int) -> None:
 
 
 def declare(db: sqlite3.Connection, declaration: Declaration) -> None:
-    """The user's last word on a description, or on being read-only, takes the place of the one before."""
+    """The user's last word on a description, a schema or being read-only takes the place of the one before."""
     if declaration.number is None and not declaration.name:
+        said = declaration.description, declaration.read_only, declaration.schema, declaration.required
         db.execute(
             "DELETE FROM declarations WHERE route = ? AND import IS NULL AND name IS NULL "
-            "AND (description IS NULL) = ? AND (read_only IS NULL) = ?",
-            (declaration.route, declaration.description is None, declaration.read_only is None),
+            "AND (description IS NULL) = ? AND (read_only IS NULL) = ? AND (schema IS NULL) = ? "
+            "AND (required IS NULL) = ?",
+            (declaration.route, *(one is None for one in said)),
         )
-    db.execute(f"INSERT INTO declarations ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", declaration)
+    db.execute(f"INSERT INTO declarations ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", declaration)
 
 
 def is_named_by_user(db: sqlite3.Connection, route: int) -> bool:

@@ -51,7 +51,7 @@ def replace_text(db: sqlite3.Connection, id: int, text: str) -> None:
     for table in ("claims", "taught", "traffic", "arrivals", "audits", "episodes", "questions"):
         db.execute(f"UPDATE OR IGNORE {table} SET text = ? WHERE text = ?", (new, id))
     db.execute("DELETE FROM texts WHERE id = ?", (id,))
-    first = "SELECT min(id) FROM claims WHERE text = ?1 AND stands GROUP BY route"
+    first = "SELECT min(id) FROM claims WHERE text = ?1 AND stands GROUP BY route, annotation"
     db.execute(f"UPDATE claims SET stands = 0 WHERE text = ?1 AND id NOT IN ({first})", (new,))
 
 

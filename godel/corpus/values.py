@@ -1,0 +1,68 @@
+"""From the lists that files and the user gave to the known values in force."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from weakref import WeakValueDictionary
+
+from godel.corpus.standing import Reckoning
+from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
+from godel.store.tables.value_lists import Listed, all_lists, values_of
+from godel.texts import text_key
+
+# A Router reads its terms again at each edit. While it holds a list it gets that very one back, with its index.
+_in_use = WeakValueDictionary[tuple[tuple[bool, str], ...], ValueList]()
+
+
+def lists_in_force(db: sqlite3.Connection) -> dict[str, list[Listed]]:
+    """By name, oldest first. A file's list takes the place of the one that the same file gave before."""
+    last = {(one.name, one.file): one for one in filter(Reckoning(db).counts, all_lists(db))}
+    by_name = defaultdict(list)
+    for one in last.values():
+        by_name[one.name].append(one)
+    return dict(by_name)
+
+
+def known_values(db: sqlite3.Connection) -> KnownValues:
+    return {name: _joined(db, lists) for name, lists in lists_in_force(db).items()}
+
+
+def _joined(db: sqlite3.Connection, lists: list[Listed]) -> ValueList:
+    key = tuple((one.number is None, one.digest) for one in lists)
+    if (joined := _in_use.get(key)) is None:
+        joined = _union([values_of(db, one) for one in lists if one.number])
+        if own := next((one for one in lists if one.number is None), None):
+            joined = _with_synonyms(values_of(db, own), joined)
+        _in_use[key] = joined
+    return joined
+
+
+def _union(lists: list[ValueList]) -> ValueList:
+    if len(lists) == 1:
+        return lists[0]
+    values: dict[str, KnownValue] = {}
+    for one in (one for each in lists for one in each.values):
+        key = json.dumps([one.value, one.context or None], sort_keys=True)
+        values[key] = _spelled(values.get(key, one), one.spellings)
+    patterns = dict.fromkeys(pattern for one in lists for pattern in one.patterns)
+    return ValueList(tuple(values.values()), all(one.closed for one in lists), tuple(patterns))
+
+
+def _with_synonyms(own: ValueList, of_files: ValueList) -> ValueList:
+    """The user's list says which values there are. The files only add ways to say them."""
+    synonyms = defaultdict[str, list[str]](list)
+    for one in of_files.values:
+        synonyms[text_key(str(one.value))] += one.spellings
+    if not any(synonyms.values()):
+        return own
+    taken = {text_key(str(spelling)) for one in own.values for spelling in (one.value, *one.spellings)}
+    values = (
+        _spelled(one, (other for other in synonyms.get(text_key(str(one.value)), ()) if text_key(other) not in taken))
+        for one in own.values
+    )
+    return ValueList(tuple(values), own.closed, own.patterns)
+
+
+def _spelled(one: KnownValue, more: Iterable[str]) -> KnownValue:
+    return one._replace(spellings=tuple(dict.fromkeys((*one.spellings, *more))))
