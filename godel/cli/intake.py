@@ -28,7 +28,8 @@ def say_intake(intake: Intake, what: str = "example") -> None:
     first, last = intake.imports[0], intake.imports[-1]
     say(f"{', '.join(parts)} ({f'import {first}' if first == last else f'imports {first} to {last}'}).")
     _say_passed_over(intake.passed_over)
-    _say_left_out(intake.left_out)
+    _say_reasons(f"Left out {_counted(intake.left_out, 'row')}:", intake.left_out)
+    _say_reasons("These arguments cannot be used. An example keeps its route without them:", intake.arguments_left_out)
     for note in intake.notes:
         say(note, colour="yellow")
     if alike := intake.alike_routes:
@@ -44,15 +45,20 @@ def say_intake(intake: Intake, what: str = "example") -> None:
 def intake_as_json(intake: Intake) -> dict[str, Any]:
     return {name: value for name, value in vars(intake).items() if name != "passed_over"} | {
         "files": [read._asdict() | {"file": str(read.file)} for read in intake.files],
-        "left_out": [
-            {"file": str(place.file), "line": place.line, "part": place.part or None, "reason": reason}
-            for place, reason in intake.left_out + intake.passed_over
-        ],
+        "left_out": _as_json(intake.left_out + intake.passed_over),
+        "arguments_left_out": _as_json(intake.arguments_left_out),
         "conflicts": [
             {"text": c.text, "rows": [{"label": label, "place": place} for label, place in c.labels]}
             for c in intake.conflicts
         ],
     }
+
+
+def _as_json(left_out: list[LeftOut]) -> list[dict[str, Any]]:
+    return [
+        {"file": str(place.file), "line": place.line, "part": place.part or None, "reason": reason}
+        for place, reason in left_out
+    ]
 
 
 def _say_files(files: list[FileRead]) -> None:
@@ -72,13 +78,13 @@ def _say_passed_over(passed_over: list[LeftOut]) -> None:
         say(f"Left out {_counted(passed_over, 'section')} with no examples to learn, which --json lists.")
 
 
-def _say_left_out(left_out: list[LeftOut]) -> None:
+def _say_reasons(heading: str, left_out: list[LeftOut]) -> None:
     """Every reason is shown, however common another is."""
     by_reason: dict[str, list[Place]] = defaultdict(list)
     for place, reason in left_out:
         by_reason[reason].append(place)
     if left_out:
-        say(f"Left out {_counted(left_out, 'row')}:", colour="yellow")
+        say(heading, colour="yellow")
     for reason, places in by_reason.items():
         for place in places[:_SHOWN]:
             say(f"  {place}: {reason}")

@@ -69,6 +69,7 @@ class Intake:
     pins: int = 0
     left_out: list[LeftOut] = field(default_factory=list)
     passed_over: list[LeftOut] = field(default_factory=list)
+    arguments_left_out: list[LeftOut] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -149,7 +150,12 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secret
 
 
 def _of_files(reading: Reading) -> Intake:
-    return Intake(files=reading.files, left_out=list(reading.left_out), passed_over=reading.passed_over)
+    return Intake(
+        files=reading.files,
+        left_out=list(reading.left_out),
+        passed_over=reading.passed_over,
+        arguments_left_out=list(reading.arguments_left_out),
+    )
 
 
 def _masked(rows: list[Row], secrets: Secrets) -> list[Row]:

@@ -1,20 +1,19 @@
 """Files of examples, in and out. One reader a format; those with a heavy library are imported when they are needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from godel.errors import BadInput
 from godel.formats.columns import Columns
 from godel.formats.dialogflow import read_agent
-from godel.formats.documents import is_home_assistant, read_documents
+from godel.formats.documents import Together, is_home_assistant, read_documents
 from godel.formats.folders import files_in
 from godel.formats.json_file import load_json
 from godel.formats.rasa import OLD_RASA
 from godel.formats.rows import UTF_8, NotExamples, Place, Reading, doubting_the_encoding, read_text
 from godel.formats.snips import is_snips_yaml, read_snips_yaml
 from godel.formats.table import read_table
-from godel.formats.values import Item
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _YAML = (".yml", ".yaml")
@@ -22,16 +21,13 @@ _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 _WORKBOOKS = (".xlsx", ".xlsm")
 SUFFIXES = (".csv", ".tsv", ".zip", *_WORKBOOKS, *_JSON, *_YAML)
 
-_Together = dict[Callable[[Sequence[Item]], Reading], list[Item]]
-"""Documents that may use what another file defines, by their reader."""
-
 
 def read_examples(
     paths: Iterable[Path], columns: Columns, *, trust_hints: bool = False, encoding: str = UTF_8
 ) -> Reading:
     """With `trust_hints`, a tool's word that it is read-only is believed."""
     everything, paths = Reading(), list(paths)
-    together: _Together = defaultdict(list)
+    together: Together = defaultdict(list)
     for given in paths:
         for path in files_in(given, SUFFIXES, everything) if given.is_dir() else [given]:
             try:
@@ -50,7 +46,7 @@ def read_examples(
     return everything
 
 
-def _read_file(path: Path, columns: Columns, trust_hints: bool, encoding: str, together: _Together) -> Reading:
+def _read_file(path: Path, columns: Columns, trust_hints: bool, encoding: str, together: Together) -> Reading:
     suffix = path.suffix.lower()
     if suffix == ".zip" or path.is_dir():
         return read_agent(path, encoding)
@@ -69,7 +65,7 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, encoding: str, t
         return _read_content(path, content, columns, trust_hints, together)
 
 
-def _read_content(path: Path, content: str, columns: Columns, trust_hints: bool, together: _Together) -> Reading:
+def _read_content(path: Path, content: str, columns: Columns, trust_hints: bool, together: Together) -> Reading:
     suffix = path.suffix.lower()
     if suffix in _YAML:
         from godel.formats.yaml_file import load_yaml
@@ -88,5 +84,5 @@ def _read_content(path: Path, content: str, columns: Columns, trust_hints: bool,
     elif any(is_snips_yaml(value) for _, value in documents):
         together[read_snips_yaml] += documents
     else:
-        return read_documents(path, documents, columns, trust_hints=trust_hints)
+        return read_documents(path, documents, columns, together, trust_hints=trust_hints)
     return Reading()

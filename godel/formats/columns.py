@@ -1,12 +1,14 @@
 """Which column holds what, and how one record becomes a row."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from godel.errors import BadInput
+from godel.formats.annotations import Unusable, in_tidy_text
 from godel.formats.rows import NotExamples, Place, Reading, Row
+from godel.runtime.arguments.marks import Annotation
 from godel.store.tables.examples import Origin
 from godel.texts import check_text, tidy
 
@@ -88,8 +90,16 @@ class Columns:
         return f"rename one, or choose with --{role}-column" if hasattr(self, role) else "rename one"
 
 
-def add_record(reading: Reading, place: Place, record: Mapping[str, str | None]) -> None:
-    """`record` holds a value by role. A label of None means *none*; an empty one was left blank."""
+def add_record(
+    reading: Reading,
+    place: Place,
+    record: Mapping[str, str | None],
+    annotate: Callable[[], Annotation | None] | None = None,
+) -> None:
+    """`record` holds a value by role. A label of None means *none*; an empty one was left blank.
+
+    `annotate` gives marks that count in the record's text. If it or they are at fault, the row is kept without them.
+    """
     _check_record(record, place)
     text, label, family, description = (
         tidy(record.get(role) or "") for role in ("text", "label", "family", "description")
@@ -102,6 +112,12 @@ def add_record(reading: Reading, place: Place, record: Mapping[str, str | None])
         read_only, apart = truth(record, "read_only", place), bool(truth(record, APART, place))
         marks = _meaning(record, ORIGIN, place, _ORIGINS), _meaning(record, EXACT, place, IS_GOAL)
         row = Row(place, text, label or None, family or None, description or None, read_only, *marks, apart=apart)
+        if annotate:
+            try:
+                if (annotation := annotate()) is not None:
+                    row = row._replace(annotation=in_tidy_text(annotation, record["text"] or "", text))
+            except Unusable as error:
+                reading.leave_out_arguments(place, str(error))
         reading.add(row, len(text) + len(label) + len(family) + len(description))
 
 

@@ -1,6 +1,6 @@
 """Which format a JSON or YAML file is in. Its content tells, not its name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from godel.formats.alexa import is_alexa, read_alexa
@@ -17,10 +17,15 @@ from godel.formats.snips import is_snips_json, read_snips_json
 from godel.formats.tools import is_tools, read_tool_lists
 from godel.formats.values import Item, has, items
 
+Together = dict[Callable[[Sequence[Item]], Reading], list[Item]]
+"""Documents that may use what another file defines, by their reader."""
+
 _EXPORTS = (("LUIS", is_luis, read_luis), ("Snips", is_snips_json, read_snips_json), ("Alexa", is_alexa, read_alexa))
 
 
-def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, trust_hints: bool) -> Reading:
+def read_documents(
+    path: Path, documents: Sequence[Item], columns: Columns, together: Together, *, trust_hints: bool
+) -> Reading:
     ROWS.check(sum(len(value) for _, value in documents if isinstance(value, list)), path)
     members = [member for document in documents for member in _members(document)]
     if not members:
@@ -42,8 +47,8 @@ def read_documents(path: Path, documents: Sequence[Item], columns: Columns, *, t
         if any(map(is_tools, values)):
             return read_tool_lists(members, trust_hints=trust_hints)
         if any(map(is_rasa, values)) or (has(values[0], "intents") and has(values[0], "version", "entities")):
-            reading = read_rasa(members)
-            return reading.of_file(path, "Rasa NLU") if any(has(value, "nlu") for value in values) else reading
+            together[read_rasa] += members
+            return Reading()
         # Tools that take no arguments may have nothing else.
         if all(has(value, "name") and set(value) <= {"name", "description", "title", "type"} for value in values):
             return read_tool_lists(members, trust_hints=trust_hints)

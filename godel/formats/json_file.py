@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from godel.errors import BadInput
+from godel.formats.annotations import Unusable
 from godel.formats.limits import NESTING, ROWS, VALUES
 from godel.formats.rows import Place
 from godel.formats.values import Fields, Item
@@ -54,6 +55,17 @@ def load_json(path: Path, content: str, *, numbers_as_text: bool = True) -> list
         line += content.count("\n", begin, start)
     # What lies inside one large value is found by its position, not by that value's first line.
     return [Item(Place(path), found[0].value)] if len(found) == 1 else found
+
+
+def json_in(text: str, what: str) -> Any:
+    """The JSON that a cell or a string holds."""
+    try:
+        value = _NUMBER_DECODER.decode(text)
+        NESTING.check(_depth(value), "it")
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError, BadInput) as error:
+        raise Unusable(f"{what} is not JSON ({error}); correct it") from None
+    return value
 
 
 def _depth(value: object) -> int:

@@ -1,13 +1,17 @@
-"""Rasa's NLU training data. Entity marks are taken out of the text, and give its family."""
+"""Rasa's NLU training data. Entity marks are taken out of the text, and give its arguments and its family."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from godel.formats.columns import APART, EXACT, ORIGIN, Columns, add_record
+from godel.formats.entity_marks import family_of, has_groups, marks_in, without_marks
+from godel.formats.rasa_values import KINDS, RasaValues
 from godel.formats.records import read_records
 from godel.formats.rows import Place, Reading
-from godel.formats.values import Item, fields, has, items, place_of, string
-from godel.texts import check_text, masked
+from godel.formats.values import Fields, Item, fields, has, items, place_of, string
+from godel.runtime.arguments.marks import Annotation
+from godel.texts import check_text, tidy
 
 OLD_RASA = "is in an old format of Rasa; make it YAML with `rasa data convert nlu` of Rasa 2"
 # What `export` adds, where Rasa ignores it: by role, the names in an intent's metadata, and a list of records.
@@ -15,17 +19,7 @@ METADATA = {role: f"godel_{role}" for role in ("label", "family", "read_only", "
     role: role for role in (ORIGIN, EXACT, APART)
 }
 OWN_ROWS = "godel_rows"
-_NOT_INTENTS = ("synonym", "regex", "lookup")
 _OTHER_SECTIONS = ("stories", "rules", "responses", "pipeline", "policies", "session_config", "forms", "flows")
-_ENTITY_MARK = re.compile(
-    r"""\[(?P<text>[^][]+)\]
-    (?: \( (?P<entity>[^:()]+) (?::[^)]*)? \)      # [text](entity) and [text](entity:value)
-      | (?P<details> \{[^{}]*\}                    # [text]{"entity": ..., "role": ...}
-                   | \[(?:[\s,]*\{[^{}]*\})+\s*\]  # [text][{"entity": ...}, {"entity": ...}]
-    ))""",
-    re.VERBOSE,
-)
-_ENTITY_IN_DETAILS = re.compile(r'"entity"\s*:\s*"([^"]*)"')
 
 
 def is_rasa(value: object) -> bool:
@@ -33,47 +27,75 @@ def is_rasa(value: object) -> bool:
     return has(value, "nlu", *_OTHER_SECTIONS)
 
 
-def has_entity_mark(text: str) -> bool:
-    return _ENTITY_MARK.search(text) is not None
-
-
 def read_rasa(documents: Sequence[Item]) -> Reading:
-    reading = Reading()
+    """Of all the files at once, since their entities and synonyms go together."""
+    files: dict[Path, _File] = defaultdict(_File)
+    everything, values = Reading(), RasaValues()
     for place, value in documents:
-        document = fields(value, place, "the document")
+        files[place.file].read(fields(value, place, "the document"), place, values)
+    has_marks = any(file.has_marks for file in files.values())
+    for path, file in files.items():
+        rows = file.reading.rows
+        for number in file.unmarked if has_marks else ():  # Where nobody marks entities, a bare text says nothing.
+            rows[number] = rows[number]._replace(annotation=Annotation())
+        note = f"the entities of {file.grouped:,} of them are read without their groups" if file.grouped else None
+        everything.extend(file.reading.of_file(path, "Rasa NLU", note) if file.has_nlu else file.reading)
+    values.add_lists(everything)
+    return everything
+
+
+class _File:
+    def __init__(self) -> None:
+        self.reading = Reading()
+        self.has_nlu = self.has_marks = False
+        self.grouped = 0
+        self.unmarked: list[int] = []
+
+    def read(self, document: Fields, place: Place, values: RasaValues) -> None:
         if "nlu" not in document:
-            reading.pass_over(place, "it has no `nlu` section")
-            continue
+            self.reading.pass_over(place, "it has no `nlu` section")
+            return
+        self.has_nlu = True
         for section in document:
             if section in _OTHER_SECTIONS:
-                reading.pass_over(place_of(section, place), f"`{section}` holds no intents")
-        for entry in items(document["nlu"], place, "entry"):
-            _read_entry(reading, entry)
-        reading.extend(read_records(list(items(document.get(OWN_ROWS), place, "row")), Columns()))
-    return reading
+                self.reading.pass_over(place_of(section, place), f"`{section}` holds no intents")
+        for at, entry in items(document["nlu"], place, "entry"):
+            block = fields(entry, at, "an entry of `nlu`")
+            if "intent" in block:
+                self._read_intent(block, at)
+            elif kind := next((kind for kind in KINDS if kind in block), None):
+                lines = [line for line in self._lines(block, at) if line[1].strip()]
+                values.add(self.reading, at, kind, tidy(string(block[kind], at, f"the {kind}")), lines)
+            else:
+                self.reading.leave_out(at, "it has no `intent`")
+        self.reading.extend(read_records(list(items(document.get(OWN_ROWS), place, "row")), Columns()))
 
+    def _read_intent(self, block: Fields, place: Place) -> None:
+        intent, metadata = string(block["intent"], place, "the intent"), block.get("metadata")
+        own = {role: string(block["metadata"][key], place, key) for role, key in METADATA.items() if has(metadata, key)}
+        if next(_examples(block.get("examples"), place), None) is None:
+            self.reading.leave_out(place, "the intent has no examples")
+        for at, marked in self._lines(block, place):
+            self._add(at, marked, {"label": intent, **own})
 
-def _read_entry(reading: Reading, entry: Item) -> None:
-    place, block = entry.place, fields(entry.value, entry.place, "an entry of `nlu`")
-    if "intent" not in block:
-        if kind := next((kind for kind in _NOT_INTENTS if kind in block), None):
-            reading.pass_over(place, f"a {kind} is not an intent")
-        else:
-            reading.leave_out(place, "it has no `intent`")
-        return
-    intent, examples = string(block["intent"], place, "the intent"), list(_examples(block.get("examples"), place))
-    if not examples:
-        reading.leave_out(place, "the intent has no examples")
-    metadata = block.get("metadata")
-    own = {role: string(block["metadata"][key], place, key) for role, key in METADATA.items() if has(metadata, key)}
-    for at, marked in examples:
-        if marked is None:
-            reading.leave_out(at, "an example must start with a dash")
-            continue
-        check_text(marked, f"{at}: the text")
-        text, marks = _ENTITY_MARK.subn(r"\g<text>", marked)
-        family = masked(_ENTITY_MARK.sub(_entity, marked)) if marks else None
-        add_record(reading, at, {"text": text, "label": intent, "family": family, **own})
+    def _add(self, place: Place, marked: str, record: dict[str, str]) -> None:
+        if (text := without_marks(marked)) == marked:
+            before = len(self.reading.rows)
+            add_record(self.reading, place, {"text": text, **record})
+            self.unmarked += range(before, len(self.reading.rows))
+            return
+        self.has_marks = True
+        self.grouped += has_groups(marked)
+        record = {"text": text, "family": family_of(marked), **record}
+        add_record(self.reading, place, record, lambda: Annotation(tuple(marks_in(marked))))
+
+    def _lines(self, block: Fields, place: Place) -> Iterator[tuple[Place, str]]:
+        for at, line in _examples(block.get("examples"), place):
+            if line is None:
+                self.reading.leave_out(at, "an example must start with a dash")
+            else:
+                check_text(line, f"{at}: the text")
+                yield at, line
 
 
 def _examples(examples: object, place: Place) -> Iterator[tuple[Place, str | None]]:
@@ -88,8 +110,3 @@ def _examples(examples: object, place: Place) -> Iterator[tuple[Place, str | Non
         for at, example in items(examples, place, "example"):
             text = example["text"] if has(example, "text") else example
             yield place_of(text, at), string(text, at, "the example")
-
-
-def _entity(mark: re.Match[str]) -> str:
-    names = [mark["entity"]] if mark["entity"] else _ENTITY_IN_DETAILS.findall(mark["details"])
-    return f"<{'+'.join(names)}>"

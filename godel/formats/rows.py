@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from godel.errors import BadInput
 from godel.formats.limits import BYTES, CHARACTERS, ROWS
+from godel.formats.value_lists import merged
 from godel.runtime.arguments.known import ValueList
 from godel.runtime.arguments.marks import Annotation, Schema
 from godel.store.tables.examples import Origin
@@ -56,7 +57,7 @@ class Row(NamedTuple):
     apart: bool = False
     """The label is a route of its own, though another is spelled alike."""
     annotation: Annotation | None = None
-    """Its marks count in `text`, as it was written."""
+    """Its marks count in `text`."""
 
     @property
     def from_definition(self) -> bool:
@@ -81,6 +82,8 @@ class Reading:
     left_out: list[LeftOut] = field(default_factory=list)
     passed_over: list[LeftOut] = field(default_factory=list)
     """What nobody meant as examples, such as a project's code and settings."""
+    arguments_left_out: list[LeftOut] = field(default_factory=list)
+    """Entities, values and schemas that cannot be used. An example among them keeps its route."""
     files: list[FileRead] = field(default_factory=list)
     schemas: dict[str, Schema] = field(default_factory=dict)
     """By label, as the files declare them."""
@@ -103,6 +106,14 @@ class Reading:
         self.passed_over.append(LeftOut(place, reason))
         self._check(place.file)
 
+    def leave_out_arguments(self, place: Place, reason: str) -> None:
+        self.arguments_left_out.append(LeftOut(place, reason))
+        ROWS.check(len(self.arguments_left_out), place.file)
+
+    def add_values(self, name: str, values: ValueList) -> None:
+        earlier = self.value_lists.get(name, values)
+        self.value_lists[name] = values if earlier == values else merged([earlier, values])
+
     def of_file(self, file: Path, format: str, note: str | None = None) -> "Reading":
         return replace(self, files=[FileRead(file, format, len(self.rows), note)])
 
@@ -110,9 +121,11 @@ class Reading:
         self.rows += other.rows
         self.left_out += other.left_out
         self.passed_over += other.passed_over
+        self.arguments_left_out += other.arguments_left_out
         self.files += other.files
         self.schemas |= other.schemas
-        self.value_lists |= other.value_lists
+        for name, values in other.value_lists.items():
+            self.add_values(name, values)
         self.characters += other.characters
         self._check("what was given")
 

@@ -11,7 +11,8 @@ from typing import Any
 
 from godel.errors import BadInput
 from godel.formats.columns import ORIGIN, PIN
-from godel.formats.rasa import METADATA, OWN_ROWS, has_entity_mark
+from godel.formats.entity_marks import with_marks
+from godel.formats.rasa import METADATA, OWN_ROWS
 from godel.formats.table import as_cell
 from godel.store.tables.examples import Origin
 from godel.store.tables.state import NONE_LABEL
@@ -89,7 +90,7 @@ def _rasa(records: Sequence[Record], none_label: str) -> str:
     own_rows = []
     for record in records:
         # Rasa would train on a pin, and has no way to escape what looks like an entity mark.
-        if record.get(ORIGIN) == PIN or has_entity_mark(record["text"]):
+        if record.get(ORIGIN) == PIN or with_marks(record["text"], ()) is None:
             own_rows.append(record)
             continue
         intent = record["label"] or none_label

@@ -16,11 +16,7 @@ def test_rasa_entity_marks_leave_the_text_and_give_the_family(read):
         (21, "when do you open", "faq/hours", None),
     ]
     assert reasons(reading) == [(11, "an example must start with a dash"), (31, "the intent has no examples")]
-    assert reasons(reading, "passed_over") == [
-        (22, "a synonym is not an intent"),
-        (25, "a regex is not an intent"),
-        (28, "a lookup is not an intent"),
-    ]
+    assert reasons(reading, "arguments_left_out") == [(9, "person 'Cy' overlaps firm 'Cy'; keep one of them")]
 
 
 def test_a_rasa_project_gives_its_training_data_and_one_line_on_the_rest(save, tmp_path, empty, capsys):
@@ -32,7 +28,7 @@ def test_a_rasa_project_gives_its_training_data_and_one_line_on_the_rest(save, t
     say_intake(intake := edit.add(empty, [tmp_path / "bot"]))
     assert capsys.readouterr().out.splitlines()[1:] == [
         "Added 1 example, 1 new route (import 1).",
-        "Left out 1 section and 6 files with no examples to learn, which --json lists.",
+        "Left out 6 files with no examples to learn, which --json lists.",
     ]
     listed = sorted(row["file"].rpartition("/")[2] for row in intake_as_json(intake)["left_out"])
-    assert listed == [".gitignore", "README.md", "city.txt", "domain.yml", "nlu.yml", "stories.yml", "tests"]
+    assert listed == [".gitignore", "README.md", "city.txt", "domain.yml", "stories.yml", "tests"]
