@@ -1,14 +1,30 @@
 """`godel eval` and `godel explain`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from godel.cli.options import Encoding, Files, Home, Json, LabelColumn, NoneLabel, TextColumn, open_store
+from godel.cli.options import (
+    Encoding,
+    Files,
+    Home,
+    Json,
+    LabelColumn,
+    Moment,
+    NoneLabel,
+    TextColumn,
+    ValuesFile,
+    open_store,
+    values_in,
+)
 from godel.cli.output import count, say, say_json, say_table
-from godel.cli.views import decision_in_words
+from godel.cli.views import argument_in_words, decision_in_words
 from godel.formats.columns import Columns
 from godel.formats.rows import UTF_8
+
+if TYPE_CHECKING:
+    from godel.service.evaluate import Evaluation
+    from godel.service.scoring import Mistake
 
 _SHOWN = 8
 
@@ -16,6 +32,8 @@ _SHOWN = 8
 def evaluate(
     files: Files,
     none_label: NoneLabel = None,
+    values: ValuesFile = None,
+    now: Moment = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
     encoding: Encoding = UTF_8,
@@ -26,15 +44,22 @@ def evaluate(
     from godel.service import evaluate
 
     with open_store(home) as store:
-        result = evaluate.evaluate(store, files, Columns(text_column, label_column), none_label, encoding)
+        columns = Columns(text_column, label_column)
+        result = evaluate.evaluate(store, files, columns, none_label, encoding, values_in(values), now)
     if json:
         say_json(result)
         return
     say(f"Variant {result.variant} on {count(result.rows, 'row')}:", bold=True)
     figures = [
         ("accuracy", result.accuracy, "get the right route, or rightly none"),
+        ("whole call", result.whole_call, "get the route and every argument right"),
+        ("argument F1", result.argument_f1, "over exact spans"),
         ("coverage", result.coverage, "are ready to act on"),
-        ("precision", result.precision, "of those are right"),
+        (
+            "precision",
+            result.precision,
+            "of those are right" if result.whole_call is None else "of those are wholly right",
+        ),
         ("top route", result.top_accuracy, "of the rows with a route have it as `best`"),
     ]
     say_table([("", name, f"{share:6.1%}", words) for name, share, words in figures if share is not None])
@@ -46,6 +71,7 @@ def evaluate(
         say_table(
             [("", one.rows, f"{one.label} -> {one.route}", one.example[:80]) for one in result.confusions[:_SHOWN]]
         )
+    _say_arguments(result)
     if unknown := result.unknown_labels:
         names = ", ".join(list(unknown)[:_SHOWN])
         say(
@@ -59,6 +85,21 @@ def evaluate(
         say(f"Left out {count(result.left_out, 'row')} that could not be read as a text and a label.", colour="yellow")
     for note in result.notes:
         say(note, colour="yellow")
+
+
+def _say_arguments(result: "Evaluation") -> None:
+    if not result.argument_mistakes:
+        return
+    say("Weakest arguments:", bold=True)
+    weakest = sorted(result.arguments.items(), key=lambda pair: pair[1].f1)[:_SHOWN]
+    say_table([("", name, f"F1 {one.f1:6.1%} on {one.expected:,}") for name, one in weakest if one.f1 < 1])
+    say("Commonest mistakes in arguments:", bold=True)
+    say_table([("", one.rows, _mistake_in_words(one), one.example[:80]) for one in result.argument_mistakes[:_SHOWN]])
+
+
+def _mistake_in_words(mistake: "Mistake") -> str:
+    sides = (mistake.expected, mistake.expected_as), (mistake.found, mistake.found_as)
+    return " -> ".join(argument_in_words(name, shown)[:50] if name else "nothing" for name, shown in sides)
 
 
 def explain(text: Annotated[str, typer.Argument(metavar="TEXT")], home: Home = None, json: Json = False) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,12 +29,28 @@ NoneLabel = Annotated[str | None, typer.Option(metavar="L", help="The label that
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not text, sentence, utterance or query.")]
 LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not label, intent, route or category.")]
 FamilyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not family.")]
+ValuesFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help='Known values for this run, as JSON: {"room": ["hall"]}.')
+]
+Moment = Annotated[str | None, typer.Option(metavar="TIME", help="Dates count from this, such as 2027-03-12T19:30.")]
 
 _SECONDS_IN = {"s": 1, "m": 60, "h": 3600}
 
 
 def open_store(home: Path | None) -> Store:
     return Store(find_home(home))
+
+
+def values_in(file: Path | None) -> Any:
+    if file is None:
+        return None
+    from godel.formats.json_file import load_json
+    from godel.formats.rows import read_text
+
+    found = load_json(file, read_text(file), numbers_as_text=False)
+    if len(found) != 1 or not isinstance(found[0].value, dict):
+        raise BadInput(f'{file} must be one JSON object, such as {{"room": ["hall", "kitchen"]}}')
+    return found[0].value
 
 
 def seconds_in(duration: str) -> float:

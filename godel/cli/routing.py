@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import Encoding, Home, Json, TextColumn
+from godel.cli.options import Encoding, Home, Json, Moment, TextColumn, ValuesFile, values_in
 from godel.cli.output import say, say_json
 from godel.cli.views import decision_in_words
 from godel.errors import BadInput
+from godel.formats.rows import read_text
 
 
 def route(
@@ -19,19 +20,27 @@ def route(
         typer.Option(metavar="F", help="One request a line, or a table or JSON Lines; - for standard input."),
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Offer only read-only routes.")] = False,
+    values: ValuesFile = None,
+    after: Annotated[
+        str | None, typer.Option(metavar="FILE|JSON", help="The decision whose missing arguments the text may give.")
+    ] = None,
+    now: Moment = None,
     text_column: TextColumn = None,
     encoding: Encoding = "UTF-8",
     home: Home = None,
     json: Json = False,
 ) -> None:
-    """Pick the route for a request."""
+    """Pick the route for a request, and find its arguments."""
     if (text is None) == (file is None):
         raise BadInput("give either a request or --file")
     texts = [text or ""] if file is None else _requests(file, text_column, encoding)
+    if after is not None and not after.lstrip().startswith("{"):
+        after = read_text(Path(after))
+    known = values_in(values)
     from godel.service.router import Router
 
     with Router.open(home) as router:
-        for decision in router.route_many(texts, read_only=read_only):
+        for decision in router.route_many(texts, read_only=read_only, values=known, after=after, now=now):
             if json:
                 say_json(decision)
             else:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from godel.runtime.arguments.known import KnownValues
 from godel.runtime.arguments.marks import Arguments
+from godel.runtime.decision import Call
 
 
 class Earlier(NamedTuple):
@@ -15,6 +16,9 @@ class Earlier(NamedTuple):
     arguments: Arguments = {}
     sound: bool = True
     """False if more was wrong with it than what was missing. Then no answer makes it ready."""
+    before: tuple[Call, ...] = ()
+    behind: tuple[Call, ...] = ()
+    """The other calls of that decision."""
 
 
 class Request(NamedTuple):

@@ -7,6 +7,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ from godel.server.follower import Follower
 from godel.server.guard import Guard, refusal
 from godel.service import edit, review
 from godel.service.report import report
+from godel.service.requests import one_request
 from godel.service.router import Router
 from godel.service.skills import Skills
 from godel.store import Store
@@ -91,11 +93,14 @@ def _add_routing(app: FastAPI, router: Router, batcher: Batcher, follower: Follo
     # None of these uses FastAPI's threads, which writers may fill while they wait for the database.
     @_post(app, "/route", needs_token=False)
     async def route(body: Requests) -> Decision | Decisions:
-        """Pick the route for one request, or for many."""
+        """The calls that one request asks for, or each of many."""
         if body.text is not None and body.texts is None:
-            return await batcher.route(body.text, body.read_only)
+            read = partial(one_request, body.text, body.values, body.after, body.now)
+            # Long lists of values would hold up every other request.
+            return await batcher.route(await asyncio.to_thread(read) if body.values else read(), body.read_only)
         if body.texts is not None and body.text is None:
-            return Decisions(decisions=await asyncio.to_thread(router.route_many, body.texts, read_only=body.read_only))
+            given = body.model_dump(include={"read_only", "values", "after", "now"})
+            return Decisions(decisions=await asyncio.to_thread(router.route_many, body.texts, **given))
         raise BadInput("give either text or texts")
 
     @_post(app, rasa.PATH, needs_token=False)

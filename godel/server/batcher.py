@@ -1,4 +1,4 @@
-"""Gathering single requests that arrive together into one `route_many` call."""
+"""Gathering single requests that arrive together into one batch."""
 
 import asyncio
 import math
@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from godel.cpus import available_cpus
 from godel.runtime.decision import Decision
+from godel.runtime.request import Request
 from godel.service.router import SMALL_BATCH, Router
-from godel.texts import check_text
 
 
 class _Waiting(NamedTuple):
-    text: str
+    request: Request
     read_only: bool
     answer: asyncio.Future[Decision]
 
@@ -33,11 +33,11 @@ class Batcher:
         for worker in self._workers:
             worker.start()
 
-    async def route(self, text: str, read_only: bool = False) -> Decision:
-        check_text(text, "the request")  # Here, so that a bad request fails alone.
+    async def route(self, request: Request, read_only: bool = False) -> Decision:
+        """The request is checked already, so that a bad one fails alone."""
         answer: asyncio.Future[Decision] = asyncio.get_running_loop().create_future()
         with self._arrival:
-            self._waiting.append(_Waiting(text, read_only, answer))
+            self._waiting.append(_Waiting(request, read_only, answer))
             self._arrival.notify()
         return await answer
 
@@ -54,7 +54,7 @@ class Batcher:
             for read_only in {one.read_only for one in batch}:
                 alike, answers = [one for one in batch if one.read_only == read_only], list[Decision | Exception]()
                 try:
-                    answers += self._router.route_many([one.text for one in alike], read_only=read_only)
+                    answers += self._router.decide([one.request for one in alike], read_only=read_only)
                 except Exception as error:
                     answers += [error] * len(alike)
                 with suppress(RuntimeError):  # The loop has ended, and nobody waits.

@@ -23,6 +23,9 @@ class Requests(Message):
     text: str | None = None
     texts: list[str] | None = Field(None, max_length=MOST_TEXTS, fail_fast=True)
     read_only: StrictBool = False
+    values: dict[str, Any] | None = Field(None, description="Known values, by the argument's name.")
+    after: Any = Field(None, description="The decision that the text may answer. With texts, also a list of them.")
+    now: str | None = Field(None, description="ISO 8601. Dates count from it.")
 
 
 class Decisions(Message):

@@ -8,7 +8,8 @@ from pydantic import ConfigDict, Field, JsonValue
 from pydantic_core import from_json
 
 from godel.message import Message
-from godel.runtime.decision import Decision
+from godel.runtime.decision import Decision, Entity
+from godel.runtime.request import Request
 from godel.texts import check_text
 
 PATH = "/model/parse"
@@ -37,21 +38,26 @@ class Parsed(Message):
     text: str
     intent: Intent
     entities: tuple[JsonValue, ...] = ()
-    """Only those that a payload spells out: godel finds no arguments."""
     intent_ranking: tuple[Intent, ...]
     response_selector: dict[str, JsonValue] | None = Field(None, exclude_if=lambda selector: selector is None)
     """For the ranked routes that are named like retrieval intents, `faq/hours`. A payload has none."""
 
 
-async def parse(text: str, route: Callable[[str], Awaitable[Decision]]) -> Parsed:
+async def parse(text: str, route: Callable[[Request], Awaitable[Decision]]) -> Parsed:
     """A button's payload is no request, so it is neither routed nor logged."""
     check_text(text, "the request")
     if payload := _PAYLOAD.fullmatch(text.strip()):
         named = Intent(name=payload["intent"], confidence=min(float(payload["confidence"] or 1), 1))
-        return Parsed(text=text, intent=named, entities=_entities(text), intent_ranking=(named,))
-    decision = await route(text)
+        return Parsed(text=text, intent=named, entities=_entities_of(text), intent_ranking=(named,))
+    decision = await route(Request(text))
     ranking = _ranking(decision)
-    return Parsed(text=text, intent=ranking[0], intent_ranking=ranking, response_selector=_selector(decision))
+    found, selector = tuple(map(_entity, decision.entities)), _selector(decision)
+    return Parsed(text=text, intent=ranking[0], entities=found, intent_ranking=ranking, response_selector=selector)
+
+
+def _entity(found: Entity) -> JsonValue:
+    entity, _, role = found.entity.partition(".")
+    return found.model_dump() | {"entity": entity, "extractor": "godel"} | ({"role": role} if role else {})
 
 
 def _ranking(decision: Decision) -> tuple[Intent, ...]:
@@ -86,7 +92,7 @@ def _selector(decision: Decision) -> dict[str, JsonValue]:
     return selector
 
 
-def _entities(payload: str) -> tuple[JsonValue, ...]:
+def _entities_of(payload: str) -> tuple[JsonValue, ...]:
     start, end, values = payload.find("{"), payload.rfind("}") + 1, {}
     with suppress(ValueError):  # Rasa too keeps the intent of a payload whose JSON is broken.
         values = from_json(payload[start:end], allow_inf_nan=False)

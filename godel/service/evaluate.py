@@ -2,18 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from godel.corpus.labels import Labels, note_if_unused, spelling
 from godel.errors import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
-from godel.formats.rows import UTF_8
+from godel.formats.rows import UTF_8, Row
 from godel.message import Message
-from godel.runtime.decision import Decision
 from godel.runtime.route import NO_ROUTE
+from godel.service.requests import Values
 from godel.service.router import Router
+from godel.service.scoring import (
+    ArgumentFigures,
+    Figures,
+    Mistake,
+    Scored,
+    by_argument,
+    commonest_mistakes,
+    figures,
+    share,
+)
 from godel.store import Store
 from godel.store.tables.examples import taught_answers, training_examples
 from godel.store.tables.routes import all_routes
@@ -21,15 +31,6 @@ from godel.store.tables.state import NONE_LABEL
 from godel.texts import text_key
 
 _CONFUSIONS_KEPT = 20
-
-
-class Figures(Message):
-    rows: int
-    accuracy: float
-    """Of `route`, *none* included."""
-    coverage: float
-    precision: float | None
-    """The share that is `ready`, and the share of those that is right."""
 
 
 class Confusion(Message):
@@ -46,6 +47,8 @@ class Evaluation(Figures):
     routes: dict[str, Figures]
     """By label."""
     confusions: list[Confusion]
+    arguments: dict[str, ArgumentFigures]
+    argument_mistakes: list[Mistake]
     unknown_labels: dict[str, int]
     """Labels that name no route, with their rows. These count as wrong."""
     seen: int
@@ -54,22 +57,14 @@ class Evaluation(Figures):
     notes: list[str]
 
 
-class _Scored(NamedTuple):
-    text: str
-    label: str
-    decision: Decision
-
-    @property
-    def route(self) -> str:
-        return self.decision.route or NONE_LABEL
-
-
 def evaluate(
     store: Store,
     files: Sequence[Path],
     columns: Columns | None = None,
     none_label: str | None = None,
     encoding: str = UTF_8,
+    values: Values | None = None,
+    now: datetime | str | None = None,
 ) -> Evaluation:
     reading = read_examples(files, columns or Columns(), encoding=encoding)
     if definition := next((row for row in reading.rows if row.from_definition), None):
@@ -91,8 +86,8 @@ def evaluate(
             "if it means that no route fits, give it to --none-label"
         )
     with Router(store.home, log_requests=False) as router:
-        decisions = router.route_many(row.text for row in reading.rows)
-    rows = [_Scored(r.text, name_of[r.label] or r.label or "", d) for r, d in zip(reading.rows, decisions, strict=True)]
+        rows = score(router, [row._replace(label=name_of[row.label] or row.label) for row in reading.rows], values, now)
+    has_arguments = any(row.expected for row in rows)
     by_label, confused = defaultdict(list), defaultdict(list)
     for row in rows:
         by_label[row.label].append(row)
@@ -100,11 +95,13 @@ def evaluate(
             confused[row.label, row.route].append(row.text)
     commonest = sorted(confused.items(), key=lambda pair: -len(pair[1]))[:_CONFUSIONS_KEPT]
     return Evaluation(
-        **dict(_figures(rows)),
-        variant=decisions[0].variant,
-        top_accuracy=_share([row.decision.best == row.label for row in rows if row.label != NONE_LABEL]),
-        routes={label: _figures(by_label[label]) for label in sorted(by_label)},
+        **dict(figures(rows)),
+        variant=rows[0].decision.variant,
+        top_accuracy=share([row.decision.best == row.label for row in rows if row.label != NONE_LABEL]),
+        routes={label: figures(by_label[label]) for label in sorted(by_label)},
         confusions=[Confusion(label=a, route=b, rows=len(texts), example=texts[0]) for (a, b), texts in commonest],
+        arguments=by_argument(rows) if has_arguments else {},
+        argument_mistakes=commonest_mistakes(rows) if has_arguments else [],
         unknown_labels=unknown,
         seen=sum(text_key(row.text) in known for row in rows),
         left_out=len(reading.left_out),
@@ -112,14 +109,13 @@ def evaluate(
     )
 
 
-def _figures(rows: Sequence[_Scored]) -> Figures:
-    return Figures(
-        rows=len(rows),
-        accuracy=_share([row.route == row.label for row in rows]) or 0,
-        coverage=_share([row.decision.ready for row in rows]) or 0,
-        precision=_share([row.route == row.label for row in rows if row.decision.ready]),
-    )
-
-
-def _share(marks: Sequence[bool]) -> float | None:
-    return round(sum(marks) / len(marks), 4) if marks else None
+def score(
+    router: Router, rows: Sequence[Row], values: Values | None = None, now: datetime | str | None = None
+) -> list[Scored]:
+    """For `scoring.figures`. Each label is a route's name. A row that was `asked` for arguments comes as an answer."""
+    after = [{"route": row.label, "missing": row.annotation.asked} if row.annotation else None for row in rows]
+    decisions = router.route_many([row.text for row in rows], values=values, after=after, now=now)
+    return [
+        Scored(row.text, row.label or NONE_LABEL, row.annotation, decision)
+        for row, decision in zip(rows, decisions, strict=True)
+    ]

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
@@ -13,9 +14,11 @@ from godel.errors import BadInput
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
 from godel.runtime.request import Request
+from godel.service.follow_ups import After, is_answer
 from godel.service.loading import load_in_force
 from godel.service.offers import offered
 from godel.service.request_log import RequestLog
+from godel.service.requests import Values, many_requests, one_request
 from godel.service.terms import served_terms
 from godel.service.view import View
 from godel.settings import find_home, load_settings
@@ -84,27 +87,49 @@ class Router:
         finally:
             self._loading.release()
 
-    def route(self, text: str, *, read_only: bool = False) -> Decision:
-        """With `read_only`, only routes declared read-only are on offer."""
-        check_text(text, "the request")
-        decision = self._current().decide([Request(text)], read_only, threads=1)[0]
-        if self._log:
-            self._log.add([text])
-        return decision
+    def route(
+        self,
+        text: str,
+        *,
+        read_only: bool = False,
+        values: Values | None = None,
+        after: After | None = None,
+        now: datetime | str | None = None,
+    ) -> Decision:
+        """With `read_only`, only routes declared read-only are on offer.
 
-    def route_many(self, texts: Iterable[str], *, read_only: bool = False) -> list[Decision]:
-        """The same answers as `route` gives, all from one variant, computed on every CPU."""
+        `values` gives known values by the argument's name, in place of the workspace's lists of those names.
+        With `after`, the text may answer what that decision had `missing`. Dates count from `now`.
+        """
+        return self.decide([one_request(text, values, after, now)], read_only=read_only)[0]
+
+    def route_many(
+        self,
+        texts: Iterable[str],
+        *,
+        read_only: bool = False,
+        values: Values | None = None,
+        after: After | Sequence[After | None] | None = None,
+        now: datetime | str | None = None,
+    ) -> list[Decision]:
+        """The same answers as `route` gives, all from one variant, computed on every CPU.
+
+        `after` is one decision for all the texts, or a list with a decision or None for each.
+        """
         if isinstance(texts, str):
             raise BadInput("route_many takes a list of requests; for one, call route")
-        texts = list(texts)
-        for number, text in enumerate(texts, 1):
-            check_text(text, f"request {number}")
+        return self.decide(many_requests(list(texts), values, after, now), read_only=read_only)
+
+    def decide(self, requests: Sequence[Request], *, read_only: bool = False) -> list[Decision]:
+        """For requests that are checked already, each with values and a moment of its own."""
         view, decisions = self._current(), []
-        threads = available_cpus() if len(texts) > SMALL_BATCH else 1
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            decisions += view.decide(list(map(Request, texts[start : start + _TEXTS_AT_ONCE])), read_only, threads)
+        threads = available_cpus() if len(requests) > SMALL_BATCH else 1
+        for start in range(0, len(requests), _TEXTS_AT_ONCE):
+            decisions += view.decide(requests[start : start + _TEXTS_AT_ONCE], read_only, threads)
         if self._log:
-            self._log.add(texts)
+            # "four of us" means nothing without its question, so it is no traffic to learn from or ask about.
+            pairs = zip(requests, decisions, strict=True)
+            self._log.add(request.text for request, decision in pairs if not is_answer(request, decision))
         return decisions
 
     def teach(self, text: str, route: str | None) -> None:

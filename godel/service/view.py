@@ -12,6 +12,7 @@ from godel.runtime.decision import Decision
 from godel.runtime.model import Model
 from godel.runtime.request import Request
 from godel.runtime.terms import Terms
+from godel.service.follow_ups import with_other_calls
 
 _TEXTS_PER_TASK = 128
 
@@ -23,6 +24,10 @@ class View:
 
     def decide(self, requests: Sequence[Request], read_only: bool, threads: int) -> list[Decision]:
         terms = self._read_only_terms if read_only else self.terms
+        decisions = self._shared_out(terms, requests, threads)
+        return list(map(partial(with_other_calls, self.model, terms), requests, decisions))
+
+    def _shared_out(self, terms: Terms, requests: Sequence[Request], threads: int) -> list[Decision]:
         if len(requests) == 1:
             return decide(self.model, terms, requests)
         # Each thread takes texts of like length all the way, so that one's Python overlaps another's encoder.

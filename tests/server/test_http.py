@@ -225,7 +225,7 @@ def test_no_body_gets_a_server_error(home):
 
 def test_a_fault_while_routing_is_a_500_with_details_on_standard_error_alone(client, monkeypatch, capsys):
     with monkeypatch.context() as patch:
-        patch.setattr(Router, "route_many", lambda *_, **__: 1 / 0)
+        patch.setattr(Router, "decide", lambda *_, **__: 1 / 0)
         answer = client.post("/route", json={"text": RAIN})
     assert answer.status_code == 500 and "ZeroDivisionError" not in answer.text
     assert "ZeroDivisionError" in capsys.readouterr().err
