@@ -15,6 +15,7 @@ def day_zero_recipe(encoder: str, settings: RecipeSettings) -> Recipe:
         "rule": {"name": None, "word_weight": 0.08, "trigram_weight": 0.03},
         "detector": {},
         "opposites": {},
+        "tagger": {},
         "arguments": {},
     }
     return as_set(Recipe.model_validate(parts), settings)

@@ -39,7 +39,7 @@ class Core(Part):
         *by_fold, final = digests = [job.bench.draft(core.encoded()) for core in cores]
         saved = Saved(serving=(final,), by_fold=tuple(by_fold), artefacts=tuple(sorted(set(digests))))
         votes = _out_of_fold_votes(cores[:-1] if self.consulted else [], job.data)
-        return Prepared(saved, [votes] * len(FITS), cores[-1] if "independent" in job.panel else None)
+        return Prepared(saved, [{self.kind: votes}], cores[-1] if "independent" in job.panel else None)
 
     def evidence(self, job: Job, prepared: Prepared, choices: Arrays) -> Evidence:
         """What the core that would serve does on every example."""

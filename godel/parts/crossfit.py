@@ -34,13 +34,17 @@ class CrossFit(NamedTuple):
 
 
 def prepare(recipe: Recipe, job: Job) -> dict[str, Prepared]:
-    return {part.kind: prepared for part in parts_of(recipe, job.data) if (prepared := part.prepare(job))}
+    for part in parts_of(recipe, job.data):
+        if prepared := part.prepare(job):
+            job.prepared[part.kind] = prepared
+    return job.prepared
 
 
 def readings_of(prepared: dict[str, Prepared]) -> list[Arrays]:
     """For each of `FITS`. Fits that read the same share one object, which a runner then sends once."""
     distinct: dict[tuple[int, ...], Arrays] = {}
-    each = ({kind: one.readings[at] for kind, one in prepared.items() if one.readings} for at in range(len(FITS)))
+    given = [one.readings for one in prepared.values() if one.readings]
+    each = ({kind: one for own in given for kind, one in own[at % len(own)].items()} for at in range(len(FITS)))
     return [distinct.setdefault(tuple(map(id, readings.values())), readings) for readings in each]
 
 

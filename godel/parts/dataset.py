@@ -128,6 +128,10 @@ class Dataset:
     def all_texts(self) -> list[str]:
         return [*self.texts, *STRANGERS, *self.pool]
 
+    @cached_property
+    def has_marks(self) -> bool:
+        return any(annotation and annotation.marks for annotation in self.annotations)
+
     @property
     def columns(self) -> Array:
         return np.searchsorted(self.routes, self.labels)

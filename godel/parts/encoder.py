@@ -12,6 +12,7 @@ from godel.parts.dataset import FITS, Dataset
 from godel.parts.deep import Deep, train_deep
 from godel.parts.part import Job, Part, Prepared
 from godel.parts.pretrained.compile import compile_encoder
+from godel.parts.pretrained.layers import with_layers
 from godel.parts.pretrained.pipeline import pipeline_of
 from godel.parts.pretrained.source import Source, find_source
 from godel.parts.workbench import Workbench
@@ -19,7 +20,6 @@ from godel.runtime.model import Model
 from godel.runtime.stage import Read
 from godel.runtime.variant import EncoderRecord, Saved, Variant
 from godel.settings import Cost
-from godel.store.tables.families import FOLDS
 
 Records = tuple[EncoderRecord, ...]
 
@@ -32,14 +32,13 @@ class Encoders(Part):
 
     def prepare(self, job: Job) -> Prepared:
         others = tuple(_plain(job.bench, name, job.base) for name in self.names[1:])
-        *by_fold, first = self._first(job)
-        final = _vectors(job, (first, *others))
+        *by_fold, first = (with_layers(one, job.bench) if job.data.has_marks else one for one in self._first(job))
         saved = Saved(
             serving=tuple(record.model_dump(exclude_none=True) for record in (first, *others)),
             by_fold=tuple(record.model_dump(exclude_none=True) for record in by_fold),
             artefacts=tuple(sorted({digest for record in (first, *others, *by_fold) for digest in record.artefacts()})),
         )
-        return Prepared(saved, [*([_vectors(job, (one, *others)) for one in by_fold] or [final] * FOLDS), final])
+        return Prepared(saved, [{self.kind: _vectors(job, (one, *others))} for one in (*by_fold, first)])
 
     def check(self, model: Model, dimensions: int, read: Read) -> list[Tensor]:
         fits = _factors(model, read)

@@ -39,7 +39,7 @@ class Fit:
 
 def fit_fold(recipe: Recipe, data: Dataset, readings: Arrays, fold: int | None, memo: Arrays) -> Fit:
     """Fit without `fold` and answer it. With None, fit on everything."""
-    finite = all(np.isfinite(reading).all() for reading in readings.values())
+    finite = all(np.isfinite(reading).all() for reading in readings.values() if reading.dtype != object)
     rows = data.rows(readings if finite else {kind: np.nan_to_num(reading) for kind, reading in readings.items()})
     strangers = rows.take(len(data.texts) + np.arange(len(STRANGERS)))
     memo = dict(memo)

@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple
 
-from godel.arrays import Array, Arrays
+from godel.arrays import Arrays
 from godel.judges.evidence import Evidence, Tensor
 from godel.message import Message
 from godel.parts.dataset import Dataset, Rows
@@ -39,12 +39,14 @@ class Job:
     data: Dataset
     panel: Sequence[str] = ()
     submitted: Program | None = None
+    prepared: dict[str, "Prepared"] = field(default_factory=dict)
+    """By the parts that come earlier in the recipe."""
 
 
 class Prepared(NamedTuple):
     saved: Saved
-    readings: Sequence[Array] = ()
-    """For each of `FITS`: what the part's stage would read from each of the dataset's `all_texts`."""
+    readings: Sequence[Arrays] = ()
+    """For each of `FITS`, or one for them all: what stages would read from each of the dataset's `all_texts`."""
     on_trial: Program | None = None
     """A program that the panel judges."""
 

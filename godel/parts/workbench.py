@@ -47,6 +47,14 @@ class Workbench:
         """For texts that godel wrote."""
         return side_by_side([self._vectors(record, texts) for record in records])
 
+    def piece_states(self, record: EncoderRecord, texts: Sequence[str]) -> Array:
+        """They are a hundred times the size of a vector, so they are not stored."""
+        some = []
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            some.append(self._encoder(record).read(texts[start : start + _TEXTS_AT_ONCE], self.runner.cpus).states)
+            self.runner.report("reading words", min(start + _TEXTS_AT_ONCE, len(texts)), len(texts))
+        return np.concatenate(some)
+
     def _vectors(self, record: EncoderRecord, texts: Sequence[str]) -> Array:
         known = self._unstored.setdefault(record.digest, {})
         if new := [text for text in texts if text not in known]:

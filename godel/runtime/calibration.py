@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from godel.arrays import Array, Arrays
+from godel.arrays import Array, Arrays, with_prefix
 from godel.runtime.cautions import Caution, gravest
 from godel.runtime.council import Signals
 
@@ -43,8 +43,7 @@ class Calibration:
 
     @classmethod
     def from_weights(cls, weights: Arrays) -> Self:
-        prefix = "calibration."
-        return cls(**{name.removeprefix(prefix): one for name, one in weights.items() if name.startswith(prefix)})
+        return cls(**with_prefix(weights, "calibration."))
 
     def as_weights(self) -> Arrays:
         return {f"calibration.{name}": array for name, array in vars(self).items()}

@@ -20,6 +20,7 @@ def upgraded_recipe(recipe: Any) -> Any:
         # Its variants have no stages for these, and get them when they are next fitted.
         "detector": {},
         "opposites": {},
+        "tagger": {},
         "arguments": {},
         **those("traffic"),
         **({"core": recipe["core"] | {"consulted": recipe["consults_core"]}} if "core" in recipe else {}),

@@ -44,6 +44,8 @@ class EncoderRecord(Message):
     """An ONNX export is not."""
     factors: str | None = None
     """The deep adapters that are folded into its graph."""
+    inner_layers: tuple[str, ...] | None = None
+    """Further outputs of its graph. None where no tagger reads its states."""
 
     def artefacts(self) -> set[str]:
         return {digest for digest in (self.graph, self.tokenizer, self.dense, self.factors) if digest}

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from godel.arrays import Array, Arrays
+from godel.arrays import Array, Arrays, with_prefix
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Annotation
 
@@ -37,8 +37,7 @@ class Wholeness:
 
     @classmethod
     def from_weights(cls, weights: Arrays) -> Self:
-        prefix = "wholeness."
-        return cls(**{name.removeprefix(prefix): one for name, one in weights.items() if name.startswith(prefix)})
+        return cls(**with_prefix(weights, "wholeness."))
 
     def as_weights(self) -> Arrays:
         return {f"wholeness.{name}": array for name, array in vars(self).items()}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import regex
 
-_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # In scripts without spaces each letter is a word, and so is any symbol. A hyphen or an underscore is a space.
-_WORD = regex.compile(rf"[[\w]--[_{_UNSPACED}]]+|[^\s_\-]\p{{M}}*", regex.V1)
+_WORD = regex.compile(rf"[[\w]--[_{UNSPACED}]]+|[^\s_\-]\p{{M}}*", regex.V1)
 
 
 class Words(NamedTuple):

@@ -1,0 +1,1 @@
+"""Fitting the tagger, with NumPy alone."""

@@ -1,0 +1,86 @@
+"""Further texts for the tagger, made from the examples' own words."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from godel.arrays import Array
+from godel.runtime.arguments.marks import Annotation, Mark
+
+_ENOUGH_TEXTS, _MOST_SWAPS_OF_A_TEXT, _SHARE_SWAPPED = 2000, 4, 0.8
+_ANSWERS_FOR_A_NAME, _MOST_ANSWERS, _SHARE_WITH_A_WORD = 12, 1000, 0.35
+
+
+class Marked(NamedTuple):
+    text: str
+    column: int
+    annotation: Annotation
+
+
+class Variation(NamedTuple):
+    marked: Marked
+    sources: frozenset[str]
+    """The texts that it has words of. Only a fit that has them all may learn from it."""
+
+
+Places = Mapping[tuple[int, str], Sequence[tuple[Marked, Mark]]]
+"""Where each argument of each route is marked."""
+
+
+def marked_examples(
+    texts: Sequence[str], columns: Array, annotations: Sequence[Annotation | None]
+) -> dict[int, Marked]:
+    """By row: those that say where their arguments stand, of the routes that have any."""
+    rows = enumerate(zip(texts, columns.tolist(), annotations, strict=True))
+    said = {row: Marked(text, column, annotation) for row, (text, column, annotation) in rows if annotation and text}
+    tagged = {one.column for one in said.values() if one.annotation.marks}
+    return {row: one for row, one in said.items() if one.column in tagged}
+
+
+def variations(examples: Sequence[Marked]) -> list[Variation]:
+    chance = random.Random(0)
+    sentences = [one for one in examples if one.annotation.marks and not one.annotation.asked]
+    places = defaultdict[tuple[int, str], list[tuple[Marked, Mark]]](list)
+    for example in sentences:
+        for mark in example.annotation.marks:
+            places[example.column, mark.name].append((example, mark))
+    count = min(_ENOUGH_TEXTS - len(examples), _MOST_SWAPS_OF_A_TEXT * len(sentences))
+    swaps = [_swapped(sentences[at % len(sentences)], places, chance) for at in range(count)]
+    was_asked = {name for one in examples for name in one.annotation.asked}
+    unasked = {key: found for key, found in places.items() if key[1] not in was_asked}
+    return [*swaps, *_answers(unasked, chance)]
+
+
+def _swapped(example: Marked, places: Places, chance: random.Random) -> Variation:
+    """With other examples' values, so that a few examples teach places and not only words."""
+    text, marks, sources, done = "", [], {example.text}, 0
+    for own in example.annotation.marks:
+        source, mark = (
+            chance.choice(places[example.column, own.name]) if chance.random() < _SHARE_SWAPPED else (example, own)
+        )
+        text, done = text + example.text[done : own.start] + source.text[mark.start : mark.end], own.end
+        marks.append(Mark(own.name, len(text) - (mark.end - mark.start), len(text)))
+        sources.add(source.text)
+    return Variation(Marked(text + example.text[done:], example.column, Annotation(tuple(marks))), frozenset(sources))
+
+
+def _answers(places: Places, chance: random.Random) -> Iterator[Variation]:
+    for found in places.values():
+        for example, mark in chance.sample(
+            found, min(len(found), _ANSWERS_FOR_A_NAME, _MOST_ANSWERS // len(places) + 1)
+        ):
+            yield Variation(_answer(example, mark, chance), frozenset([example.text]))
+
+
+def _answer(example: Marked, mark: Mark, chance: random.Random) -> Marked:
+    """What someone says who is asked for an argument: its value, alone or with the unmarked word on either side."""
+    text, start, end = example.text, mark.start, mark.end
+    others = [other for other in example.annotation.marks if other != mark]
+    earlier, later = text.rfind(" ", 0, max(start - 1, 0)) + 1, f"{text}  ".find(" ", end + 1)
+    if chance.random() < _SHARE_WITH_A_WORD and not any(earlier < other.end <= start for other in others):
+        start = earlier
+    if chance.random() < _SHARE_WITH_A_WORD and not any(end <= other.start < later for other in others):
+        end = later
+    moved = Mark(mark.name, mark.start - start, mark.end - start)
+    return Marked(text[start:end], example.column, Annotation((moved,), asked=(mark.name,)))

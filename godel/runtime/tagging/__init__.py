@@ -1,0 +1,1 @@
+"""The tagger's pieces, which fitting and serving share."""

@@ -1,0 +1,73 @@
+"""What the tagger knows of a piece beside the encoder's states. Clues are hashed, so no artefact holds a word."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from zlib import crc32
+
+from godel.runtime.arguments.known import KnownValues
+from godel.runtime.tagging.pieces import Pieces
+
+_LONGEST_VALUE = 8  # In pieces.
+
+Sighting = tuple[str, range]
+"""An argument's name, and pieces that spell a value which it is known to take."""
+
+
+@lru_cache(maxsize=2**14)
+def key(clue: str) -> int:
+    return crc32(clue.encode())
+
+
+def value_keys(letters: Iterable[str]) -> Iterator[int]:
+    """One for the first piece, one for the first two, and so on."""
+    so_far = 0
+    for piece in letters:
+        yield (so_far := crc32(piece.lower().encode() + b" ", so_far))
+
+
+def seen_values(pieces: Pieces, seen: Mapping[int, Sequence[str]]) -> Iterator[Sighting]:
+    """`seen` has the names that each value was marked with, and none for what is only the beginning of one."""
+    for first in range(len(pieces.letters)):
+        for end, value in enumerate(value_keys(pieces.letters[first : first + _LONGEST_VALUE]), first + 1):
+            if value not in seen:
+                break
+            for name in seen[value]:
+                yield name, range(first, end)
+
+
+def known_values(text: str, pieces: Pieces, names: Iterable[str], known: KnownValues) -> list[Sighting]:
+    """The tagger takes them as it takes its examples' values, so a new list helps without a refit."""
+    listed = [name for name in names if name in known]
+    return [(name, pieces.covering(place.start, place.end)) for name in listed for place in known[name].find(text)]
+
+
+def clues(pieces: Pieces, column: int, asked: Iterable[str], sightings: Iterable[Sighting]) -> list[list[int]]:
+    """For each piece. Every piece has the route as its first."""
+    common = [key(f"route {column}"), *(key(f"asked {name}") for name in sorted({"", *asked}) if asked)]
+    lower, ends, starts = ["", *map(str.lower, pieces.letters), ""], [-1, *pieces.ends], [*pieces.starts, -1]
+    found = [
+        [
+            *common,
+            *_own_clues(piece, ends[at] == starts[at], ends[at + 1] == starts[at + 1]),
+            key("after " + lower[at]),
+            key("before " + lower[at + 2]),
+        ]
+        for at, piece in enumerate(pieces.letters)
+    ]
+    for name, run in dict.fromkeys(sightings):
+        for at in run:
+            place = f"{at == run[0]} {at == run[-1]}"
+            found[at] += key(f"value {place} {name}"), key(f"value {place} of {min(len(run), 3)}")
+    return found
+
+
+@lru_cache(maxsize=2**13)
+def _own_clues(piece: str, joins_the_last: bool, joins_the_next: bool) -> tuple[int, ...]:
+    shape = f"{min(len(piece), 5)} digits" if piece.isdigit() else f"{piece[0].isupper()} {piece.isalpha()}"
+    own = (
+        f"is {piece.lower()}",
+        f"ends {piece[-3:].lower()}",
+        f"shape {shape}",
+        f"joins {joins_the_last} {joins_the_next}",
+    )
+    return tuple(crc32(clue.encode()) for clue in own)
