@@ -117,7 +117,7 @@ def report(check: str, **figures: object) -> None:
 def main(*checks: Callable[[Path], None]) -> None:
     by_name = {check.__name__: check for check in checks}
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds clinc150/ and banking77/")
+    parser.add_argument("data", type=Path, help="the folder that holds clinc150/, banking77/ and the other corpora")
     parser.add_argument("--only", nargs="+", choices=list(by_name), default=list(by_name))
     arguments = parser.parse_args()
     for name in arguments.only:

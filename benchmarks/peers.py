@@ -96,6 +96,13 @@ def setfit_training(train: str, test: str) -> Figures:
     return {"seconds": round(seconds), "accuracy": _right(model.predict(texts), labels)}
 
 
+def token_classifier(test: str) -> Figures:
+    """Its head is not fitted, since training does not change what a request costs. It picks no route."""
+    from transformers import pipeline
+
+    return _one_at_a_time(pipeline("token-classification", MODEL, aggregation_strategy="first"), test)
+
+
 def plain(train: str, test: str) -> Figures:
     """ONNX Runtime in fp32, on every core, in batches of 32 of like length; then scikit-learn."""
     import numpy as np
@@ -125,5 +132,5 @@ def plain(train: str, test: str) -> Figures:
 
 
 if __name__ == "__main__":
-    checks = (semantic_router, saved_semantic_router, setfit_request, setfit_training, plain)
+    checks = (semantic_router, saved_semantic_router, setfit_request, setfit_training, token_classifier, plain)
     print(json.dumps({check.__name__: check for check in checks}[sys.argv[1]](*sys.argv[2:])))

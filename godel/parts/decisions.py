@@ -13,6 +13,8 @@ from godel.runtime.terms import Answers, Terms
 from godel.store.lines import Summary
 from godel.store.tables.examples import Example
 
+UNKNOWN = -1
+
 
 @dataclass(frozen=True)
 class Decisions:
@@ -32,7 +34,7 @@ class Decisions:
     assurance: Array | None = None
     caution: Array | None = None
     whole: Array | None = None
-    """1 where the arguments are right, 0 where not, and -1 where the example does not say."""
+    """1 where the arguments are right, 0 where not, and `UNKNOWN` where the example does not say."""
     complete: Array | None = None
     """Whether it is ready, as far as its arguments go. Variants of format 1 lack these last four."""
 
@@ -79,6 +81,10 @@ class Decisions:
         assert assurance is not None
         return terms.apply(Leaning(self.best, ones, self.accepted, self.confident, assurance, caution))
 
+    @property
+    def wholes(self) -> Array:
+        return np.full(len(self.best), UNKNOWN) if self.whole is None else self.whole
+
     def labels(self, terms: Terms) -> Array:
         """As the routes are now. -1 for one that is gone."""
         current = terms.current(self.label)
@@ -92,11 +98,13 @@ class Decisions:
         scored = self.take(self.scored & (self.labels(terms) >= 0))
         answers, labels = scored.answers(terms), scored.labels(terms)
         right, in_scope = answers.route == labels, labels != NO_ROUTE
+        whole, ready = right & (scored.wholes != 0), answers.ready & (scored.complete is None or scored.complete)
         return Summary(
             examples=int(in_scope.sum()),
             accuracy=_share(right),
-            coverage=_share(answers.ready),
-            precision=_share(right[answers.ready]),
+            coverage=_share(ready),
+            precision=_share(whole[ready]),
+            whole_call=_share(whole[scored.wholes != UNKNOWN]),
             none_refused=_share(right[~in_scope]),
             top_accuracy=_share((answers.best == labels)[in_scope]),
             terms=terms_digest(terms.routes, terms.target_precision),

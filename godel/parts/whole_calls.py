@@ -9,13 +9,14 @@ from scipy.special import betaincinv, expit
 
 from godel.arrays import Array
 from godel.parts.dataset import Rows
+from godel.parts.decisions import UNKNOWN
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.wholeness import PRIOR, Wholeness, features, is_whole
 from godel.runtime.calibration import Leaning
 from godel.runtime.council import Council
+from godel.runtime.route import NO_ROUTE
 from godel.runtime.stage import Batch
 
-UNKNOWN = -1
 _ANY_MOMENT = datetime(2027, 1, 4, 9)  # A fit must not depend on when it ran.
 _PRIOR_STRENGTH = np.array([0.3, 4.0, 2.0])
 _PRECISION_OF_READY, _CHANCE_OF_LESS = 0.96, 0.1
@@ -43,7 +44,8 @@ class Filled(NamedTuple):
 
 
 def fill_rows(council: Council, batch: Batch, rows: Rows, best: Array) -> Filled:
-    filled = Filled(np.full(len(best), np.nan), np.full(len(best), True), np.full(len(best), UNKNOWN, dtype=np.int8))
+    whole = np.array([0 if truth else UNKNOWN for truth in rows.annotations], dtype=np.int8)
+    filled = Filled(np.full(len(best), np.nan), np.full(len(best), True), whole)
     routes, known = rows.declared
     for row, column in enumerate(council.routes.searchsorted(best).tolist()):
         if routes and (route := routes[column]):
@@ -54,6 +56,7 @@ def fill_rows(council: Council, batch: Batch, rows: Rows, best: Array) -> Filled
             # What an answer lacks may well have been said before it.
             filled.flawless[row] = not draft.flaws and (bool(draft.asked) or not draft.missing)
             filled.whole[row] = is_whole(draft, truth) if truth else UNKNOWN
+    whole[rows.columns == council.column_of.get(NO_ROUTE)] = UNKNOWN
     return filled
 
 

@@ -31,7 +31,9 @@ class Summary(Message):
     """Of `route`, *none* examples included."""
     coverage: float | None = None
     precision: float | None = None
-    """The share that is `ready`, and the share of those that is right."""
+    """The share that is `ready`, and the share of those that is right, arguments included."""
+    whole_call: float | None = None
+    """Of the examples that give their arguments: the share whose route and arguments are all right."""
     none_refused: float | None = None
     top_accuracy: float | None = None
     """Of `best`. A line of format 1 gives this as its `accuracy`, and as its `coverage` the share with a route."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from godel.arrays import Array
 from godel.judges.evidence import Pairs
-from godel.parts.decisions import Decisions
+from godel.parts.decisions import UNKNOWN, Decisions
 from godel.runtime.terms import Answers, Terms
 
 
@@ -16,6 +16,8 @@ class Comparison(NamedTuple):
     label: Array
     before: Answers
     after: Answers
+    arguments: Array | None = None
+    """For each side, whether its arguments are right. True where either side's could not be checked."""
 
     @classmethod
     def out_of_fold(cls, before: Decisions, after: Decisions, terms: Terms) -> Self:
@@ -23,15 +25,23 @@ class Comparison(NamedTuple):
         texts, places = np.unique(after.text, return_index=True)
         is_scored = before.scored | np.isin(before.example, after.example[after.scored])
         before = before.take(is_scored & np.isin(before.text, texts) & (before.labels(terms) >= 0))
-        after = after.as_known_as(before).take(places[np.searchsorted(texts, before.text)])
-        return cls(before.text, before.family, before.labels(terms), before.answers(terms), after.answers(terms))
+        # A text may be several examples, each with arguments of its own.
+        same = after.example.searchsorted(before.example).clip(max=len(after.example) - 1)
+        rows = np.where(after.example[same] == before.example, same, places[np.searchsorted(texts, before.text)])
+        after = after.as_known_as(before).take(rows)
+        wholes = np.column_stack([before.wholes, after.wholes])
+        arguments = (wholes == 1) | (wholes == UNKNOWN).any(axis=1, keepdims=True)
+        return cls(
+            before.text, before.family, before.labels(terms), before.answers(terms), after.answers(terms), arguments
+        )
 
     def take(self, rows: Array) -> "Comparison":
         before, after = (Answers(*(column[rows] for column in side)) for side in (self.before, self.after))
-        return Comparison(self.text[rows], self.family[rows], self.label[rows], before, after)
+        arguments = None if self.arguments is None else self.arguments[rows]
+        return Comparison(self.text[rows], self.family[rows], self.label[rows], before, after, arguments)
 
     def served(self) -> Pairs:
-        """To be right is to give the label as `route`, *none* included."""
+        """To be right is to give the label as `route`, *none* included, with all its arguments."""
         return self._pairs(self.before.route, self.after.route)
 
     def ranked(self) -> Pairs:
@@ -43,11 +53,12 @@ class Comparison(NamedTuple):
         return len(np.unique(self.family[rows]))
 
     def _pairs(self, before: Array, after: Array) -> Pairs:
+        right = (np.column_stack([before, after]) == self.label[:, None]) & (self.arguments is None or self.arguments)
         return Pairs(
             text=self.text.tolist(),
             family=self.family.tolist(),
-            right_before=(before == self.label).tolist(),
-            right_after=(after == self.label).tolist(),
+            right_before=right[:, 0].tolist(),
+            right_after=right[:, 1].tolist(),
             confident_before=self.before.ready.tolist(),
             confident_after=self.after.ready.tolist(),
         )

@@ -51,6 +51,7 @@ def clues(pieces: Pieces, column: int, asked: Iterable[str], sightings: Iterable
             *_own_clues(piece, ends[at] == starts[at], ends[at + 1] == starts[at + 1]),
             key("after " + lower[at]),
             key("before " + lower[at + 2]),
+            crc32(f"pair {lower[at]} {lower[at + 1]}".encode()),
         ]
         for at, piece in enumerate(pieces.letters)
     ]

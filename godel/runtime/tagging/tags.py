@@ -35,7 +35,7 @@ def runs(tags: Sequence[int]) -> Iterator[tuple[int, range]]:
 def forbidden_steps(count: int) -> Array:
     """`NEVER` from one tag to the next, where that would go on with an argument that has not begun."""
     before, after = np.ogrid[:count, :count]
-    return NEVER * ((after > 0) & (after % 2 == 0) & (before != after) & (before != after - 1))
+    return np.where((after > 0) & (after % 2 == 0) & (before != after) & (before != after - 1), NEVER, np.float32(0))
 
 
 class Chain:

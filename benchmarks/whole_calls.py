@@ -1,0 +1,74 @@
+"""Whole calls on SNIPS and Restaurants-8k: arguments, what is ready, a night, and speed."""
+
+import json
+import os
+import statistics
+import time
+from pathlib import Path
+
+from common import adoptions, godel, main, peer, report, workspace, write
+
+from godel import Router
+from godel.formats import read_examples
+from godel.formats.columns import Columns
+
+FIGURES = ("argument_f1", "whole_call", "accuracy", "coverage", "precision")
+
+
+def figures(home: Path, test: Path) -> dict[str, float | None]:
+    (scores,) = godel(home, "eval", test).output
+    return {name: scores[name] and round(100 * scores[name], 2) for name in FIGURES}
+
+
+def day_zero(train: Path, test: Path) -> None:
+    with workspace() as home:
+        seconds = round(godel(home, "init", train).seconds, 1)
+        report(f"{train.parent.name}/{train.name}", init_seconds=seconds, **figures(home, test))
+
+
+def snips(data: Path) -> None:
+    for name in ("train_10", "train_70", "train"):
+        day_zero(data / f"snips/{name}.yml", data / "snips/test.yml")
+
+
+def restaurants(data: Path) -> None:
+    for name in ("train_512", "train"):
+        day_zero(data / f"restaurants8k/{name}.jsonl", data / "restaurants8k/test.jsonl")
+
+
+def night(data: Path) -> None:
+    """Set PROFILE=accurate for the other profile."""
+    with workspace() as home:
+        godel(home, "init", data / "snips/train.yml", "--profile", profile := os.environ.get("PROFILE", "fast"))
+        run = godel(home, "night", "--now")
+        scores = figures(home, data / "snips/test.yml")
+        report(f"snips after a night, {profile}", minutes=round(run.seconds / 60), adopted=adoptions(run), **scores)
+
+
+def speed(data: Path) -> None:
+    """Each request goes to the routers in turn, so that both meet the same machine."""
+    rows = {name: read_examples([data / f"snips/{name}.yml"], Columns()).rows for name in ("train", "test")}
+    with workspace() as whole, workspace() as plain:
+        bare = plain.parent / "routes.jsonl"
+        bare.write_text("".join(json.dumps({"text": row.text, "label": row.label}) + "\n" for row in rows["train"]))
+        godel(whole, "init", data / "snips/train.yml")
+        godel(plain, "init", bare)
+        times: dict[str, list[float]] = {"with_arguments": [], "without": []}
+        with Router.open(whole) as first, Router.open(plain) as second:
+            for row in rows["test"]:
+                for router, taken in zip((first, second), times.values(), strict=True):
+                    start = time.perf_counter()
+                    router.route(row.text)
+                    taken.append(1000 * (time.perf_counter() - start))
+        test = write(plain.parent / "test.csv", [(row.text, row.label) for row in rows["test"]])
+        for name, taken in times.items():
+            report(
+                name,
+                median_ms=round(statistics.median(taken), 3),
+                p99_ms=round(statistics.quantiles(taken, n=100)[-1], 2),
+            )
+        report("a transformers token classifier", **peer("token_classifier", test))
+
+
+if __name__ == "__main__":
+    main(snips, restaurants, speed, night)
