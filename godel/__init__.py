@@ -8,13 +8,14 @@ if TYPE_CHECKING:
     from godel.runtime.decision import Decision
     from godel.service.compare import compare
     from godel.service.router import Router
-    from godel.service.skills import Skills
+    from godel.service.skills import NotReady, Skills
 
-__all__ = ["BadInput", "Decision", "ProgramFailed", "Router", "Skills", "compare"]
+__all__ = ["BadInput", "Decision", "NotReady", "ProgramFailed", "Router", "Skills", "compare"]
 
 _MODULES = {
     "BadInput": "godel.errors",
     "Decision": "godel.runtime.decision",
+    "NotReady": "godel.service.skills",
     "ProgramFailed": "godel.errors",
     "Router": "godel.service.router",
     "Skills": "godel.service.skills",

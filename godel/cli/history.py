@@ -157,7 +157,8 @@ def _live_in_words(state: Status) -> list[str]:
             else "give requests to `godel observe`, then `godel review`"
         )
         return [f"no live figure yet: it takes {FEWEST_AUDIT_ROWS} audit rows and has {state.audit_rows}; {way}"]
-    shares = {"accuracy": live.accuracy, "coverage": live.coverage, "precision": live.precision}
+    shares = {"accuracy": live.accuracy, "whole calls": live.whole_call}
+    shares |= {"coverage": live.coverage, "precision": live.precision}
     figures = [f"{name} {one.value:.0%} ({one.low:.0%} to {one.high:.0%})" for name, one in shares.items() if one]
     return [", ".join(figures), f"on your labels for {live.rows:,} requests drawn at random; 95% intervals"]
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from godel.errors import BadInput
+from godel.formats.rows import read_text
 from godel.settings import find_home
 from godel.store import Store
 
@@ -32,6 +33,9 @@ FamilyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not f
 ValuesFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help='Known values for this run, as JSON: {"room": ["hall"]}.')
 ]
+After = Annotated[
+    str | None, typer.Option(metavar="FILE|JSON", help="The decision whose missing arguments the text may give.")
+]
 Moment = Annotated[str | None, typer.Option(metavar="TIME", help="Dates count from this, such as 2027-03-12T19:30.")]
 
 _SECONDS_IN = {"s": 1, "m": 60, "h": 3600}
@@ -41,11 +45,15 @@ def open_store(home: Path | None) -> Store:
     return Store(find_home(home))
 
 
+def json_of(given: str | None) -> str | None:
+    """An object as it was typed, or the content of the file of that name."""
+    return given if given is None or given.lstrip().startswith("{") else read_text(Path(given))
+
+
 def values_in(file: Path | None) -> Any:
     if file is None:
         return None
     from godel.formats.json_file import load_json
-    from godel.formats.rows import read_text
 
     found = load_json(file, read_text(file), numbers_as_text=False)
     if len(found) != 1 or not isinstance(found[0].value, dict):

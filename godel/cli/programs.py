@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from godel.cli.options import Encoding, Home, Json, open_store
+from godel.cli.options import After, Encoding, Home, Json, Moment, ValuesFile, json_of, open_store, values_in
 from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.cli.views import say_line
 from godel.errors import BadInput
@@ -117,9 +117,37 @@ def submit_skill(
 
 
 @skill.command("run")
-def run_skill(name: Name, arguments: Arguments = None, home: Home = None, json: Json = False) -> None:
-    """Run an adopted skill."""
-    _run(home, "skill", name, "run", arguments, json)
+def run_skill(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None,
+    arguments: Arguments = None,
+    request: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Take the skill and its arguments from a sentence.")
+    ] = None,
+    values: ValuesFile = None,
+    after: After = None,
+    now: Moment = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
+    """Run an adopted skill: with these arguments, or as a request asks, if its call is ready."""
+    if request is None and name and not (values or after or now):
+        _run(home, "skill", name, "run", arguments, json)
+        return
+    if request is None or arguments:
+        raise BadInput("give either a NAME and its arguments, or --request; --values, --after and --now go with that")
+    from godel.service.skills import NotReady, Skills
+
+    with Skills(find_home(home)) as skills:
+        try:
+            name, decision = skills.asked_for(request, name, values=values_in(values), after=json_of(after), now=now)
+        except NotReady as refusal:
+            if json:
+                say_json({"failure": str(refusal), "decision": refusal.decision.model_dump(mode="json")})
+            say(f"godel: {refusal}", err=True)
+            raise typer.Exit(1) from None
+        with redirect_stdout(sys.stderr):
+            outcome = skills.outcome("skill", name, "run", decision.arguments)
+    _say_outcome(outcome.model_dump(mode="json") | {"decision": decision.model_dump(mode="json")}, json)
 
 
 @core.command("submit")

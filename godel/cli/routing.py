@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import Encoding, Home, Json, Moment, TextColumn, ValuesFile, values_in
+from godel.cli.options import After, Encoding, Home, Json, Moment, TextColumn, ValuesFile, json_of, values_in
 from godel.cli.output import say, say_json
-from godel.cli.views import decision_in_words
 from godel.errors import BadInput
-from godel.formats.rows import read_text
+from godel.service.words import decision_in_words
 
 
 def route(
@@ -21,9 +20,7 @@ def route(
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Offer only read-only routes.")] = False,
     values: ValuesFile = None,
-    after: Annotated[
-        str | None, typer.Option(metavar="FILE|JSON", help="The decision whose missing arguments the text may give.")
-    ] = None,
+    after: After = None,
     now: Moment = None,
     text_column: TextColumn = None,
     encoding: Encoding = "UTF-8",
@@ -34,9 +31,7 @@ def route(
     if (text is None) == (file is None):
         raise BadInput("give either a request or --file")
     texts = [text or ""] if file is None else _requests(file, text_column, encoding)
-    if after is not None and not after.lstrip().startswith("{"):
-        after = read_text(Path(after))
-    known = values_in(values)
+    known, after = values_in(values), json_of(after)
     from godel.service.router import Router
 
     with Router.open(home) as router:

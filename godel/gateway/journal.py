@@ -16,6 +16,8 @@ from pydantic import JsonValue
 
 from godel.corpus.candidates import add_candidate
 from godel.errors import BadInput
+from godel.masking import MASK
+from godel.runtime.arguments.marks import Arguments
 from godel.service.skills import Skills
 from godel.store import Store
 from godel.store.tables.routes import all_routes
@@ -130,7 +132,12 @@ class Journal:
             with Store(self._home) as store, store.writing():
                 known = tool_routes(store.db).get(step.tool)
                 if known and known.route in all_routes(store.db):
-                    add_candidate(store.db, run.request, known.route)
+                    add_candidate(store.db, run.request, known.route, self._to_learn(step, run.request))
+
+    def _to_learn(self, step: Step, request: str) -> Arguments | None:
+        """Nothing of a call that held a secret, or whose search did."""
+        masked = secrets_of(self._home).mask_json(self._first_secrets.mask_json(step.arguments))
+        return None if MASK in request or masked != step.arguments else step.arguments
 
     def _end_runs(self) -> None:
         while self._runs:

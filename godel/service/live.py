@@ -7,6 +7,7 @@ from math import exp, lgamma, log
 
 from godel.message import Message
 from godel.runtime.route import NO_ROUTE
+from godel.service.served import Served
 from godel.store.tables.audits import Audit, latest_audits
 
 FEWEST_AUDIT_ROWS = 5
@@ -34,7 +35,9 @@ class Live(Message):
     """Of `route`, *none* included."""
     coverage: Share
     precision: Share | None
-    """The share that is `ready`, and the share of those that is right."""
+    """The share that is `ready`, and the share of those whose whole call is right."""
+    whole_call: Share | None = None
+    """Of the rows whose label says what their arguments are."""
 
 
 def labelled_audits(db: sqlite3.Connection) -> list[Audit]:
@@ -54,16 +57,32 @@ def live_figures(audits: Sequence[Audit], variant: str, target_precision: float 
     if len(rows) < FEWEST_AUDIT_ROWS:
         return None
     given = [row.assurance >= (target_precision or 0) for row in rows]
-    right = [(row.route if is_given else NO_ROUTE) in row.labels for row, is_given in zip(rows, given, strict=True)]
+    right, whole = zip(*map(_marked, rows, given), strict=True)
+    scored = [is_whole for is_whole in whole if is_whole is not None]
     ready = [bool(row.ready) and is_given for row, is_given in zip(rows, given, strict=True)]
-    of_ready = [is_right for is_right, is_ready in zip(right, ready, strict=True) if is_ready]
+    of_ready = [
+        one and other is not False for one, other, is_ready in zip(right, whole, ready, strict=True) if is_ready
+    ]
     return Live(
         rows=len(rows),
         labels={"user": len(rows)},
         accuracy=_share(right),
         coverage=_share(ready),
         precision=_share(of_ready) if of_ready else None,
+        whole_call=_share(scored)
+        if any(one.marks or one.arguments for row in rows for one in row.readings) and scored
+        else None,
     )
+
+
+def _marked(row: Audit, is_given: bool) -> tuple[bool, bool | None]:
+    """Whether its route was right, and whether its whole call was, if that is known."""
+    served = Served.model_validate_json(row.served) if row.served else None
+    is_right = (row.route if is_given else NO_ROUTE) in row.labels and not (is_given and served and served.several)
+    if not served or not row.readings:
+        return is_right, None
+    found = [served.has_the_arguments(row.text, truth) for truth in row.readings]
+    return is_right, None if None in found else is_right and any(found)
 
 
 def _share(marks: Sequence[bool]) -> Share:

@@ -8,7 +8,8 @@ from typing import Any
 from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from godel.errors import BadInput
-from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.given_values import MOST_LISTS, known_values, value_list
+from godel.runtime.arguments.known import KnownValues, ValueList
 from godel.runtime.request import Request
 from godel.service.follow_ups import After, earlier_call
 from godel.texts import check_text
@@ -20,7 +21,7 @@ _LISTS_KEPT = 64
 
 def one_request(text: str, values: Values | None, after: After | None, now: datetime | str | None) -> Request:
     check_text(text, "the request")
-    return Request(text, known_values(values), None if after is None else earlier_call(after), moment(now))
+    return Request(text, _known(values), None if after is None else earlier_call(after), moment(now))
 
 
 def many_requests(
@@ -37,28 +38,30 @@ def many_requests(
         earlier = [None if one is None else earlier_call(one) for one in after]
     else:
         raise BadInput(f"after has {len(after):,} decisions for {len(texts):,} requests; give one, or null, for each")
-    known, now = known_values(values), moment(now)
+    known, now = _known(values), moment(now)
     return [Request(text, known, one, now) for text, one in zip(texts, earlier, strict=True)]
 
 
-def known_values(values: Values | None) -> KnownValues:
+def _known(values: Values | None) -> KnownValues:
     if values is None:
         return {}
-    if not isinstance(values, Mapping) or not all(isinstance(name, str) for name in values):
-        raise BadInput('values gives a list for each argument\'s name, such as {"room": ["hall", "kitchen"]}')
+    if isinstance(values, Mapping) and len(values) <= MOST_LISTS:
+        values = {name: _list(name, given) for name, given in values.items()}
+    return known_values(values)
+
+
+def _list(name: str, given: object) -> object:
+    """Kept by its content, since a caller may change a list in place between two requests."""
     try:
-        # By content, since a caller may change a list in place between two requests.
-        return {name: _list(name, to_json(given)) for name, given in values.items()}
-    except PydanticSerializationError as error:
-        raise BadInput(f"values must be plain JSON: {error}") from None
+        return given if isinstance(given, ValueList) else _parsed(name, to_json(given))
+    except PydanticSerializationError:
+        return given
 
 
 @lru_cache(_LISTS_KEPT)
-def _list(name: str, given: bytes) -> ValueList:
+def _parsed(name: str, given: bytes) -> ValueList:
     """The same object each time, and with it the index that was built for it."""
-    if not isinstance(values := from_json(given), list):
-        raise BadInput(f"the values of {name[:80]} must be a list")
-    return ValueList(tuple(map(KnownValue, values)))
+    return value_list(from_json(given), f"the list {str(name)[:80]!r} in values")
 
 
 def moment(now: datetime | str | None) -> datetime | None:

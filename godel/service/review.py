@@ -17,6 +17,8 @@ from godel.runtime.model import Model
 from godel.runtime.weigh import Weighed, weigh
 from godel.service.audit import audit_questions
 from godel.service.clusters import find_clusters
+from godel.service.offers import offered
+from godel.service.terms import served_terms
 from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables import questions
@@ -59,7 +61,9 @@ class Review:
         self._store, self._bench = store, Workbench(store, ThreadRunner(available_cpus()))
         with store.reading():
             self._model = Model(store.in_force(), store.artefacts.get)
-            self._terms, self._pending = terms_of(store.db, load_settings(store.home)), find_pending(store)
+            settings = load_settings(store.home)
+            self._terms, self._pending = terms_of(store.db, settings), find_pending(store)
+            self._served = offered(store, settings.tools, served_terms(store, settings)).terms
             self._routes = self._terms.routes
             self._drawn = questions.drawn_for(store.db, self._pending.line.number) if self._pending else {}
             self._finished = questions.finished_with(store.db)
@@ -73,7 +77,7 @@ class Review:
 
         Each is recorded as asked, so that its answer counts as chosen by the router, however it comes back.
         """
-        audits = audit_questions(self._bench, self._model, self._terms, int(_AUDIT_SHARE * count + 0.5))
+        audits = audit_questions(self._bench, self._model, self._served, int(_AUDIT_SHARE * count + 0.5))
         audited, room = {audit.text_id for audit in audits}, count - len(audits)
         # Some room is kept for doubtful labels, or a long trial would hold them up for weeks.
         doubtful = [e for e in self._doubtful() if e.text_id not in audited][: max(1, round(_DOUBTFUL_SHARE * room))]

@@ -19,6 +19,7 @@ from godel.service.loading import load_in_force
 from godel.service.offers import offered
 from godel.service.request_log import RequestLog
 from godel.service.requests import Values, many_requests, one_request
+from godel.service.served import Served
 from godel.service.terms import served_terms
 from godel.service.view import View
 from godel.settings import find_home, load_settings
@@ -128,8 +129,8 @@ class Router:
             decisions += view.decide(requests[start : start + _TEXTS_AT_ONCE], read_only, threads)
         if self._log:
             # "four of us" means nothing without its question, so it is no traffic to learn from or ask about.
-            pairs = zip(requests, decisions, strict=True)
-            self._log.add(request.text for request, decision in pairs if not is_answer(request, decision))
+            pairs = [pair for pair in zip(requests, decisions, strict=True) if not is_answer(*pair)]
+            self._log.add([(request.text, _served(request, decision, view)) for request, decision in pairs])
         return decisions
 
     def teach(self, text: str, route: str | None) -> None:
@@ -204,6 +205,11 @@ class Router:
             terms, self._tools_have_changed = offered(self._store, self._settings.tools, terms)
             self._view, self._edits = View(model, terms), corpus_state(db).edits
         self._digest = model.variant.digest
+
+
+def _served(request: Request, decision: Decision, view: View) -> str | None:
+    """A request's own values are not stored, so an audit could not decide it again."""
+    return Served.of(decision, request.text, view.terms.routes).model_dump_json() if request.values else None
 
 
 def _identity(home: Path) -> tuple[int, int] | None:

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from godel.message import Message
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.marks import Annotation, Mark
+from godel.runtime.arguments.marks import Annotation, Arguments, Mark
 from godel.runtime.arguments.offsets import as_tidy
 from godel.runtime.arguments.wholeness import is_whole
 from godel.runtime.decision import Decision
@@ -70,8 +70,7 @@ class Scored:
         if annotation is None:
             return
         truth = annotation._replace(marks=as_tidy(annotation.marks, text))
-        marks = as_tidy([Mark(e.entity, e.start, e.end, e.value) for e in decision.entities], text)
-        draft = Draft(tidy(text), _ANY_ROUTE, None, {}, marks=marks, arguments=decision.arguments)
+        draft = as_draft(tidy(text), marks_of(decision, text), decision.arguments)
         self.is_right &= label == NONE_LABEL or is_whole(draft, truth)
         self.expected, self.found = _arguments(draft, truth)
 
@@ -82,6 +81,16 @@ class Scored:
             near = [one for one in spare if _overlap(one, wanted)] or [one for one in spare if one.name == wanted.name]
             yield wanted, spare.pop(spare.index(near[0])) if near else None
         yield from ((None, one) for one in spare)
+
+
+def marks_of(decision: Decision, text: str) -> tuple[Mark, ...]:
+    """They count in the tidy text."""
+    return as_tidy([Mark(one.entity, one.start, one.end, one.value) for one in decision.entities], text)
+
+
+def as_draft(text: str, marks: tuple[Mark, ...], arguments: Arguments) -> Draft:
+    """As much of one as `is_whole` reads."""
+    return Draft(text, _ANY_ROUTE, None, {}, marks=marks, arguments=arguments)
 
 
 def figures(rows: Sequence[Scored]) -> Figures:

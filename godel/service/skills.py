@@ -7,12 +7,14 @@ import threading
 import time
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
+from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from pydantic import JsonValue, ValidationError
 
 from godel.corpus.labels import find_route
+from godel.corpus.skill_schemas import schema_of
 from godel.errors import BadInput, ProgramFailed, first_problem
 from godel.formats.json_file import load_json
 from godel.formats.rows import UTF_8, read_text
@@ -21,10 +23,12 @@ from godel.masking import Secrets
 from godel.message import Message
 from godel.programs.needs import tools_needed
 from godel.programs.powers import Powers
+from godel.runtime.decision import Decision
 from godel.runtime.route import NO_ROUTE
 from godel.sandbox.limits import SKILL_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
 from godel.sandbox.program import Program, ProgramKind
+from godel.service.words import decision_in_words
 from godel.settings import find_home, load_settings
 from godel.store import Store
 from godel.store.app_data import app_data
@@ -38,6 +42,11 @@ from godel.tools.secrets import secrets_of
 from godel.tools.servers import Servers
 from godel.tools.toolbox import Toolbox
 
+if TYPE_CHECKING:
+    from godel.service.follow_ups import After
+    from godel.service.requests import Values
+    from godel.service.router import Router
+
 AnyFunction = TypeVar("AnyFunction", bound=Function)
 
 
@@ -45,6 +54,14 @@ class Recorded(Message):
     read: int
     new: int
     kept_at_most: int = MOST_EPISODES
+
+
+class NotReady(RuntimeError):
+    """A request was no ready call of a skill, so nothing ran. Give `decision` as `after`, with the user's answer."""
+
+    def __init__(self, why: str, decision: Decision) -> None:
+        super().__init__(f"nothing ran, since {why}")
+        self.decision = decision
 
 
 class Skills:
@@ -55,6 +72,8 @@ class Skills:
         Store(home).close()
         self._home, self._settings, self._functions = home, load_settings(home).tools, dict[str, Function]()
         self._servers, self._owns_servers = servers or Servers(home, self._settings), servers is None
+        self._router: Router | None = None
+        self._opening = threading.Lock()
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None) -> Self:
@@ -87,6 +106,30 @@ class Skills:
     def run(self, skill: str, /, **arguments: Any) -> JsonValue:
         """By its name or its route's. Raises `ProgramFailed` if it does not finish."""
         return _value(skill, self.outcome("skill", skill, "run", arguments))
+
+    def run_request(
+        self,
+        request: str,
+        skill: str | None = None,
+        *,
+        values: "Values | None" = None,
+        after: "After | None" = None,
+        now: datetime | str | None = None,
+    ) -> JsonValue:
+        """Run the skill that the request asks for, which must be `skill` if that is given. Raises `NotReady`."""
+        name, decision = self.asked_for(request, skill, values=values, after=after, now=now)
+        return _value(name, self.outcome("skill", name, "run", decision.arguments))
+
+    def asked_for(self, request: str, skill: str | None = None, **context: Any) -> tuple[str, Decision]:
+        """The skill's name, and a decision whose arguments it can be run with. `context` is for `Router.route`."""
+        from godel.service.router import Router
+
+        with Store(self._home) as store:
+            wanted = None if skill is None else _adopted(store, "skill", skill)
+            with self._opening:
+                self._router = self._router or Router(self._home)
+            decision = self._router.route(request, **context)
+            return _skill_of(store, decision, wanted), decision
 
     def run_app(self, application: str, command: str, /, **arguments: Any) -> JsonValue:
         """What a command writes is kept only if it finishes."""
@@ -139,6 +182,8 @@ class Skills:
         return {name: lack.reason for name, lack in lacks.items()}
 
     def close(self) -> None:
+        if self._router:
+            self._router.close()
         if self._owns_servers:
             self._servers.close()
 
@@ -187,15 +232,39 @@ def _episode(given: object, secrets: Secrets, extra: Literal["forbid", "ignore"]
     return episode.but(request=secrets.mask(episode.request), calls=episode.masked_calls(secrets))
 
 
-def _adopted(store: Store, kind: ProgramKind, name: str) -> Program:
+def _adopted(store: Store, kind: ProgramKind, name: str, *, by_route: bool = False) -> Program:
+    """By its own name first, unless `by_route`."""
     installed = {i.name: i.program for i in store.in_force().programs if i.kind == kind}
     digest = installed.get(name)
-    if digest is None and kind == "skill":
-        by_route = {route: installed.get(skill) for skill, route in skill_routes(store.db).items()}
-        digest = by_route.get(find_route(store.db, name) or NO_ROUTE)
+    if kind == "skill" and (digest is None or by_route):
+        routes = skill_routes(store.db)
+        of_route = {route: installed.get(skill) for skill, route in routes.items()}
+        # A skill that has no route of its own serves the user's route of its name.
+        digest = of_route.get(find_route(store.db, name) or NO_ROUTE) or (None if name in routes else digest)
     if digest is None:
         raise BadInput(f"no {kind} {name!r} is adopted; `godel {kind} list` shows each one's state")
     return Program.decode(store.artefacts.get(digest))
+
+
+def _skill_of(store: Store, decision: Decision, wanted: Program | None) -> str:
+    def refusal(why: str) -> NotReady:
+        return NotReady(f"{why}: {decision_in_words(decision)}", decision)
+
+    if decision.route is None:
+        raise refusal("the request asks for several things" if decision.calls else "the request is no call")
+    try:
+        program = _adopted(store, "skill", decision.route, by_route=True)
+    except BadInput:
+        raise refusal("the request's route is no skill") from None
+    if wanted and program.name != wanted.name:
+        raise refusal(f"the request asks for another skill than {wanted.name}")
+    if not decision.ready:
+        raise refusal("the call is not ready")
+    # The route may be the user's own, with other arguments.
+    schema, given = schema_of(program, "run", []), decision.arguments.keys()
+    if odd := (set(schema["required"]) - given) | (given - schema["properties"].keys()):
+        raise refusal(f"the skill and its route differ in the argument {min(odd)}")
+    return program.name
 
 
 def _value(name: str, outcome: Outcome) -> JsonValue:

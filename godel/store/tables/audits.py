@@ -1,8 +1,12 @@
 """Audit rows: requests drawn at random from all traffic, each with the decision that was made without its label."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from godel.runtime.arguments.marks import Annotation
+from godel.store.tables.annotations import decode
 
 AUDIT_ROWS_FOR_THRESHOLDS = 40
 
@@ -10,6 +14,10 @@ AUDIT_ROWS_FOR_THRESHOLDS = 40
 _LABELS = (
     "coalesce((SELECT route FROM taught WHERE text = a.text), "
     "(SELECT group_concat(route) FROM examples WHERE text = a.text AND labeller = 'user'))"
+)
+_READINGS = (
+    "(SELECT json_group_array(annotation) FROM claims "
+    "WHERE text = a.text AND stands = 1 AND labeller = 'user' AND annotation IS NOT NULL)"
 )
 _SKIPPED = "EXISTS (SELECT 1 FROM questions WHERE text = a.text AND state = 'skipped')"
 
@@ -22,6 +30,8 @@ class Arrival(NamedTuple):
     was_known: bool
     """Whether it had a label when it arrived."""
     is_skipped: bool
+    served: str | None
+    """The decision on it, if that was stored when it arrived."""
 
 
 class Audit(NamedTuple):
@@ -34,8 +44,12 @@ class Audit(NamedTuple):
     ready: bool
     assurance: float
     """The highest target precision at which `route` and `ready` hold."""
+    served: str | None
+    """The rest of the decision."""
     labels: tuple[int, ...]
     is_skipped: bool
+    readings: tuple[Annotation, ...]
+    """What the user has said of its arguments."""
 
     @property
     def is_open(self) -> bool:
@@ -47,19 +61,19 @@ def next_arrivals(db: sqlite3.Connection, count: int) -> list[Arrival]:
     undrawn = "SELECT * FROM arrivals WHERE id NOT IN (SELECT arrival FROM audits) ORDER BY lot, id LIMIT ?"
     known = "EXISTS (SELECT 1 FROM claims WHERE text = a.text AND labeller = 'user' AND after_arrival < a.id)"
     rows = db.execute(
-        f"SELECT a.id, t.id, t.text, {_LABELS} IS NOT NULL, {known}, {_SKIPPED} "
+        f"SELECT a.id, t.id, t.text, {_LABELS} IS NOT NULL, {known}, {_SKIPPED}, a.context "
         f"FROM ({undrawn}) a JOIN texts t ON t.id = a.text ORDER BY lot, a.id",
         (count,),
     )
     return list(map(Arrival._make, rows))
 
 
-def add_audits(db: sqlite3.Connection, variant: str, drawn: Iterable[tuple[Arrival, int, bool, float]]) -> None:
-    """Each arrival with its route, whether that was ready, and its assurance."""
+def add_audits(db: sqlite3.Connection, variant: str, drawn: Iterable[tuple[Arrival, int, bool, float, str]]) -> None:
+    """Each arrival with its route, whether that was ready, its assurance and the rest of its decision."""
     # From `arrivals`, because the text may have been forgotten, or another review have drawn it, meanwhile.
     db.executemany(
-        "INSERT OR IGNORE INTO audits (arrival, text, asked, variant, route, ready, assurance) "
-        "SELECT id, text, ?, ?, ?, ?, ? FROM arrivals WHERE id = ?",
+        "INSERT OR IGNORE INTO audits (arrival, text, asked, variant, route, ready, assurance, calls) "
+        "SELECT id, text, ?, ?, ?, ?, ?, ? FROM arrivals WHERE id = ?",
         ((not arrival.is_labelled, variant, *decision, arrival.id) for arrival, *decision in drawn),
     )
 
@@ -67,11 +81,16 @@ def add_audits(db: sqlite3.Connection, variant: str, drawn: Iterable[tuple[Arriv
 def latest_audits(db: sqlite3.Connection, count: int) -> list[Audit]:
     """Oldest first."""
     rows = db.execute(
-        f"SELECT t.id, t.text, asked, variant, route, ready, assurance, {_LABELS}, {_SKIPPED} "
+        f"SELECT t.id, t.text, asked, variant, route, ready, assurance, calls, {_LABELS}, {_SKIPPED}, {_READINGS} "
         "FROM (SELECT * FROM audits ORDER BY id DESC LIMIT ?) a JOIN texts t ON t.id = a.text ORDER BY a.id",
         (count,),
     )
     return [
-        Audit._make((*row, () if labels is None else tuple(map(int, str(labels).split(","))), skipped))
-        for *row, labels, skipped in rows
+        Audit._make((*row, () if labels is None else tuple(map(int, str(labels).split(","))), skipped, _decoded(said)))
+        for *row, labels, skipped, said in rows
     ]
+
+
+def _decoded(readings: str) -> tuple[Annotation, ...]:
+    """An answer to a question is another reading than that of the text alone."""
+    return tuple(one for one in map(decode, json.loads(readings)) if not one.asked)

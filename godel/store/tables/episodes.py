@@ -170,9 +170,3 @@ def count_episodes(db: sqlite3.Connection) -> int:
 
 def has_successful_episode(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM episodes WHERE success = 1").fetchone() is not None
-
-
-def requests_of(db: sqlite3.Connection, episodes: Iterable[int]) -> list[str]:
-    """Of those that still exist."""
-    query = "SELECT t.text FROM episodes e JOIN texts t ON t.id = e.text WHERE e.id = ?"
-    return [text for episode in episodes for (text,) in db.execute(query, (episode,))]

@@ -3,6 +3,7 @@
 import random
 import sqlite3
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 from godel.store.tables.texts import erase_unless_labelled, forgotten, store_text
@@ -21,14 +22,19 @@ class Request(NamedTuple):
     family: str
 
 
-def observe(db: sqlite3.Connection, texts: Iterable[str], most: int) -> int:
-    """Store the requests, and erase the oldest past `most`. Returns how many were new. Forgotten ones are left out."""
+def observe(db: sqlite3.Connection, texts: Iterable[str], most: int, served: Iterable[str | None] = ()) -> int:
+    """Store the requests, and erase the oldest past `most`. Returns how many were new. Forgotten ones are left out.
+
+    `served` has the decision on each, where that cannot be made again from its text.
+    """
     before, is_forgotten = last_request(db), forgotten(db)
-    ids = [store_text(db, text) for text in [text for text in texts if text.strip() and not is_forgotten(text)][-most:]]
+    kept = [(text, one) for text, one in zip_longest(texts, served) if text.strip() and not is_forgotten(text)][-most:]
+    ids = [store_text(db, text) for text, _ in kept]
     new = "INSERT INTO traffic (text) SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM traffic WHERE text = ?1)"
     db.executemany(new, ((id,) for id in ids))
     lots = random.Random(_last_id(db, "arrivals"))  # So that the same files give the same draws.
-    db.executemany("INSERT INTO arrivals (text, lot) VALUES (?, ?)", ((id, lots.getrandbits(32)) for id in ids))
+    arrivals = ((id, lots.getrandbits(32), one) for id, (_, one) in zip(ids, kept, strict=True))
+    db.executemany("INSERT INTO arrivals (text, lot, context) VALUES (?, ?, ?)", arrivals)
     db.execute("DELETE FROM arrivals WHERE id <= ?", (_last_id(db, "arrivals") - most,))
     last = last_request(db)
     oldest = db.execute("DELETE FROM traffic WHERE id <= ? RETURNING text", (last - most,)).fetchall()
