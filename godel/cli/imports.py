@@ -48,6 +48,8 @@ def undo(number: Number, now: Now = False, home: Home = None, json: Json = False
         undone = imports.undo(store, number)
         if not json:
             say(f"Undid import {number}: {count(undone.removed, 'example')} went, and {undone.restored:,} came back.")
+            if undone.reread:
+                say(f"The arguments of {count(undone.reread, 'example')} are as they were before.")
         finish(store, undone.model_dump(), [], now=now, json=json)
 
 

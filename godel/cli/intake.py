@@ -17,6 +17,8 @@ def say_intake(intake: Intake, what: str = "example") -> None:
         parts.append(count(len(intake.new_routes), "new route"))
     if intake.pins:
         parts.append(count(intake.pins, "pin"))
+    if intake.reread:
+        parts.append(f"new arguments for {count(intake.reread, 'known row')}")
     if intake.known:
         parts.append(f"{count(intake.known, 'row')} known already")
     if intake.relabelled:
@@ -27,6 +29,9 @@ def say_intake(intake: Intake, what: str = "example") -> None:
         parts.append(f"{count(intake.removed, 'example')} removed")
     first, last = intake.imports[0], intake.imports[-1]
     say(f"{', '.join(parts)} ({f'import {first}' if first == last else f'imports {first} to {last}'}).")
+    _say_names("Arguments", [f"{name} ({rows:,})" for name, rows in intake.arguments.items()])
+    _say_names("Schemas", intake.schemas)
+    _say_names("Lists of values", intake.value_lists)
     _say_passed_over(intake.passed_over)
     _say_reasons(f"Left out {_counted(intake.left_out, 'row')}:", intake.left_out)
     _say_reasons("These arguments cannot be used. An example keeps its route without them:", intake.arguments_left_out)
@@ -71,6 +76,12 @@ def _say_files(files: list[FileRead]) -> None:
             continue
         for file, _, examples, note in reads:
             say(f"Read {file} ({format}): {count(examples, 'example')}{f'; {note}' if note else ''}.")
+
+
+def _say_names(what: str, names: list[str]) -> None:
+    if names:
+        more = f" and {len(names) - _SHOWN:,} more" if names[_SHOWN:] else ""
+        say(f"{what}: {', '.join(names[:_SHOWN])}{more}.")
 
 
 def _say_passed_over(passed_over: list[LeftOut]) -> None:

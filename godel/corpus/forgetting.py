@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from godel.corpus.quoting import Quotes, only_in
 from godel.masking import MASK, Secrets
 from godel.sandbox.cues import words
-from godel.store.quotes import censor_rows
+from godel.store.quotes import censor_arguments, censor_rows
 from godel.store.tables import texts
 from godel.store.tables.claims import claims_on
 from godel.store.tables.episodes import episodes_of, names_in_calls
@@ -34,6 +34,8 @@ class Forgotten:
     was_held: bool
     """Whether the database held it, or a trace of it."""
     changed: Counter[str]
+    was_in_arguments: bool
+    """Whether another text's annotation, a schema or a list of values quoted it."""
     quoting: list[str]
     """Other requests and examples that contain it."""
     names: list[str]
@@ -61,9 +63,10 @@ def forget(db: sqlite3.Connection, text: str, secrets: Secrets, is_ordinary: Cal
     for id in own | derived:
         texts.erase_text(db, id)
     texts.bar(db, secrets.mask(text))
-    changed = censor_rows(db, quotes, quotes.are_in_program, bars=True)
+    in_arguments = censor_arguments(db, quotes, bars=True)
+    changed = censor_rows(db, quotes, quotes.are_in_program, bars=True) + in_arguments
     was_held |= release_family_of(db, text) or bool(own or changed)
-    return Forgotten(quotes, own_words, episodes, was_held, changed, others, named)
+    return Forgotten(quotes, own_words, episodes, was_held, changed, bool(in_arguments), others, named)
 
 
 def _bare(text: str) -> str:

@@ -1,8 +1,8 @@
 """Taking the rows of files into the corpus as imports, and accounting for each one."""
 
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from godel.clock import now
-from godel.corpus.annotations import to_store
+from godel.corpus.annotations import SchemaCheck, to_store
+from godel.corpus.declared import declare_arguments
 from godel.corpus.imports import derive_for, has_examples, waiting_imports
 from godel.corpus.labels import Labels
 from godel.corpus.standing import Changes, derive_routes
 from godel.corpus.values import lists_in_force
 from godel.errors import BadInput
 from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
-from godel.masking import DETECTED, Secrets
+from godel.masking import DETECTED, FORGOTTEN, Secrets
 from godel.runtime.route import NO_ROUTE
+from godel.store.censoring import censored_annotation, without_secrets
+from godel.store.tables.annotations import names_in
 from godel.store.tables.claims import Claim, add_claims, claims_on
 from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.families import (
@@ -31,15 +34,16 @@ from godel.store.tables.families import (
 )
 from godel.store.tables.imports import Import, State, create_import, existing_import, update_import
 from godel.store.tables.questions import awaiting_answers, record_answer
-from godel.store.tables.routes import Declaration, Name, all_routes, declare, definitions, encoded
+from godel.store.tables.routes import Declaration, Name, all_routes, declare, definitions
 from godel.store.tables.state import NONE_LABEL, corpus_state, next_revision
 from godel.store.tables.texts import forgotten, store_text, text_of
-from godel.store.tables.value_lists import add_list
 from godel.texts import text_key
 
 _OVERRULED = "you taught or pinned another route for its text"
 _ONLY_CALLED = "only an agent's call vouches for it, and its text has a label"
 _REPLACED = "a later file or answer gave its text another label"
+_OTHER_ARGUMENTS = "a lesson or a later file gave its text other arguments"
+_UNDER_A_MASK = "its marks cannot be placed once its secrets are masked"
 _FORGOTTEN = "you had its text forgotten; only `godel teach` brings it back"
 
 
@@ -67,6 +71,14 @@ class Intake:
     alike_routes: list[list[str]] = field(default_factory=list)
     """A route's name, and a label that was taken to mean it."""
     pins: int = 0
+    reread: int = 0
+    """Rows that were known, but for what they say of their arguments."""
+    arguments: dict[str, int] = field(default_factory=dict)
+    """How many of the added and the reread rows have each."""
+    schemas: list[str] = field(default_factory=list)
+    """The routes whose schema has changed."""
+    value_lists: list[str] = field(default_factory=list)
+    """Those that have changed."""
     left_out: list[LeftOut] = field(default_factory=list)
     passed_over: list[LeftOut] = field(default_factory=list)
     arguments_left_out: list[LeftOut] = field(default_factory=list)
@@ -92,9 +104,14 @@ def add_rows(
     intake = _of_files(reading)
     others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
     lists_before = _lists(db)
-    rows = _as_imports(db, _not_forgotten(db, _masked(reading.rows, secrets), intake), sources, sync)
-    route_of = _declare_routes(db, rows)
-    _declare_arguments(db, reading, list(rows), route_of)
+    rows = _as_imports(db, _not_forgotten(db, _masked(reading.rows, secrets, intake), intake), sources, sync)
+    route_of, by_source = _declare_routes(db, rows), {one.source: one for one in rows}
+    source_of = _source_of(by_source)
+    intake.arguments_left_out += declare_arguments(db, reading, lambda file: by_source[source_of(file)], secrets)
+    if any(row.annotation for row in reading.rows):
+        derive_routes(db)
+        checked = _checker(db, intake)
+        rows = {one: [checked(row, route_of[row.label]) for row in own] for one, own in rows.items()}
     taken = _take(db, rows, route_of, intake)
     texts = {one.claim.text for one in taken}
     exact_before = exact_answers(db, texts)
@@ -108,11 +125,11 @@ def add_rows(
     intake.new_routes = [route.name for id, route in routes.items() if id not in routes_before]
     names = {label: routes[route].name if route in routes else NONE_LABEL for label, route in route_of.items()}
     intake.alike_routes = [[name, label] for label, name in names.items() if label and label != name != NONE_LABEL]
-    described = _lists(db) != lists_before or any(
-        (routes[id].description, routes[id].schema) != (old.description, old.schema)
-        for id, old in routes_before.items()
-        if id in routes
-    )
+    schemas_before = {id: route.schema for id, route in routes_before.items()}
+    intake.schemas = [route.name for id, route in routes.items() if route.schema != schemas_before.get(id)]
+    intake.value_lists = sorted({name for name, _ in _lists(db) ^ lists_before})
+    described = any(routes[id].description != old.description for id, old in routes_before.items() if id in routes)
+    described |= bool(intake.schemas or intake.value_lists)
     # What changes nothing needs no refit, unless it only repeats an import that may yet be left out.
     is_news = any(changes) or described or others_wait or any(one.claim.replaces for one in taken)
     revision = next_revision(db) if is_news else 0
@@ -127,7 +144,8 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secret
     """Rows that could not measure the router fairly are left out."""
     intake, labels, claims = _of_files(reading), Labels(db), []
     (one,) = _as_imports(db, reading.rows, [source], sync=False)
-    for row in _masked(reading.rows, secrets):
+    checked = _checker(db, intake)
+    for row in _masked(reading.rows, secrets, intake):
         if row.from_definition:
             raise BadInput(f"{row.place} is a tool's definition, which cannot test a router; give labelled requests")
         if row.origin != Origin.FILE:
@@ -141,10 +159,12 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secret
         if fold != TEST_SLICE:
             intake.left_out.append(LeftOut(row.place, "its family is trained on"))
             continue
-        claim = _claim(db, row, route, one.number, row.place.source)
+        claim = _claim(db, checked(row, route), route, one.number, row.place.source)
         claims.append(claim._replace(family=family, goal=None))
         add_claims(db, [(claims[-1], row.text)])
-    intake.imports, intake.added = [one.number], len(derive_for(db, [one]).came)
+    derive_for(db, [one])
+    standing = (claim for claim in claims_on(db, {claim.text for claim in claims}) if claim.stands)
+    intake.imports, intake.added = [one.number], sum(claim.number == one.number for claim in standing)
     intake.known = len(claims) - intake.added
     return intake
 
@@ -158,15 +178,43 @@ def _of_files(reading: Reading) -> Intake:
     )
 
 
-def _masked(rows: list[Row], secrets: Secrets) -> list[Row]:
+def _masked(rows: list[Row], secrets: Secrets, intake: Intake) -> list[Row]:
     descriptions = {one: one and secrets.mask(one) for one in {row.description for row in rows}}
 
     def masked(row: Row) -> Row:
-        text, description = secrets.mask(row.text), descriptions[row.description]
-        is_same = text == row.text and description == row.description
-        return row if is_same else row._replace(text=text, description=description)
+        text, annotation = without_secrets(row.text, row.annotation, secrets)
+        description = descriptions[row.description]
+        if text == row.text and description == row.description and annotation is row.annotation:
+            return row
+        if row.annotation and not annotation:
+            intake.arguments_left_out.append(LeftOut(row.place, _UNDER_A_MASK))
+        return row._replace(text=text, description=description, annotation=annotation)
 
     return list(map(masked, rows))
+
+
+def _checker(db: sqlite3.Connection, intake: Intake) -> Callable[[Row, int], Row]:
+    """It takes from a row the arguments that its route cannot have, and what quotes a forgotten text."""
+    routes, is_forgotten = all_routes(db), forgotten(db)
+    check_of = cache(lambda route: SchemaCheck(routes[route].schema or {}))
+
+    def checked(row: Row, route: int) -> Row:
+        if (annotation := row.annotation) is None:
+            return row
+        if route == NO_ROUTE:
+            if annotation.marks or annotation.arguments:
+                intake.arguments_left_out.append(LeftOut(row.place, "it has no route, so it can have no arguments"))
+            return row._replace(annotation=None)
+        if route in routes and routes[route].schema and (problem := check_of(route).problem(row.text, annotation)):
+            reason = f"it breaks the schema of {routes[route].name}: {problem}"
+            intake.arguments_left_out.append(LeftOut(row.place, reason))
+            return row._replace(annotation=None)
+        kept = censored_annotation(annotation, row.text, row.text, lambda one: FORGOTTEN if is_forgotten(one) else one)
+        if kept != annotation:
+            intake.arguments_left_out.append(LeftOut(row.place, "you had one of its values forgotten"))
+        return row._replace(annotation=kept)
+
+    return checked
 
 
 def _not_forgotten(db: sqlite3.Connection, rows: list[Row], intake: Intake) -> list[Row]:
@@ -185,19 +233,23 @@ def _as_imports(
     by_source: dict[str, list[Row]] = {
         source: [] for source in given if not any(str(folder) in given for folder in Path(source).parents)
     }
-
-    @cache
-    def source_of(file: Path) -> str:
-        path = Path(Place(file).source)
-        holding = map(str, (path, *path.parents))
-        return next((source for source in holding if source in by_source), next(iter(by_source)))
-
+    source_of = _source_of(by_source)
     for row in rows:
         by_source[source_of(row.place.file)].append(row)
     return {
         existing_import(db, create_import(db, source, now(), len(own), sync=sync)): own
         for source, own in by_source.items()
     }
+
+
+def _source_of(sources: Collection[str]) -> Callable[[Path], str]:
+    @cache
+    def source_of(file: Path) -> str:
+        path = Path(Place(file).source)
+        holding = map(str, (path, *path.parents))
+        return next((source for source in holding if source in sources), next(iter(sources)))
+
+    return source_of
 
 
 def _declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> dict[str | None, int]:
@@ -222,17 +274,6 @@ def _declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> di
             for declaration in _declarations(labelled, name):
                 declare(db, declaration._replace(number=one.number))
     return route_of
-
-
-def _declare_arguments(
-    db: sqlite3.Connection, reading: Reading, imports: list[Import], route_of: dict[str | None, int]
-) -> None:
-    first = imports[0]
-    for label, schema in reading.schemas.items():
-        if route := route_of.get(label):
-            declare(db, Declaration(route, number=first.number, file=first.source, schema=encoded(schema)))
-    for name, values in reading.value_lists.items():
-        add_list(db, name, values, first.number, first.source)
 
 
 def _lists(db: sqlite3.Connection) -> set[tuple[str, str]]:
@@ -311,14 +352,26 @@ def _account(
     db: sqlite3.Connection, taken: list[_Taken], changes: Changes, exact_before: dict[int, int], intake: Intake
 ) -> None:
     texts, standing = {one.claim.text for one in taken}, defaultdict[int, dict[int, Claim]](dict)
+    readings = {}
     for claim in claims_on(db, texts):
         if claim.stands:
             standing[claim.text][claim.route] = claim
+            readings[claim.text, claim.route, claim.annotation] = claim
     exact, came = exact_answers(db, texts), {(claim.text, claim.route) for claim in changes.came}
-    places = {}
-    for row, (text, route, *_), _ in taken:
-        if row.origin and (text, route) in came and (text, route) not in places:
-            places[text, route] = row.place
+    news = {(claim.text, claim.route, claim.annotation) for claim in changes.reread if claim.annotation}
+    news |= {reading for reading in readings if reading[:2] in came}
+    places, arguments = dict[tuple[int, int], Place](), Counter[str]()
+    for row, claim, _ in taken:
+        text, route, _ = reading = claim.text, claim.route, claim.annotation
+        if row.origin and reading in news:
+            news.remove(reading)
+            if row.annotation:
+                arguments.update(names_in(row.annotation))
+            if (text, route) in came:
+                places.setdefault((text, route), row.place)
+                intake.added += 1
+            else:
+                intake.reread += 1
         elif exact.get(text, route) != route and (
             row.goal is not None or not row.origin or route not in standing[text]
         ):
@@ -327,9 +380,11 @@ def _account(
             intake.left_out.append(LeftOut(row.place, _ONLY_CALLED if row.origin == Origin.CALL else _REPLACED))
         elif row.origin or text in exact_before:
             intake.known += 1
+            if row.origin and row.annotation and reading not in readings:
+                intake.arguments_left_out.append(LeftOut(row.place, _OTHER_ARGUMENTS))
         else:
             intake.pins += 1
-    intake.added = len(places)
+    intake.arguments = dict(sorted(arguments.items()))
     for claim in changes.went:
         intake.relabelled += claim.text in texts
         intake.outdated += claim.text not in texts and claim.origin == Origin.DEFINITION

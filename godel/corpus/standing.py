@@ -135,7 +135,9 @@ class Changes(NamedTuple):
     went: list[Claim]
     """Examples, by their text and route."""
     reread: list[Claim]
-    """Those that stay, and of whose arguments something else is said now."""
+    """New readings of those that stay: something else is said of their arguments now."""
+    unread: list[Claim]
+    """Their former readings."""
 
 
 def derive_examples(db: sqlite3.Connection, texts: Collection[int] | None) -> Changes:
@@ -150,9 +152,9 @@ def derive_examples(db: sqlite3.Connection, texts: Collection[int] | None) -> Ch
     claims.set_exact_answers(db, texts, {text: one.exact for text, one in standings.items() if one.exact})
     came, went = [now[key] for key in now if key not in before], [before[key] for key in before if key not in now]
     # Another claim may stand for the very same reading, as after a sync.
-    gained, lost = ({(c.text, c.route, c.annotation) for c in turned if c.stands == stood} for stood in (False, True))
-    reread = {(text, route) for text, route, _ in gained ^ lost}
-    return Changes(came, went, [now[key] for key in now if key in reread and key in before])
+    staying = [claim for claim in turned if (key := (claim.text, claim.route)) in before and key in now]
+    new, old = ({(c.text, c.route, c.annotation): c for c in staying if c.stands == stood} for stood in (False, True))
+    return Changes(came, went, [new[key] for key in new if key not in old], [old[key] for key in old if key not in new])
 
 
 def derive_routes(db: sqlite3.Connection, only: int | None = None) -> None:

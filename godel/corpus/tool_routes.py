@@ -34,7 +34,8 @@ def tool_reading(file: Path, tools: Tools) -> Reading:
             row._replace(place=Place(Path(f"{file}{_mark(name)}"), 1), read_only=tools[name][1])
             for row in reading.rows
             if (name := names.get(row.label or ""))
-        ]
+        ],
+        schemas=reading.schemas,
     )
 
 
@@ -43,18 +44,29 @@ def take_in_tools(db: sqlite3.Connection, file: Path, tools: Tools, secrets: Sec
     known, routes = tool_routes(db), all_routes(db)
     keys = {name: definition_key(tool) for name, tool in tools.items()}
     changed = {name: known.get(name) for name in tools if name not in known or known[name].definition != keys[name]}
+    # A route from before schemas were kept gets its tool's.
+    bare = {name: old for name, old in known.items() if old.route in routes and routes[old.route].schema is None}
+    if with_arguments := {name: tools[name] for name in bare.keys() & tools.keys() if _has_arguments(tools[name][0])}:
+        schemas = tool_reading(file, with_arguments).schemas
+        changed |= {name: bare[name] for name in with_arguments if tidy(name) in schemas}
     if not changed:
         return False
     labels = {
         tidy(name): routes[old.route].name if old and old.route in routes else name for name, old in changed.items()
     }
-    rows = [row._replace(label=labels[row.label]) for row in tool_reading(file, tools).rows if row.label in labels]
-    add_rows(db, Reading(rows), [file], secrets)
+    reading = tool_reading(file, tools)
+    rows = [row._replace(label=labels[row.label]) for row in reading.rows if row.label in labels]
+    schemas = {labels[name]: schema for name, schema in reading.schemas.items() if name in labels}
+    add_rows(db, Reading(rows, schemas=schemas), [file], secrets)
     route_of = Labels(db)
     for name in changed:
         if route := route_of.find(labels[tidy(name)]):
             set_tool_route(db, name, ToolRoute(route, keys[name], corpus_state(db).revision))
     return True
+
+
+def _has_arguments(definition: dict[str, Any]) -> bool:
+    return isinstance(schema := definition.get("inputSchema"), dict) and bool(schema.get("properties"))
 
 
 def _mark(name: str) -> str:

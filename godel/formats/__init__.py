@@ -23,22 +23,27 @@ SUFFIXES = (".csv", ".tsv", ".zip", *_WORKBOOKS, *_JSON, *_YAML)
 
 
 def read_examples(
-    paths: Iterable[Path], columns: Columns, *, trust_hints: bool = False, encoding: str = UTF_8
+    paths: Iterable[Path],
+    columns: Columns,
+    *,
+    trust_hints: bool = False,
+    encoding: str = UTF_8,
+    needs_rows: bool = True,
 ) -> Reading:
-    """With `trust_hints`, a tool's word that it is read-only is believed."""
+    """With `trust_hints`, a tool's word that it is read-only is believed. Without `needs_rows`, lists will do."""
     everything, paths = Reading(), list(paths)
     together: Together = defaultdict(list)
     for given in paths:
         for path in files_in(given, SUFFIXES, everything) if given.is_dir() else [given]:
             try:
-                everything.extend(_read_file(path, columns, trust_hints, encoding, together))
+                everything.extend_from([path], _read_file(path, columns, trust_hints, encoding, together))
             except NotExamples as error:
                 if path == given:
                     raise
                 everything.leave_out(Place(path), str(error).removeprefix(f"{path} "))
     for read, documents in together.items():
-        everything.extend(read(documents))
-    if not everything.rows:
+        everything.extend_from((place.file for place, _ in documents), read(documents))
+    if not everything.rows and (needs_rows or not everything.declared):
         cause = next(
             (f" ({place}: {reason})" for place, reason in reversed(everything.passed_over + everything.left_out)), ""
         )

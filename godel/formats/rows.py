@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -76,6 +76,14 @@ class FileRead(NamedTuple):
     note: str | None = None
 
 
+class Declared(NamedTuple):
+    """What one file says of arguments, or several that are read together."""
+
+    files: tuple[Path, ...]
+    schemas: Mapping[str, Schema]
+    value_lists: Mapping[str, ValueList]
+
+
 @dataclass
 class Reading:
     rows: list[Row] = field(default_factory=list)
@@ -89,6 +97,8 @@ class Reading:
     """By label, as the files declare them."""
     value_lists: dict[str, ValueList] = field(default_factory=dict)
     """By the argument's name."""
+    declared: list[Declared] = field(default_factory=list)
+    """The same two by their files, so that each import can be undone by itself."""
     characters: int = 0
     """Of the rows. A name or a description that a file gives once counts in each."""
 
@@ -128,6 +138,11 @@ class Reading:
             self.add_values(name, values)
         self.characters += other.characters
         self._check("what was given")
+
+    def extend_from(self, files: Iterable[Path], other: "Reading") -> None:
+        self.extend(other)
+        if other.schemas or other.value_lists:
+            self.declared.append(Declared(tuple(dict.fromkeys(files)), other.schemas, other.value_lists))
 
     def _check(self, what: object) -> None:
         ROWS.check(len(self.rows) + len(self.left_out) + len(self.passed_over), what)

@@ -10,7 +10,7 @@ import numpy as np
 from godel.arrays import Array
 from godel.runtime.arguments.known import KnownValues
 from godel.runtime.arguments.marks import Annotation
-from godel.runtime.arguments.respelling import recased
+from godel.runtime.arguments.respelling import as_plain, recased
 from godel.runtime.cautions import SPARES_READ_ONLY, WITHHOLDS
 from godel.runtime.route import NO_ROUTE, Route
 from godel.texts import text_key
@@ -55,15 +55,19 @@ class Terms:
 
     def taught_answer(self, text: str) -> int | None:
         """For this text or, failing that, for the same with another final mark."""
-        if not self.taught:
-            return None
-        key = text_key(self.mask(text))
-        return self.taught[key] if key in self.taught else self._taught_without_marks.get(key.rstrip(_FINAL_MARKS))
+        return self.taught.get(self._taught_key(self.mask(text))) if self.taught else None
 
     def taught_annotation(self, text: str) -> Annotation | None:
         """Its marks count in `text`, which is tidy."""
-        found = self.taught_arguments.get(text_key(text)) if self.taught_arguments else None
-        return recased(found[1], found[0], text) if found else None
+        masked = self.mask(text)
+        if not (found := self.taught_arguments.get(self._taught_key(masked))):
+            return None
+        (stored, annotation), spelled = found, masked
+        if text_key(stored) != text_key(masked):
+            stored, spelled = stored.rstrip(_FINAL_MARKS), masked.rstrip(_FINAL_MARKS)
+            marks = (mark._replace(end=min(mark.end, len(stored))) for mark in annotation.marks)
+            annotation = annotation._replace(marks=tuple(mark for mark in marks if mark.start < mark.end))
+        return as_plain(recased(annotation, stored, spelled), text, masked)
 
     def current(self, ids: Array) -> Array:
         """The id under which each route is on offer now, or 0."""
@@ -79,14 +83,22 @@ class Terms:
         confidence = np.where(free, leaning.confidence, np.minimum(leaning.confidence, _MOST_CONFIDENCE_UNDER_CAUTION))
         return Answers(best, best * given, confidence, given & leaning.sure & free, in_scope, caution)
 
+    def _taught_key(self, masked: str) -> str:
+        key = text_key(masked)
+        return key if key in self.taught else self._keys_without_marks.get(key.rstrip(_FINAL_MARKS)) or key
+
     @cached_property
-    def _taught_without_marks(self) -> dict[str, int | None]:
+    def _keys_without_marks(self) -> dict[str, str | None]:
         """None where the user gave different answers to texts that differ only so."""
-        answers: dict[str, int | None] = {}
+        keys: dict[str, str | None] = {}
         for key, route in self.taught.items():
             if bare := key.rstrip(_FINAL_MARKS):
-                answers[bare] = route if answers.get(bare, route) == route else None
-        return answers
+                other = keys.setdefault(bare, key)
+                if other is None or self.taught[other] != route:
+                    keys[bare] = None
+                elif key in self.taught_arguments:
+                    keys[bare] = key
+        return keys
 
     @cached_property
     def _tables(self) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from godel.formats.columns import Columns
 from godel.formats.requests import read_requests
 from godel.formats.rows import UTF_8
 from godel.message import Message
+from godel.runtime.arguments.marks import Annotation
 from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables import traffic
@@ -54,7 +55,7 @@ def add(
     trust_hints: bool = False,
     sync: bool = False,
 ) -> Intake:
-    reading = read_examples(files, columns or Columns(), trust_hints=trust_hints, encoding=encoding)
+    reading = read_examples(files, columns or Columns(), trust_hints=trust_hints, encoding=encoding, needs_rows=False)
     with store.writing():
         return add_rows(store.db, reading, files, secrets_of(store.home), sync=sync)
 
@@ -71,10 +72,10 @@ def observe(store: Store, file: Path, text_column: str | None = None, encoding: 
     return Observed(read=len(texts), new=new, kept_at_most=most)
 
 
-def teach(store: Store, text: str, label: str | None) -> Lesson:
+def teach(store: Store, text: str, label: str | None, annotation: Annotation | None = None) -> Lesson:
     with store.writing():
         before = all_routes(store.db)
-        route = lessons.teach(store.db, _masked(store, text), label)
+        route = lessons.teach(store.db, text, label, annotation, secrets_of(store.home))
         name = _name(store, route)
     if name and route not in before:
         return Lesson(route=name, new_route=True, similar_route=routes.similar_name(store.db, name))

@@ -67,7 +67,7 @@ def forget(store: Store, text: str, progress: "Progress | None" = None) -> Erase
         if not (is_known or (found.own_words and taint.has_counted(text)) or _censor_files(store, quotes, erased)):
             like = f", but {found.quoting[0][:200]!r} contains it" if found.quoting else ""
             raise BadInput(f"the workspace holds no such text{like}; give it as it was stored, case and spacing aside")
-        Adopter(store).disown(taint.of(quotes, holds))
+        Adopter(store).disown(taint.of(quotes, holds, in_arguments=found.was_in_arguments))
     _censor_files(store, quotes, erased)
     finish(store, erased, progress)
     erased.left += _not_ours_to_change(store, found)
@@ -103,12 +103,12 @@ def mask_what_is_stored(store: Store) -> None:
         return holds_secret(program, secrets)
 
     with store.writing():
-        mask_rows(store.db, secrets)
+        in_arguments = mask_rows(store.db, secrets)
         taint = Taint(store)
         if not is_swept(store.db) or taint.quoting(secrets, holds) - tainted(store.db):
             with suppress(BadInput):  # A damaged ledger is for `verify` to name.
                 redact_ledger(store, secrets.mask)
-            Adopter(store).disown(taint.of(secrets, holds))
+            Adopter(store).disown(taint.of(secrets, holds, in_arguments=in_arguments))
 
 
 def tidy_up(store: Store) -> None:

@@ -51,6 +51,8 @@ class Undone(Message):
     number: int
     removed: int
     restored: int
+    reread: int
+    """Examples that stay, with their arguments as they were before."""
 
 
 def list_imports(store: Store) -> list[ImportInfo]:
@@ -80,7 +82,8 @@ def undo(store: Store, number: int) -> Undone:
     with store.writing():
         changes = imports.undo(store.db, number)
     store.erase_traces(thoroughly=True)
-    return Undone(number=number, removed=len(changes.went), restored=len(changes.came))
+    reread = {(claim.text, claim.route) for claim in changes.reread + changes.unread}
+    return Undone(number=number, removed=len(changes.went), restored=len(changes.came), reread=len(reread))
 
 
 def _info(store: Store, one: Import, others: list[Import]) -> ImportInfo:

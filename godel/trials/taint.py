@@ -44,8 +44,11 @@ class Taint:
         programs = set[str]().union(*map(programs_of, self._variants)) & kept
         return {*hints, *_those(programs, lambda digest: holds(Program.decode(read(digest))))}
 
-    def of(self, censor: Censor, holds: Callable[[Program], bool]) -> set[str]:
-        """Those, the variants that were fitted on a text that is gone, and the deep adapters that learned one."""
+    def of(self, censor: Censor, holds: Callable[[Program], bool], *, in_arguments: bool = False) -> set[str]:
+        """Those, the variants that were fitted on a text that is gone, and the deep adapters that learned one.
+
+        No variant records the values and schemas that it saw, so what was found `in_arguments` taints them all.
+        """
         found, seen, retired = self.quoting(censor, holds), set[str](), self._retired
         hints = found & {variant.hints for variant in self._variants}
         for variant in self._variants:
@@ -56,7 +59,9 @@ class Taint:
             lost_rows = self._lost_rows(variant)
             found |= new_adapters if lost_rows or hints else set()
             # A variant shares prototypes with its parent, even those that it has no use for.
-            if is_live and (lost_rows or self._lost_requests(variant) or {variant.parent, variant.hints} & found):
+            if is_live and (
+                in_arguments or lost_rows or self._lost_requests(variant) or {variant.parent, variant.hints} & found
+            ):
                 found.add(variant.digest)
         return found
 

@@ -1,6 +1,8 @@
 """What a claim says of arguments, as it is stored. Equal annotations are equal strings."""
 
 import json
+import sqlite3
+from collections.abc import Iterator
 
 from godel.runtime.arguments.marks import Annotation, Mark
 
@@ -14,3 +16,18 @@ def encode(annotation: Annotation) -> str:
 def decode(stored: str) -> Annotation:
     marks, arguments, asked = json.loads(stored)
     return Annotation(tuple(map(Mark._make, marks)), arguments, tuple(asked))
+
+
+def names_in(annotation: Annotation) -> set[str]:
+    return {mark.name for mark in annotation.marks}.union(annotation.arguments or ())
+
+
+def annotated_claims(db: sqlite3.Connection, text: int | None = None) -> Iterator[tuple[int, str, Annotation]]:
+    """Standing or not, on one text or on all. Each is after its id and its text."""
+    query = "SELECT c.id, t.text, annotation FROM claims c JOIN texts t ON t.id = c.text WHERE annotation IS NOT NULL"
+    rows = db.execute(f"{query} AND c.text = ?", (text,)) if text else db.execute(query)
+    return ((id, stored, decode(annotation)) for id, stored, annotation in rows.fetchall())
+
+
+def set_annotation(db: sqlite3.Connection, claim: int, annotation: Annotation | None) -> None:
+    db.execute("UPDATE claims SET annotation = ? WHERE id = ?", (annotation and encode(annotation), claim))

@@ -22,10 +22,18 @@ class Listed(NamedTuple):
 def add_list(
     db: sqlite3.Connection, name: str, values: ValueList, number: int | None = None, file: str | None = None
 ) -> None:
-    plain = [[[one.value, one.spellings, one.context and dict(one.context)] for one in values.values], values.patterns]
-    stored = json.dumps([*plain, values.closed], ensure_ascii=False, separators=(",", ":"))
     insert = "INSERT INTO value_lists (name, import, file, digest, list) VALUES (?, ?, ?, ?, ?)"
-    db.execute(insert, (name, number, file, fingerprint(stored), stored))
+    db.execute(insert, (name, number, file, *_digest_and_json(values)))
+
+
+def replace_values(db: sqlite3.Connection, listed: Listed, values: ValueList) -> None:
+    db.execute("UPDATE value_lists SET digest = ?, list = ? WHERE id = ?", (*_digest_and_json(values), listed.id))
+
+
+def _digest_and_json(values: ValueList) -> tuple[str, str]:
+    plain = [[one.value, one.spellings, one.context and dict(one.context)] for one in values.values]
+    stored = json.dumps([plain, values.patterns, values.closed], ensure_ascii=False, separators=(",", ":"))
+    return fingerprint(stored), stored
 
 
 def all_lists(db: sqlite3.Connection) -> list[Listed]:

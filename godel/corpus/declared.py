@@ -1,0 +1,46 @@
+"""The schemas and lists of values that files bring, taken into their imports."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+
+from godel.corpus.labels import Labels
+from godel.formats.rows import Declared, LeftOut, Place, Reading
+from godel.masking import FORGOTTEN, Secrets
+from godel.store.censoring import censored_list, censored_schema
+from godel.store.tables.imports import Import
+from godel.store.tables.routes import Declaration, declare, encoded
+from godel.store.tables.texts import forgotten
+from godel.store.tables.value_lists import add_list
+
+
+def declare_arguments(
+    db: sqlite3.Connection, reading: Reading, import_of: Callable[[Path], Import], secrets: Secrets
+) -> list[LeftOut]:
+    """After their routes were made. Returns what had to be left out."""
+    is_forgotten, labels, left_out = forgotten(db), Labels(db), []
+
+    def mask(text: str) -> str:
+        return FORGOTTEN if is_forgotten(text) else secrets.mask(text)
+
+    whole = Declared(tuple(row.place.file for row in reading.rows[:1]), reading.schemas, reading.value_lists)
+    for files, schemas, lists in reading.declared or [whole]:
+        schemas = {label: censored_schema(schema, mask) for label, schema in schemas.items()}
+        kept = {name: censored_list(values, mask) for name, values in lists.items()}
+        for name in (name for name in lists if kept[name] != lists[name]):
+            left_out.append(LeftOut(Place(files[0]), f"some values of {name} are secrets, or were forgotten"))
+        for one, file in _givers(files, import_of):
+            for label, schema in schemas.items():
+                # What a file says of a merged route is not said of the one that took it in.
+                if labels.find(label) and not (name_of := labels.ensure(label)).was_merged:
+                    declare(db, Declaration(name_of.route, number=one.number, file=file, schema=encoded(schema)))
+            for name, values in kept.items():
+                add_list(db, name, values, one.number, file)
+    return left_out
+
+
+def _givers(files: tuple[Path, ...], import_of: Callable[[Path], Import]) -> list[tuple[Import, str]]:
+    """What several files declare together belongs to each of their imports as a whole."""
+    if len(set(files)) == 1:
+        return [(import_of(files[0]), Place(files[0]).source)]
+    return [(one, one.source) for one in dict.fromkeys(map(import_of, files))]
