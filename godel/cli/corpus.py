@@ -18,6 +18,7 @@ from godel.cli.options import (
     NoneLabel,
     TextColumn,
     TrustHints,
+    object_in,
     open_store,
 )
 from godel.cli.output import progress_bars, say, say_json
@@ -103,10 +104,22 @@ def add(
         finish(store, intake_as_json(intake), intake.imports, now=now, json=json)
 
 
-def teach(text: Text, route: RouteName = None, none: NoRoute = False, home: Home = None, json: Json = False) -> None:
+def teach(
+    text: Text,
+    route: RouteName = None,
+    none: NoRoute = False,
+    marks: Annotated[bool, typer.Option("--marks", help="TEXT marks its arguments: for [four](people).")] = False,
+    arguments: Annotated[str | None, typer.Option(metavar="FILE|JSON", help="All of its arguments, by value.")] = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
     """Correct the router: this answer from now on, and the next refit learns from it."""
+    from godel.service.annotations import annotation_of, entities_in
+
+    text, entities = entities_in(text) if marks else (text, None)
+    annotation = annotation_of(text, entities, object_in(arguments, "--arguments"))
     with open_store(home) as store:
-        _say_lesson("Taught", edit.teach(store, text, _label(route, none)), json)
+        _say_lesson("Taught", edit.teach(store, text, _label(route, none), annotation), json)
 
 
 def pin(text: Text, route: RouteName = None, none: NoRoute = False, home: Home = None, json: Json = False) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from godel.cli.options import (
+    After,
     Encoding,
     Files,
     Home,
@@ -13,9 +14,9 @@ from godel.cli.options import (
     Moment,
     NoneLabel,
     TextColumn,
-    ValuesFile,
+    Values,
+    object_in,
     open_store,
-    values_in,
 )
 from godel.cli.output import count, say, say_json, say_table
 from godel.formats.columns import Columns
@@ -32,7 +33,7 @@ _SHOWN = 8
 def evaluate(
     files: Files,
     none_label: NoneLabel = None,
-    values: ValuesFile = None,
+    values: Values = None,
     now: Moment = None,
     text_column: TextColumn = None,
     label_column: LabelColumn = None,
@@ -45,7 +46,7 @@ def evaluate(
 
     with open_store(home) as store:
         columns = Columns(text_column, label_column)
-        result = evaluate.evaluate(store, files, columns, none_label, encoding, values_in(values), now)
+        result = evaluate.evaluate(store, files, columns, none_label, encoding, object_in(values, "--values"), now)
     if json:
         say_json(result)
         return
@@ -102,17 +103,28 @@ def _mistake_in_words(mistake: "Mistake") -> str:
     return " -> ".join(argument_in_words(name, shown)[:50] if name else "nothing" for name, shown in sides)
 
 
-def explain(text: Annotated[str, typer.Argument(metavar="TEXT")], home: Home = None, json: Json = False) -> None:
+def explain(
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    values: Values = None,
+    after: After = None,
+    now: Moment = None,
+    home: Home = None,
+    json: Json = False,
+) -> None:
     """Why a request gets its answer, and what would change it. Stores nothing."""
     from godel.service import explain
 
     with open_store(home) as store:
-        found = explain.explain(store, text)
+        found = explain.explain(store, text, object_in(values, "--values"), object_in(after, "--after"), now)
     if json:
         say_json(found)
         return
     say(decision_in_words(found.decision), bold=True)
     say(f"Because {found.why}.")
+    if found.marked:
+        say(f"Marks: {found.marked}")
+    for flaw in found.flaws:
+        say(f"Flaw: {flaw}", colour="yellow")
     say("Nearest examples:", bold=True)
     say_table([("", f"{one.similarity:.2f}", one.route or "(none)", one.text[:100]) for one in found.nearest])
     say("Opinions:", bold=True)

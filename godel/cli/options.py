@@ -30,9 +30,7 @@ NoneLabel = Annotated[str | None, typer.Option(metavar="L", help="The label that
 TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not text, sentence, utterance or query.")]
 LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not label, intent, route or category.")]
 FamilyColumn = Annotated[str | None, typer.Option(metavar="NAME", help="If not family.")]
-ValuesFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help='Known values for this run, as JSON: {"room": ["hall"]}.')
-]
+Values = Annotated[str | None, typer.Option(metavar="FILE|JSON", help='Known values for this run: {"room": ["hall"]}.')]
 After = Annotated[
     str | None, typer.Option(metavar="FILE|JSON", help="The decision whose missing arguments the text may give.")
 ]
@@ -45,20 +43,18 @@ def open_store(home: Path | None) -> Store:
     return Store(find_home(home))
 
 
-def json_of(given: str | None) -> str | None:
-    """An object as it was typed, or the content of the file of that name."""
-    return given if given is None or given.lstrip().startswith("{") else read_text(Path(given))
-
-
-def values_in(file: Path | None) -> Any:
-    if file is None:
+def object_in(given: str | None, option: str) -> dict[str, Any] | None:
+    """A JSON object as it was typed, or from the file of that name."""
+    if given is None:
         return None
     from godel.formats.json_file import load_json
 
-    found = load_json(file, read_text(file), numbers_as_text=False)
-    if len(found) != 1 or not isinstance(found[0].value, dict):
-        raise BadInput(f'{file} must be one JSON object, such as {{"room": ["hall", "kitchen"]}}')
-    return found[0].value
+    is_typed = given.lstrip().startswith(("{", "["))
+    source = Path(option if is_typed else given)
+    match load_json(source, given if is_typed else read_text(source), numbers_as_text=False):
+        case [(_, dict() as found)]:
+            return found
+    raise BadInput(f"{source} must be one JSON object; `{option} '{{...}}'` or a file gives it")
 
 
 def seconds_in(duration: str) -> float:

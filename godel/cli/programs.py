@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from godel.cli.options import After, Encoding, Home, Json, Moment, ValuesFile, json_of, open_store, values_in
+from godel.cli.options import After, Encoding, Home, Json, Moment, Values, object_in, open_store
 from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.cli.views import say_line
 from godel.errors import BadInput
@@ -123,7 +123,7 @@ def run_skill(
     request: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Take the skill and its arguments from a sentence.")
     ] = None,
-    values: ValuesFile = None,
+    values: Values = None,
     after: After = None,
     now: Moment = None,
     home: Home = None,
@@ -139,7 +139,9 @@ def run_skill(
 
     with Skills(find_home(home)) as skills:
         try:
-            name, decision = skills.asked_for(request, name, values=values_in(values), after=json_of(after), now=now)
+            name, decision = skills.asked_for(
+                request, name, values=object_in(values, "--values"), after=object_in(after, "--after"), now=now
+            )
         except NotReady as refusal:
             if json:
                 say_json({"failure": str(refusal), "decision": refusal.decision.model_dump(mode="json")})

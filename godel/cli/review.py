@@ -1,20 +1,24 @@
 """`godel observe` and `godel review`."""
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from godel.cli.options import Encoding, Home, Json, TextColumn, open_store
-from godel.cli.output import count, say, say_json
+from godel.cli.output import count, printable, say, say_json
 from godel.corpus.routes import existing_route
 from godel.errors import BadInput
 from godel.formats.rows import UTF_8
+from godel.runtime.arguments.marks import Annotation
 from godel.service import edit
+from godel.service.words import call_in_words
 from godel.store import Store
 
 if TYPE_CHECKING:
+    from godel.service.guesses import Guess
     from godel.service.review import PossibleRoute, Question
 
 
@@ -58,8 +62,12 @@ def review(
             _ask_all(store, questions)
         else:
             for question in questions:
-                say(f"{question.text}  [{', '.join(question.choices)}]")
+                say(f"{question.text}  [{', '.join(_choices_in_words(question))}]")
         _say_possible_routes(session.possible_routes(), asked_for=clusters)
+
+
+def _choices_in_words(question: "Question") -> list[str]:
+    return [call_in_words(one, question.found[one].values if one in question.found else {}) for one in question.choices]
 
 
 def _ask_all(store: Store, questions: list["Question"]) -> None:
@@ -73,17 +81,60 @@ def _ask_all(store: Store, questions: list["Question"]) -> None:
         choices = {str(key): choice for key, choice in enumerate(question.choices, 1)}
         say("  " + "   ".join(f"[{key}] {choice}" for key, choice in choices.items()))
         say("  [n] no route   [o] other route   [s] skip   [q] quit")
-        key = ""
-        while key not in (*choices, *"nosq"):
-            key = typer.getchar().lower()
-        if key == "q":
+        if (key := _key([*choices, *"nosq"])) == "q":
             break
         route = _typed_route(store) if key == "o" else choices.get(key)
         if route is None and key != "n":
             skip(store, question.text)
             say("  skipped")
+        elif route is None or route not in question.found:
+            _teach(store, question.text, route)
+        elif _teach_with_arguments(store, question.text, route, question.found[route]) == "q":
+            break
+
+
+def _teach(store: Store, text: str, route: str | None, annotation: Annotation | None = None) -> None:
+    taught = edit.teach(store, text, route, annotation).route or "no route"
+    say(f"  -> {taught}{', with its arguments' if annotation else ''}", colour="green")
+
+
+def _teach_with_arguments(store: Store, text: str, route: str, guess: "Guess") -> str:
+    """Returns the last key. The route is taught whichever it is, and the arguments only if they were confirmed."""
+    from godel.service.annotations import annotation_of, entities_of
+
+    say(f"  {guess.marked or text}")
+    say(f"  {call_in_words(route, guess.values)}{'' if guess.values or guess.entities else ', with no arguments'}")
+    while True:
+        say("  [y] these are all its arguments   [e] edit the marks   [s] teach the route alone   [q] quit")
+        key, annotation = _key("yesq"), None
+        try:
+            if key == "y":
+                annotation = annotation_of(text, guess.entities, guess.arguments)
+            elif key == "e":
+                annotation = annotation_of(text, entities_of(text, _edited(guess.marked or text)), None)
+            _teach(store, text, route, annotation)
+        except BadInput as error:
+            say(f"  {error}", colour="yellow")
         else:
-            say(f"  -> {edit.teach(store, question.text, route).route or 'no route'}", colour="green")
+            return key
+
+
+def _key(keys: Collection[str]) -> str:
+    while (key := typer.getchar().lower()) not in set(keys):
+        pass
+    return key
+
+
+def _edited(line: str) -> str:
+    import readline
+
+    readline.set_startup_hook(lambda: readline.insert_text(line if printable(line) == line else ""))
+    try:
+        return input("  ").strip()
+    except EOFError:
+        return ""
+    finally:
+        readline.set_startup_hook()
 
 
 def _typed_route(store: Store) -> str | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from godel.cli.options import After, Encoding, Home, Json, Moment, TextColumn, ValuesFile, json_of, values_in
+from godel.cli.options import After, Encoding, Home, Json, Moment, TextColumn, Values, object_in
 from godel.cli.output import say, say_json
 from godel.errors import BadInput
 from godel.service.words import decision_in_words
@@ -19,7 +19,7 @@ def route(
         typer.Option(metavar="F", help="One request a line, or a table or JSON Lines; - for standard input."),
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Offer only read-only routes.")] = False,
-    values: ValuesFile = None,
+    values: Values = None,
     after: After = None,
     now: Moment = None,
     text_column: TextColumn = None,
@@ -31,11 +31,11 @@ def route(
     if (text is None) == (file is None):
         raise BadInput("give either a request or --file")
     texts = [text or ""] if file is None else _requests(file, text_column, encoding)
-    known, after = values_in(values), json_of(after)
+    known, earlier = object_in(values, "--values"), object_in(after, "--after")
     from godel.service.router import Router
 
     with Router.open(home) as router:
-        for decision in router.route_many(texts, read_only=read_only, values=known, after=after, now=now):
+        for decision in router.route_many(texts, read_only=read_only, values=known, after=earlier, now=now):
             if json:
                 say_json(decision)
             else:

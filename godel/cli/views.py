@@ -53,7 +53,8 @@ def summary_in_words(summary: Summary | None) -> str:
         return "unmeasured, since none can be scored"
     if summary.terms is None:
         return f"{summary.accuracy:.1%} of {count(summary.examples, 'example')} have the right route on top"
-    words = f"{summary.accuracy:.1%} right; {summary.coverage:.1%} ready"
+    whole = "" if summary.whole_call is None else f", {summary.whole_call:.1%} as whole calls"
+    words = f"{summary.accuracy:.1%} right{whole}; {summary.coverage:.1%} ready"
     words += "" if summary.precision is None else f", and {summary.precision:.1%} of those right"
     if summary.top_accuracy is not None:
         words += f"; right route on top for {summary.top_accuracy:.1%} of {summary.examples:,}"

@@ -12,6 +12,7 @@ let at = 0;
 let answered = 0;
 let busy = false;
 let newRoute = null;
+let chosen = null; // The route that was chosen, while its arguments are asked about.
 
 // Strings that are appended become text nodes, never markup.
 function element(tag, ...children) {
@@ -52,12 +53,20 @@ async function load() {
   return "";
 }
 
-async function teach(route) {
-  const lesson = await post("feedback", { text: asked.questions[at].text, route });
+function choose(route) {
+  if (!Object.hasOwn(asked.questions[at].found, route)) return teach(route);
+  chosen = route;
+  return "";
+}
+
+// Without `given`, nothing is said of the arguments.
+async function teach(route, given) {
+  const lesson = await post("feedback", { text: asked.questions[at].text, route, ...given });
   if (lesson.new_route) asked.routes.push(lesson.route);
+  chosen = null;
   at += 1;
   answered += 1;
-  return `Taught: ${lesson.route ?? "no route"}`;
+  return `Taught: ${lesson.route ?? "no route"}${given ? ", with its arguments" : ""}`;
 }
 
 async function skip() {
@@ -66,7 +75,8 @@ async function skip() {
   return "Skipped";
 }
 
-function quit() {
+async function quit() {
+  if (chosen !== null) await teach(chosen);
   at = asked.questions.length;
   return "";
 }
@@ -75,12 +85,34 @@ function show() {
   const question = asked.questions[at];
   byId("question").hidden = !question;
   byId("end").hidden = Boolean(question);
-  byId("other").hidden = true;
+  byId("other").hidden = byId("editing").hidden = true;
+  byId("arguments").hidden = chosen === null;
+  byId("choices").hidden = byId("others").hidden = chosen !== null;
   document.activeElement.blur();
   byId("progress").value = at / (asked.questions.length || 1);
   byId("place").textContent = question ? `${at + 1} of ${asked.questions.length}` : "";
-  if (question) showQuestion(question);
-  else showEnd();
+  if (!question) showEnd();
+  else if (chosen === null) showQuestion(question);
+  else showArguments(question.text, question.found[chosen]);
+}
+
+function showArguments(text, guess) {
+  const letters = Array.from(text); // Offsets count code points.
+  const parts = guess.entities.flatMap(({ entity, start, end }, index) => [
+    letters.slice(guess.entities[index - 1]?.end ?? 0, start).join(""),
+    element("mark", letters.slice(start, end).join(""), element("small", entity)),
+  ]);
+  const values = Object.entries(guess.values).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  byId("why").textContent = "Are these all of its arguments?";
+  byId("text").replaceChildren(...parts, letters.slice(guess.entities.at(-1)?.end ?? 0).join(""));
+  const remark = values.length || parts.length ? "" : " with no arguments";
+  byId("call").replaceChildren(element("code", [chosen, ...values].join(" ")), remark);
+}
+
+function askForMarks({ text, found }) {
+  byId("editing").hidden = false;
+  byId("marked").value = found[chosen].marked ?? text;
+  byId("marked").focus();
 }
 
 function showQuestion(question) {
@@ -118,14 +150,23 @@ function askForRoute() {
 function actionFor(key) {
   const question = asked.questions[at];
   if (!question) return key === "m" ? () => step(load) : undefined;
+  if (chosen !== null) {
+    const guess = question.found[chosen];
+    const confirm = () => teach(chosen, { entities: guess.entities, arguments: guess.arguments });
+    const alone = () => teach(chosen);
+    return { y: () => step(confirm), e: () => askForMarks(question), s: () => step(alone), q: () => step(quit) }[key];
+  }
   const choice = /^[1-9]$/.test(key) ? question.choices[key - 1] : undefined;
-  if (choice !== undefined) return () => step(() => teach(choice));
+  if (choice !== undefined) return () => step(() => choose(choice));
   return { n: () => step(() => teach(null)), o: askForRoute, s: () => step(skip), q: () => step(quit) }[key];
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") show();
-  if (event.target === byId("route") || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Escape" && !busy) {
+    if (byId("editing").hidden) chosen = null;
+    show();
+  }
+  if (event.target.matches("input") || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const action = actionFor(event.key.toLowerCase());
   if (action) {
     event.preventDefault();
@@ -142,11 +183,16 @@ byId("other").addEventListener("submit", (event) => {
   event.preventDefault();
   const name = byId("route").value.trim();
   if (!name) show();
-  else if (asked.routes.includes(name) || name === newRoute) step(() => teach(name));
+  else if (asked.routes.includes(name) || name === newRoute) step(() => choose(name));
   else {
     newRoute = name;
     notify(`There is no route “${name}”. Enter again makes it a new one.`, "bad");
   }
+});
+
+byId("editing").addEventListener("submit", (event) => {
+  event.preventDefault();
+  step(() => teach(chosen, { marked: byId("marked").value.trim() }));
 });
 
 step(load);

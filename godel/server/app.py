@@ -29,6 +29,7 @@ from godel.server.bodies import Decisions, Done, Feedback, Health, JsonRoute, Pr
 from godel.server.follower import Follower
 from godel.server.guard import Guard, refusal
 from godel.service import edit, review
+from godel.service.annotations import annotation_of, entities_of
 from godel.service.report import report
 from godel.service.requests import one_request
 from godel.service.router import Router
@@ -121,8 +122,11 @@ def _add_learning(app: FastAPI, home: Path, skills: Skills) -> None:
     @_post(app, "/feedback")
     def feedback(body: Feedback) -> edit.Lesson:
         """This text gets this answer from now on, and the next refit learns from it."""
+        if body.marked is not None and body.entities is not None:
+            raise BadInput("give either entities or marked")
+        entities = body.model_dump()["entities"] if body.marked is None else entities_of(body.text, body.marked)
         with Store(home) as store:
-            return edit.teach(store, body.text, body.route)
+            return edit.teach(store, body.text, body.route, annotation_of(body.text, entities, body.arguments))
 
     @_post(app, "/episodes")
     def episodes(body: Episode) -> Done:

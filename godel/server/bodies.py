@@ -7,11 +7,12 @@ from typing import Any, Literal
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
-from pydantic import Field, StrictBool, ValidationError
+from pydantic import Field, JsonValue, StrictBool, ValidationError
 
 from godel.errors import BadInput, first_problem
 from godel.message import Message
 from godel.runtime.decision import Decision
+from godel.service.annotations import GivenEntity
 from godel.service.review import PossibleRoute, Question
 
 MOST_TEXTS = 10_000
@@ -35,6 +36,9 @@ class Decisions(Message):
 class Feedback(Message):
     text: str
     route: str | None = Field(description="Null if no route fits.")
+    entities: list[GivenEntity] | None = Field(None, description="Where its arguments stand in the text.")
+    marked: str | None = Field(None, description="In place of entities: the same text, with Rasa's marks.")
+    arguments: dict[str, JsonValue] | None = Field(None, description="All of its arguments, by their values.")
 
 
 class Health(Message):

@@ -4,6 +4,7 @@ import shlex
 import sqlite3
 from collections.abc import Collection
 from contextlib import closing
+from datetime import datetime
 from typing import Literal
 
 import numpy as np
@@ -14,28 +15,44 @@ from godel.message import Message
 from godel.parts.decisions import Decisions
 from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import Workbench
+from godel.runtime.arguments.draft import Draft
 from godel.runtime.calibration import CONFIDENT_FROM
 from godel.runtime.cautions import EFFECTS, Caution
-from godel.runtime.decide import decide
+from godel.runtime.decide import consider
 from godel.runtime.decision import Alternative, Decision
 from godel.runtime.model import Model
-from godel.runtime.request import Request
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.symbols import is_wordless
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import Weighed, weigh
+from godel.service.follow_ups import After
+from godel.service.guesses import marked
 from godel.service.offers import offered
+from godel.service.requests import Values, one_request
 from godel.service.terms import served_terms
+from godel.service.view import View
 from godel.settings import load_settings
 from godel.store import Store
 from godel.store.tables.examples import training_examples
 from godel.store.tables.state import NONE_LABEL
-from godel.texts import check_text, tidy
+from godel.texts import tidy
 
 _NEAREST_SHOWN, _ROUTES_SEARCHED, _ROUTES_OF_AN_OPINION = 5, 10, 3
 
 DecidedBy = Literal[
-    "taught", "offer", "reading", "none examples", "threshold", "caution", "target precision", "confidence"
+    "taught",
+    "offer",
+    "reading",
+    "none examples",
+    "threshold",
+    "caution",
+    "target precision",
+    "confidence",
+    "template",
+    "answer",
+    "several",
+    "arguments",
+    "missing",
 ]
 
 
@@ -52,26 +69,33 @@ class Explanation(Message):
     score: float
     threshold: float
     """A request gets a route if its score, the rule's probability times its nearness, reaches this."""
+    marked: str | None
+    """The text with the arguments that were found, in Rasa's marks."""
+    flaws: list[str]
+    """What is wrong with its call."""
     opinions: dict[str, list[Alternative]]
     nearest: list[Neighbour]
     commands: list[str]
     """Each would change the answer."""
 
 
-def explain(store: Store, text: str) -> Explanation:
-    check_text(text, "the request")
+def explain(
+    store: Store, text: str, values: Values | None = None, after: After | None = None, now: datetime | str | None = None
+) -> Explanation:
+    request = one_request(text, values, after, now)
     with store.reading():
         variant, settings = store.in_force(), load_settings(store.home)
         terms = offered(store, settings.tools, served_terms(store, settings)).terms
     with closing(Model(variant, store.artefacts.get)) as model:
         text, vectors = tidy(text), model.encode([tidy(text)])
-        (decision,), weighed = decide(model, terms, [Request(text)]), weigh(model, terms, [text], vectors)
+        (decision,), weighed = View(model, terms).decide([request], False, 1), weigh(model, terms, [text], vectors)
+        draft = consider(model, terms, [request])[0].draft if decision.route else None
         batch = model.council.batch([text], {"encoder": vectors}, weighed.on_offer != NO_ROUTE)
         opinions = {
             name: _leaders(terms, weighed.on_offer, one[0]) for name, one in model.council.opinions(batch).items()
         }
         score, threshold = float(weighed.signals.scope[0]), float(model.calibration.threshold[0])
-        decided_by, why = _why(
+        decided_by, why = _why_of_the_call(decision, draft, terms) or _why(
             decision, weighed, terms, text, f"its score, {score:.2f}, {{}} the threshold, {threshold:.2f}"
         )
         return Explanation(
@@ -80,10 +104,31 @@ def explain(store: Store, text: str) -> Explanation:
             why=why,
             score=round(score, 4),
             threshold=round(threshold, 4),
+            marked=marked(draft) if draft and draft.marks else None,
+            flaws=list(draft.flaws) if draft else [],
             opinions=dict(sorted(opinions.items())),
             nearest=_nearest(store, model, terms, vectors[0], {NO_ROUTE, *weighed.ranking(_ROUTES_SEARCHED)[0]}),
-            commands=_commands(text, decision, decided_by),
+            commands=_mending(decision, draft, decided_by) or _commands(text, decision, decided_by),
         )
+
+
+def _why_of_the_call(decision: Decision, draft: Draft | None, terms: Terms) -> tuple[DecidedBy, str] | None:
+    """None if the choice of a route is all that there is to tell."""
+    if len(decision.calls) > 1:
+        return "several", f"it comes to {len(decision.calls)} calls; explain each one's words to see why it is as it is"
+    if not draft:
+        return None
+    if decision.reason == "missing":
+        return "missing", f"{decision.route} requires {' and '.join(decision.missing)}, which it does not give"
+    if decision.confident and not decision.ready:
+        doubt = "its call has a flaw" if draft.flaws else "the router is not sure enough of its arguments"
+        return "arguments", f"its route is sure, but {doubt}"
+    if draft.asked:
+        doubt = "" if decision.ready else ", but more than that was wrong with the earlier call"
+        return "answer", f"it is read as the answer to the missing {' and '.join(draft.asked)}{doubt}"
+    if draft.settled and terms.taught_answer(draft.text) is None:
+        return "template", f"it matches a template of {decision.route}"
+    return None
 
 
 def _why(decision: Decision, weighed: Weighed, terms: Terms, text: str, scored: str) -> tuple[DecidedBy, str]:
@@ -108,10 +153,10 @@ def _why(decision: Decision, weighed: Weighed, terms: Terms, text: str, scored: 
             f"{sure} is too low for the target_precision of {terms.target_precision} in godel.toml",
         )
     if weighed.signals.agreed[0] >= 0:
-        sureness = f"the opinions {'agree' if decision.ready else 'do not all agree'}"
+        sureness = f"the opinions {'agree' if decision.confident else 'do not all agree'}"
     else:
-        sureness = f"{sure} {'reaches' if decision.ready else 'is under'} {CONFIDENT_FROM:.0%}"
-    return "confidence", f"{scored.format('reaches')}, {'and' if decision.ready else 'but'} {sureness}"
+        sureness = f"{sure} {'reaches' if decision.confident else 'is under'} {CONFIDENT_FROM:.0%}"
+    return "confidence", f"{scored.format('reaches')}, {'and' if decision.confident else 'but'} {sureness}"
 
 
 def _leaders(terms: Terms, on_offer: Array, opinion: Array) -> list[Alternative]:
@@ -143,6 +188,23 @@ def _nearest(store: Store, model: Model, terms: Terms, vector: Array, routes: Co
     ]
 
 
+def _mending(decision: Decision, draft: Draft | None, decided_by: DecidedBy) -> list[str]:
+    """For a call that its arguments hold back."""
+    if not draft or decided_by not in ("arguments", "missing"):
+        return []
+    route, commands = draft.route.name, []
+    if decision.missing:
+        after = decision.model_dump_json(include={"route", "missing", "arguments", "reason"})
+        commands.append(shlex.join(["godel", "route", "--after", after, "ANSWER"]))
+    for mark in draft.marks:
+        if mark.name not in draft.arguments and (known := draft.known.get(mark.name)) and known.closed:
+            commands.append(shlex.join(["godel", "values", "set", mark.name, "FILE"]))
+    if (with_marks := marked(draft)) is not None:
+        ends_options = ["--"] * ("-" in (with_marks[:1], route[0]))
+        commands.append(shlex.join(["godel", "teach", "--marks", *ends_options, with_marks, route]))
+    return commands
+
+
 def _commands(text: str, decision: Decision, decided_by: DecidedBy) -> list[str]:
     def teach(route: str) -> str:
         """After `--`, a text that begins with a dash is no option."""
@@ -150,10 +212,10 @@ def _commands(text: str, decision: Decision, decided_by: DecidedBy) -> list[str]
             return shlex.join(["godel", "teach", "--none", *["--"] * text.startswith("-"), text])
         return shlex.join(["godel", "teach", *["--"] * ("-" in (text[:1], route[0])), text, route])
 
-    if not text:
+    if not text or len(decision.calls) > 1:
         return []
     rival = decision.alternatives[0].route if decision.alternatives else "ROUTE"
-    commands = [teach(decision.best if decision.best and not decision.ready else rival)]
+    commands = [teach(decision.best if decision.best and not decision.confident else rival)]
     commands += [teach(NONE_LABEL)] if decision.route else []
     if decided_by == "caution" and decision.best:
         commands.append(shlex.join(["godel", "routes", "read-only", decision.best]))

@@ -17,6 +17,7 @@ from godel.runtime.model import Model
 from godel.runtime.weigh import Weighed, weigh
 from godel.service.audit import audit_questions
 from godel.service.clusters import find_clusters
+from godel.service.guesses import Guess, guesses, routes_with_arguments
 from godel.service.offers import offered
 from godel.service.terms import served_terms
 from godel.settings import load_settings
@@ -45,6 +46,8 @@ class Question(Message):
     """Likely routes, in alphabetical order, so as not to show which router said what."""
     label: str | None = None
     """The label in doubt."""
+    found: dict[str, Guess] = {}
+    """For each choice that takes arguments, those that the router finds for it."""
 
 
 class PossibleRoute(Message):
@@ -96,7 +99,7 @@ class Review:
             for row in unsure:
                 questions.ask(db, self._requests[row].text_id, Kind.UNSURE)
         self._store.erase_traces()
-        return [
+        asked = [
             *(
                 Question(text=one.text, kind=Kind.AUDIT, choices=self._choices(scores, []))
                 for one, scores in self._scored(audits)
@@ -105,6 +108,10 @@ class Review:
             *(self._about_label(example, ranked) for example, ranked in self._scored(doubtful)),
             *(self._about(row, Kind.UNSURE, []) for row in unsure),
         ]
+        takers = routes_with_arguments(db, self._terms)
+        routes = [[choice for choice in question.choices if choice in takers] for question in asked]
+        found = guesses(self._model, self._terms, [question.text for question in asked], routes)
+        return [question.but(found=one) for question, one in zip(asked, found, strict=True)]
 
     def possible_routes(self) -> list[PossibleRoute]:
         """Clusters of requests that get no route and lie near no example."""

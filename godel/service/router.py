@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from godel.corpus import lessons
 from godel.cpus import available_cpus
 from godel.errors import BadInput
+from godel.runtime.arguments.marks import Arguments
 from godel.runtime.decision import Decision
 from godel.runtime.model import Model
 from godel.runtime.request import Request
@@ -26,8 +27,10 @@ from godel.settings import find_home, load_settings
 from godel.store import Store
 from godel.store.store import DATABASE
 from godel.store.tables.state import corpus_state, head_and_edits
-from godel.texts import check_text
 from godel.tools.secrets import secrets_of
+
+if TYPE_CHECKING:
+    from godel.service.annotations import Entities
 
 SMALL_BATCH = 16
 """Up to this many texts, starting threads costs more than it saves."""
@@ -133,12 +136,20 @@ class Router:
             self._log.add([(request.text, _served(request, decision, view)) for request, decision in pairs])
         return decisions
 
-    def teach(self, text: str, route: str | None) -> None:
-        """This text gets this answer from now on, and the next refit learns from it. None means no route."""
-        check_text(text)
+    def teach(
+        self, text: str, route: str | None, *, entities: "Entities | None" = None, arguments: Arguments | None = None
+    ) -> None:
+        """This text gets this answer from now on, and the next refit learns from it. None means no route.
+
+        `entities` say where its arguments stand, and `arguments` gives them all by value.
+        With neither, only the route is taught.
+        """
+        from godel.service.annotations import annotation_of
+
+        annotation = annotation_of(text, entities, arguments)
         # On a connection of its own, so that waiting for another writer holds up no request.
         with Store(self._home) as store, store.writing():
-            lessons.teach(store.db, secrets_of(self._home, self._settings).mask(text), route)
+            lessons.teach(store.db, text, route, annotation, secrets_of(self._home, self._settings))
 
     def close(self) -> None:
         if self._log:

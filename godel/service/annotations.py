@@ -1,0 +1,73 @@
+"""What a lesson says of its arguments, as a caller gives that."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic import ConfigDict, Field, JsonValue, StrictInt, ValidationError
+
+from godel.errors import BadInput, first_problem
+from godel.formats.entity_marks import marks_in, name_of, without_marks
+from godel.message import Message
+from godel.runtime.arguments.marks import Annotation, Mark
+from godel.runtime.decision import Entity
+from godel.texts import check_text
+from godel.tools.plain_json import plain_json
+
+Entities = Iterable[Entity | Mapping[str, Any]]
+
+_MOST = 200
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class GivenEntity(Message):
+    model_config = ConfigDict(extra="ignore")  # Rasa's have an extractor, and more.
+
+    entity: str = Field(max_length=200)
+    start: StrictInt
+    end: StrictInt
+    role: str | None = Field(None, max_length=200)
+    value: JsonValue = None
+
+
+class _Given(Message):
+    entities: list[GivenEntity] | None = Field(max_length=_MOST)
+    arguments: dict[str, JsonValue] | None = Field(max_length=_MOST)
+
+
+def annotation_of(text: str, entities: Entities | None, arguments: object) -> Annotation | None:
+    """With neither, nothing is said of the arguments. An empty one says that there are none."""
+    if entities is None and arguments is None:
+        return None
+    check_text(text)
+    try:
+        given = _Given.model_validate(plain_json({"entities": entities, "arguments": arguments}, "the arguments"))
+    except ValidationError as error:
+        raise BadInput(first_problem(error)) from None
+    marks = (
+        Mark(name_of(one.model_dump()), one.start, one.end, _lasting(one.value, text[one.start : one.end]))
+        for one in given.entities or ()
+    )
+    return Annotation(tuple(marks), given.arguments)
+
+
+def entities_in(marked: str) -> tuple[str, list[dict[str, Any]]]:
+    """The text without Rasa's marks, and what they say."""
+    check_text(marked)
+    entities = [
+        {"entity": name, "start": start, "end": end, "value": value} for name, start, end, value in marks_in(marked)
+    ]
+    return without_marks(marked), entities
+
+
+def entities_of(text: str, marked: str) -> list[dict[str, Any]]:
+    """`marked` is `text` with Rasa's marks."""
+    plain, entities = entities_in(marked)
+    if plain != text:
+        raise BadInput("the marked text must keep the request's own words; only put marks such as [four](people) in it")
+    return entities
+
+
+def _lasting(value: JsonValue, letters: str) -> JsonValue:
+    """The date that "tomorrow" meant today is not what it means."""
+    return None if value == letters or (isinstance(value, str) and _DATE.match(value)) else value
