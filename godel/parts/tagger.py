@@ -15,11 +15,13 @@ from godel.parts.tagging.lessons import Primer
 from godel.parts.tagging.variations import Marked, Variation, marked_examples, variations
 from godel.runtime.model import Model
 from godel.runtime.stage import Read
+from godel.runtime.tagging.wording import wording_keys
 from godel.runtime.variant import EncoderRecord, Saved
 from godel.settings import Cost
 
 VARIATIONS = "variations"
 _PIECES_IN_A_REQUEST = 14
+_TEXTS_ALWAYS_READ = 40_000
 
 
 class Tagger(Part):
@@ -45,10 +47,13 @@ class Tagger(Part):
         learned = [(one, rows.readings[self.kind][row]) for row, one in examples.items()]
         for written in filter(None, rows.readings[VARIATIONS]):
             learned += [(one.marked, states) for one, states in written if one.sources <= texts]
-        if not learned:  # All the marks are in the fold that is held out.
-            return {}
-        lessons, tables = primer.lessons([one for one, _ in learned], [states for _, states in learned], len(examples))
-        return {f"{self.kind}.{name}": array for name, array in (descend(lessons) | tables).items()}
+        fitted = {"wordings": _wordings(rows)}
+        if learned:  # Else all the marks are in the fold that is held out.
+            lessons, tables = primer.lessons(
+                [one for one, _ in learned], [states for _, states in learned], len(examples)
+            )
+            fitted |= descend(lessons) | tables
+        return {f"{self.kind}.{name}": array for name, array in fitted.items()}
 
     def check(self, model: Model, dimensions: int, read: Read) -> list[Tensor]:
         own = _own(model)
@@ -70,16 +75,23 @@ class Tagger(Part):
         )
 
 
+def _wordings(rows: Rows) -> Array:
+    said = zip(rows.texts, rows.annotations, rows.columns.tolist(), strict=True)
+    keys = {key for text, given, column in said for key in wording_keys(text, given.marks if given else (), column)}
+    return np.array(sorted(keys), dtype=np.uint32)
+
+
 def _own(model: Model) -> Arrays:
     return with_prefix(model.council.weights, "tagger.")
 
 
 def _readings(job: Job, encoder: EncoderRecord, examples: dict[int, Marked], written: Sequence[Variation]) -> Arrays:
-    """States only for the routes that have marks. Each variation goes with one of the examples that it came from."""
-    data = job.data
-    rows = np.flatnonzero(np.isin(data.columns, [one.column for one in examples.values()]))
-    states = job.bench.piece_states(encoder, [*data.texts_at(rows), *(one.marked.text for one in written)])
-    readings: dict[str, Array] = {kind: np.full(len(data.all_texts), None) for kind in (Tagger.kind, VARIATIONS)}
+    """Each variation goes with one of the examples that it came from."""
+    texts = job.data.all_texts
+    # States take much memory, so a large corpus has them only where they are learned from.
+    rows = sorted({*examples, *range(min(len(texts), _TEXTS_ALWAYS_READ))})
+    states = job.bench.piece_states(encoder, [*(texts[row] for row in rows), *(one.marked.text for one in written)])
+    readings: dict[str, Array] = {kind: np.full(len(texts), None) for kind in (Tagger.kind, VARIATIONS)}
     readings[Tagger.kind][rows] = states[: len(rows)]
     row_of, by_row = {one.text: row for row, one in examples.items()}, defaultdict(list)
     for variation, own in zip(written, states[len(rows) :], strict=True):

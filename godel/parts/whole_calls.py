@@ -19,7 +19,7 @@ from godel.runtime.stage import Batch
 
 _ANY_MOMENT = datetime(2027, 1, 4, 9)  # A fit must not depend on when it ran.
 _PRIOR_STRENGTH = np.array([0.3, 4.0, 2.0])
-_PRECISION_OF_READY, _CHANCE_OF_LESS = 0.96, 0.1
+_PRECISION_OF_READY, _CHANCE_OF_LESS = 0.95, 0.1
 
 
 class Filled(NamedTuple):

@@ -23,7 +23,7 @@ class Signals(NamedTuple):
     """A route id."""
     probability: Array
     nearness: Array
-    """The cosine to the nearest prototype of `best`."""
+    """The cosine to the nearest prototype of `best`, and what stages add to that."""
     fits: Array
     """False where *none* outvotes `best`, or the request has no letter or digit and is no example."""
     agreed: Array
@@ -67,6 +67,8 @@ class Council:
         assert ruling is not None, "a recipe needs a rule"
         scores, winner, agreed = ruling
         top, nearness = scores[np.arange(len(winner)), winner], self._prototypes.nearness(batch.vectors, winner)
+        for stage in self.stages.values():
+            nearness = stage.nearness(batch, winner, nearness)
         fits = np.full(len(winner), True) if self.real_routes[0] else top >= scores[:, 0]
         agreement = np.full(len(winner), -1) if agreed is None else agreed.astype(int)
         for row in [row for row, text in enumerate(batch.texts) if is_wordless(text)]:

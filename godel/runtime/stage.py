@@ -39,11 +39,17 @@ class Batch:
     def __init__(self, texts: Sequence[str], allowed: Array, stages: Mapping[str, "Stage"], readings: Arrays) -> None:
         """`allowed` marks the columns on offer, for all requests or for each. `readings` are those known already."""
         self.texts, self.allowed, self._stages, self._readings = texts, allowed, stages, dict(readings)
+        self.memo: dict[object, Any] = {}
+        """What a stage worked out in one step, and needs again in a later one."""
 
     def reading(self, kind: str) -> Array:
         if kind not in self._readings:
             self._readings[kind] = self._stages[kind].read(self)
         return self._readings[kind]
+
+    def read_again(self, kind: str) -> None:
+        """For what that stage would `keep`, where its own reading was known already."""
+        self._stages[kind].read(self)
 
     def keep(self, kind: str, reading: Array) -> None:
         """What another stage has read on the way."""
@@ -83,6 +89,10 @@ class Stage:
         return {}
 
     def rule(self, batch: Batch, opinions: Opinions, so_far: Ruling | None) -> Ruling | None:
+        return so_far
+
+    def nearness(self, batch: Batch, winner: Array, so_far: Array) -> Array:
+        """How like each request is to the examples of its `winner` column."""
         return so_far
 
     def caution(self, batch: Batch, winner: Array, so_far: Misgivings) -> Misgivings:

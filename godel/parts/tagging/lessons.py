@@ -88,7 +88,7 @@ class Primer:
         """A text's own values count as seen only if another has them too, as it will be for a new request."""
         pieces, own = pieces_of(one.text), Counter((keys[-1], name) for name, keys in _values(one))
         names = [self.names[number] for number in np.flatnonzero(self._takes[one.column])]
-        sightings = known_values(one.text, pieces, names, self._known)
+        sightings = known_values(one.text, names, self._known)
         for name, run in seen_values(pieces, self._seen):
             *_, value = value_keys(pieces.letters[run.start : run.stop])
             if name in names and self._counts[value, name] > own[value, name]:

@@ -10,7 +10,7 @@ from godel.arrays import Array, Arrays, with_prefix
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Annotation
 
-PRIOR = np.array([-1.0, 0.7, 1.0])
+PRIOR = np.array([-0.8, 0.5, 1.0])
 _LEAST_DOUBT = 1e-4
 
 

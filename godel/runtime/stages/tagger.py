@@ -14,12 +14,17 @@ from godel.runtime.arguments.marks import Mark
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage
-from godel.runtime.tagging.clues import clues, known_values, seen_values
+from godel.runtime.tagging.clues import Sighting, clues, known_values, seen_values
 from godel.runtime.tagging.network import flat, forward
-from godel.runtime.tagging.pieces import Pieces, pieces_of
+from godel.runtime.tagging.pieces import pieces_of
 from godel.runtime.tagging.tags import Chain, runs, tags_of
+from godel.runtime.tagging.wording import familiarity
 
 BEGINS_A_VALUE = -1
+_WORTH_OF_A_FAMILIAR_WORDING = 0.3
+
+_Tagged = tuple[tuple[Mark, ...], float]
+"""The marks, and the chance that all are right."""
 
 
 class _Head(NamedTuple):
@@ -36,8 +41,9 @@ class TaggerStage(Stage):
     place = 200
 
     def __init__(self, settings: PartSettings, weights: Arrays, prototypes: Prototypes) -> None:
-        self._heads: dict[int | None, _Head] = {}
-        if not (own := with_prefix(weights, "tagger.")):
+        own, self._heads = with_prefix(weights, "tagger."), dict[int, _Head]()
+        self._wordings = set(own["wordings"].tolist())
+        if "names" not in own:
             return
         self._own = {name: one.astype(np.float32) if one.dtype == np.float16 else one for name, one in own.items()}
         self._names: list[str] = json.loads(own["names"].tobytes())
@@ -47,32 +53,52 @@ class TaggerStage(Stage):
         for value, number in zip(own["value_keys"].tolist(), own["value_names"].tolist(), strict=True):
             self._seen[value] += [] if number == BEGINS_A_VALUE else [self._names[number]]
 
+    def read(self, batch: Batch) -> Array:
+        batch.read_again("encoder")
+        return batch.reading(self.kind)
+
+    def nearness(self, batch: Batch, winner: Array, so_far: Array) -> Array:
+        lifts = []
+        for row, (text, column) in enumerate(zip(batch.texts, winner.tolist(), strict=True)):
+            marks, chance = self._plainly_tagged(batch, row, column) if column in self._heads else ((), 1.0)
+            lifts.append(_WORTH_OF_A_FAMILIAR_WORDING * chance * familiarity(text, marks, column, self._wordings))
+        return so_far + lifts
+
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
-        if draft.settled or draft.column not in self._heads:
+        if draft.settled or draft.column is None or draft.column not in self._heads:
             return draft
-        head, pieces, states = self._heads[draft.column], pieces_of(draft.text), batch.reading(self.kind)[row]
-        if states is None or not len(pieces.letters):
-            return draft._replace(chance=0.0)
-        hidden = forward(
-            self._own, states.astype(np.float32)[:, None], self._clues(draft, pieces, head)[:, None]
-        ).hidden
+        sightings = known_values(draft.text, self._heads[draft.column].names, draft.known)
+        if draft.asked or sightings:
+            marks, chance = self._tagged(batch, row, draft.column, draft.asked, sightings)
+        else:
+            marks, chance = self._plainly_tagged(batch, row, draft.column)
+        return draft._replace(marks=marks, chance=chance)
+
+    def _plainly_tagged(self, batch: Batch, row: int, column: int) -> _Tagged:
+        if (key := (self.kind, row, column)) not in batch.memo:
+            batch.memo[key] = self._tagged(batch, row, column, (), [])
+        tagged: _Tagged = batch.memo[key]
+        return tagged
+
+    def _tagged(self, batch: Batch, row: int, column: int, asked: Sequence[str], known: list[Sighting]) -> _Tagged:
+        head, pieces, states = self._heads[column], pieces_of(batch.texts[row]), batch.reading(self.kind)[row]
+        if states is None or not pieces.letters:
+            return (), 0.0
+        sightings = [*(one for one in seen_values(pieces, self._seen) if one[0] in head.names), *known]
+        summed = self._summed(clues(pieces, column, asked, sightings))
+        hidden = forward(self._own, states.astype(np.float32)[:, None], summed[:, None]).hidden
         tags, chance = head.chain.likeliest(flat(hidden).dot(head.tags) + head.bias)
         marks = [Mark(head.names[number], pieces.starts[run[0]], pieces.ends[run[-1]]) for number, run in runs(tags)]
-        return draft._replace(marks=tuple(marks), chance=chance)
+        return tuple(marks), chance
 
     def _head(self, takes: Array) -> _Head:
         numbers, own = np.flatnonzero(takes).tolist(), self._own
         tags, names = tags_of(numbers), [self._names[number] for number in numbers]
         return _Head(names, own["tags"][:, tags].copy(), own["bias"][tags], Chain(own["steps"][np.ix_(tags, tags)]))
 
-    def _clues(self, draft: Draft, pieces: Pieces, head: _Head) -> Array:
-        assert draft.column is not None
-        sightings = [one for one in seen_values(pieces, self._seen) if one[0] in head.names]
-        sightings += known_values(draft.text, pieces, head.names, draft.known)
+    def _summed(self, by_piece: list[list[int]]) -> Array:
         row_of = self._row_of
-        rows = [
-            [row_of[one] for one in own if one in row_of] for own in clues(pieces, draft.column, draft.asked, sightings)
-        ]
+        rows = [[row_of[one] for one in own if one in row_of] for own in by_piece]
         starts = [0, *accumulate(map(len, rows[:-1]))]
         summed: Array = np.add.reduceat(self._own["clues"].take(list(chain(*rows)), axis=0), starts)
         return summed + self._own["shift"]

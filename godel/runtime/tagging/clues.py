@@ -5,7 +5,7 @@ from functools import lru_cache
 from zlib import crc32
 
 from godel.runtime.arguments.known import KnownValues
-from godel.runtime.tagging.pieces import Pieces
+from godel.runtime.tagging.pieces import Pieces, pieces_of
 
 _LONGEST_VALUE = 8  # In pieces.
 
@@ -35,9 +35,9 @@ def seen_values(pieces: Pieces, seen: Mapping[int, Sequence[str]]) -> Iterator[S
                 yield name, range(first, end)
 
 
-def known_values(text: str, pieces: Pieces, names: Iterable[str], known: KnownValues) -> list[Sighting]:
+def known_values(text: str, names: Iterable[str], known: KnownValues) -> list[Sighting]:
     """The tagger takes them as it takes its examples' values, so a new list helps without a refit."""
-    listed = [name for name in names if name in known]
+    pieces, listed = pieces_of(text), [name for name in names if name in known]
     return [(name, pieces.covering(place.start, place.end)) for name in listed for place in known[name].find(text)]
 
 
