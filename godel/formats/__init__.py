@@ -11,7 +11,16 @@ from godel.formats.documents import Together, is_home_assistant, read_documents
 from godel.formats.folders import files_in
 from godel.formats.json_file import load_json
 from godel.formats.rasa import OLD_RASA
-from godel.formats.rows import UTF_8, NotExamples, Place, Reading, doubting_the_encoding, read_text
+from godel.formats.rows import (
+    UTF_8,
+    NotExamples,
+    Place,
+    Reading,
+    decode_as_written,
+    doubting_the_encoding,
+    read_bytes,
+    with_line_feeds,
+)
 from godel.formats.snips import is_snips_yaml, read_snips_yaml
 from godel.formats.table import read_table
 
@@ -43,6 +52,7 @@ def read_examples(
                 everything.leave_out(Place(path), str(error).removeprefix(f"{path} "))
     for read, documents in together.items():
         everything.extend_from((place.file for place, _ in documents), read(documents))
+    everything.join_values()
     if not everything.rows and (needs_rows or not everything.declared):
         cause = next(
             (f" ({place}: {reason})" for place, reason in reversed(everything.passed_over + everything.left_out)), ""
@@ -63,7 +73,7 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, encoding: str, t
         from godel.formats.workbook import read_workbook
 
         return read_workbook(path, columns).of_file(path, "workbook")
-    content = read_text(path, encoding)
+    content = decode_as_written(read_bytes(path), str(path), encoding)
     if not content or content.isspace():
         raise NotExamples(f"{path} is empty; give a file with {columns.wanted} for each example")
     with doubting_the_encoding(path, content, encoding, BadInput if suffix in _JSON + _YAML else NotExamples):
@@ -75,9 +85,9 @@ def _read_content(path: Path, content: str, columns: Columns, trust_hints: bool,
     if suffix in _YAML:
         from godel.formats.yaml_file import load_yaml
 
-        documents = load_yaml(path, content)
+        documents = load_yaml(path, with_line_feeds(content))
     elif suffix in _JSON:
-        documents = load_json(path, content)
+        documents = load_json(path, with_line_feeds(content))
     elif suffix == ".md" and "## intent:" in content:
         raise NotExamples(f"{path} {OLD_RASA}")
     else:

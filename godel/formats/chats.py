@@ -1,14 +1,19 @@
-"""Chat logs. A user's message is an example of the tool that the assistant called first in reply."""
+"""Chat logs. A user's message is an example of the tool that the assistant called first in reply, and its arguments."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from godel.errors import BadInput
+from godel.formats.annotations import Unusable
+from godel.formats.argument_columns import as_arguments
 from godel.formats.columns import add_record
+from godel.formats.json_file import as_json, json_in
 from godel.formats.rows import Place, Reading
 from godel.formats.tools import definitions_in, function_of, read_definitions
 from godel.formats.values import Fields, Item, fields, has, items, string
+from godel.runtime.arguments.marks import Annotation
 from godel.texts import MAX_TEXT_LENGTH, text_key
 
 _ROLES = ("user", "assistant", "system", "developer", "tool", "function")
@@ -25,8 +30,8 @@ class _Turn:
     place: Place
     request: str
     has_reply: bool = False
-    tools: set[str] = field(default_factory=set)
-    """Those of the first reply that called any."""
+    tools: dict[str, list[object]] = field(default_factory=dict)
+    """Those of the first reply that called any, with the arguments of each call."""
     disowned: bool = False
     has_result: bool = False
     ends_in_question: bool = False
@@ -83,8 +88,24 @@ def _read_conversation(turns: Sequence[_Turn], unlabelled: bool, *, after_questi
         elif not unlabelled and (turns[number - 1].ends_in_question if number else after_question):
             reading.leave_out(turn.place, "it follows a question, and may mean nothing without it")
         else:
-            add_record(reading, turn.place, {"text": turn.request, "label": min(turn.tools, default=None)})
+            tool = min(turn.tools, default=None)
+            annotate = partial(_annotation, turn.tools[tool]) if tool and not unlabelled else None
+            add_record(reading, turn.place, {"text": turn.request, "label": tool}, annotate)
     return reading
+
+
+def _annotation(calls: Sequence[object]) -> Annotation | None:
+    """OpenAI gives the arguments as JSON text, which is blank where there are none."""
+    if None in calls:
+        return None
+    what = "what the call was given"
+    first, *others = (
+        as_arguments(json_in((one.strip() or "{}") if isinstance(one, str) else as_json(one, what), what))
+        for one in calls
+    )
+    if any(other != first for other in others):
+        raise Unusable("it called its tool several times with other arguments, and an example is one call")
+    return Annotation(arguments=first)
 
 
 def _doubt(turn: _Turn, *, call_follows: bool) -> str | None:
@@ -133,7 +154,8 @@ def _add_reply(turn: _Turn, message: Fields, place: Place) -> None:
         turn.has_reply, turn.ends_in_question = True, text.endswith(("?", "\uff1f", "\u061f"))
     if not turn.tools:
         calls = message.get("tool_calls") or message.get("toolCalls") or message.get("function_call")
-        turn.tools = {_name(call, at) for at, call in items(calls, place, "call")}
+        for at, call in items(calls, place, "call"):
+            turn.tools.setdefault(_name(call, at), []).append(_arguments(call, at))
         turn.disowned = message.get("weight") in ("0", "0.0")
         for at, part in _parts(message, place):
             _add_part(turn, part, at)
@@ -147,7 +169,7 @@ def _add_part(turn: _Turn, part: Fields, place: Place, *, is_item: bool = False)
         name = _name(call, place) or (kind.removesuffix("_call") if is_built_in else "")
         if not (turn.tools and turn.has_result) and not name.startswith("tool_search"):  # That only finds the tool.
             turn.has_result = is_built_in
-            turn.tools.add(name)
+            turn.tools.setdefault(name, []).append(_arguments(call, place))
     elif _RESULT.search(kind):
         turn.has_result = True
     elif not _NO_CALL.search(kind):
@@ -167,6 +189,13 @@ def _parts(message: Fields, place: Place) -> list[Item]:
 def _text(message: Fields, place: Place) -> str:
     parts = items(message.get("content"), place, "part")
     return " ".join(string(part.get("text") if isinstance(part, dict) else part, at, "the text") for at, part in parts)
+
+
+def _arguments(call: object, place: Place) -> object:
+    """None where the log has none. The `input` of a custom tool is free text."""
+    function = function_of(call, place)
+    given = function.get("input")
+    return function.get("arguments", function.get("args", given if isinstance(given, dict) else None))
 
 
 def _name(tool_or_call: object, place: Place) -> str:

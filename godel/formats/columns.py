@@ -7,7 +7,11 @@ from typing import ClassVar, TypeVar
 
 from godel.errors import BadInput
 from godel.formats.annotations import Unusable, in_tidy_text
+from godel.formats.argument_columns import ROLES, annotation_in
+from godel.formats.json_file import json_in
 from godel.formats.rows import NotExamples, Place, Reading, Row
+from godel.formats.schemas import add_schema
+from godel.formats.value_lists import from_object
 from godel.runtime.arguments.marks import Annotation
 from godel.store.tables.examples import Origin
 from godel.texts import check_text, tidy
@@ -16,6 +20,8 @@ Meaning = TypeVar("Meaning")
 
 # What `export` adds. The prefix is there because people's own tables have columns such as `origin`.
 ORIGIN, EXACT, APART = "godel_origin", "godel_exact", "godel_apart"
+SCHEMA, VALUES = "godel_schema", "godel_values"
+JSON_ROLES = frozenset((*ROLES, SCHEMA, VALUES))
 PIN = "pin"
 _ORIGINS = {origin.value: origin for origin in Origin if origin != Origin.SKILL} | {PIN: None, "": Origin.FILE}
 IS_GOAL = {"goal": True, "answer": False, "": None}
@@ -26,10 +32,7 @@ _USUAL_NAMES = {
     "family": ("family",),
     "description": ("description",),
     "read_only": ("read_only",),
-    ORIGIN: (ORIGIN,),
-    EXACT: (EXACT,),
-    APART: (APART,),
-}
+} | {role: (role,) for role in (*ROLES, ORIGIN, EXACT, APART, SCHEMA, VALUES)}
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None}
 
 
@@ -98,9 +101,13 @@ def add_record(
 ) -> None:
     """`record` holds a value by role. A label of None means *none*; an empty one was left blank.
 
-    `annotate` gives marks that count in the record's text. If it or they are at fault, the row is kept without them.
+    `annotate` takes the place of its `entities` and `arguments`, and its marks count in the record's text. A row whose
+    arguments are at fault is kept without them.
     """
     _check_record(record, place)
+    has_json = not JSON_ROLES.isdisjoint(record)
+    if has_json:
+        _add_declarations(reading, place, record)
     text, label, family, description = (
         tidy(record.get(role) or "") for role in ("text", "label", "family", "description")
     )
@@ -112,19 +119,35 @@ def add_record(
         read_only, apart = truth(record, "read_only", place), bool(truth(record, APART, place))
         marks = _meaning(record, ORIGIN, place, _ORIGINS), _meaning(record, EXACT, place, IS_GOAL)
         row = Row(place, text, label or None, family or None, description or None, read_only, *marks, apart=apart)
-        if annotate:
+        if annotate or has_json:
             try:
-                if (annotation := annotate()) is not None:
+                if (annotation := annotate() if annotate else annotation_in(record)) is not None:
                     row = row._replace(annotation=in_tidy_text(annotation, record["text"] or "", text))
             except Unusable as error:
                 reading.leave_out_arguments(place, str(error))
         reading.add(row, len(text) + len(label) + len(family) + len(description))
 
 
+def add_list(reading: Reading, place: Place, values: str) -> None:
+    """From the JSON text that `export` writes."""
+    try:
+        reading.add_values(*from_object(json_in(values, VALUES)))
+    except Unusable as error:
+        reading.leave_out_arguments(place, str(error))
+
+
+def _add_declarations(reading: Reading, place: Place, record: Mapping[str, str | None]) -> None:
+    if (schema := record.get(SCHEMA)) and schema.strip() and (label := tidy(record.get("label") or "")):
+        add_schema(reading, place, label, schema)
+    if (values := record.get(VALUES)) and values.strip():
+        add_list(reading, place, values)
+
+
 def _check_record(record: Mapping[str, str | None], place: Place) -> None:
     try:
         for role, value in record.items():
-            check_text(value or "", f"the {role}")
+            if value and role not in JSON_ROLES:
+                check_text(value, f"the {role}")
     except BadInput as error:  # Spelling out the place for every value would take a tenth of the reading.
         raise BadInput(f"{place}: {error}") from None
 

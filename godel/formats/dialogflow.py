@@ -8,9 +8,12 @@ from pathlib import Path
 from godel.formats.archives import unzipped
 from godel.formats.json_file import load_json
 from godel.formats.limits import BYTES, ENTRIES
+from godel.formats.parameters import Parameter, Parameters, declare
 from godel.formats.rows import NotExamples, Place, Reading, decode, read_bytes
 from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
-from godel.formats.values import Fields, Item, fields, has, objects, string, strings
+from godel.formats.value_lists import known_value
+from godel.formats.values import Fields, Item, fields, has, is_true, objects, string, strings
+from godel.runtime.arguments.known import KnownValue, ValueList
 
 _MEMBER = re.compile(r"(?:^|/)(?:intents|entities)/(?!\._)[^/]+\.json$")
 _IN_A_LANGUAGE = re.compile(r"(?P<owner>.+)_(?:usersays|entries)_(?P<language>[A-Za-z0-9-]+)")
@@ -37,6 +40,8 @@ def read_agent(path: Path, encoding: str) -> Reading:
             beside[file.with_name(f"{found['owner']}.json")][found["language"]] = documents.pop(file)
     values: dict[str, dict[str, list[str]]] = defaultdict(dict)
     utterances: dict[str, list[Utterance]] = defaultdict(list)
+    entities: dict[str, ValueList] = {}
+    parameters: Parameters = {}
     for file in documents | beside:
         # Without its own file, an intent's name and whether it is a fallback are unknown.
         if file not in documents:
@@ -51,14 +56,17 @@ def read_agent(path: Path, encoding: str) -> Reading:
         if file.parent.name == "entities":
             for language, entries in languages.items():
                 values[language][name] = [] if own.get("isRegexp") else list(_synonyms(entries))
+            entities[name] = _value_list(reading, Item(place, own), list(languages.values()))
         elif reason := _reason_to_skip(own, bool(languages), place):
             (reading.pass_over if own.get("fallbackIntent") else reading.leave_out)(place, reason)
         else:
             contextual += bool(own.get("contexts"))
+            parameters[name] = dict(_parameters(reading, own, place))
             for language, phrases in languages.items():
                 utterances[language] += _phrases(phrases, None if own.get("fallbackIntent") else name)
     for language, of_language in utterances.items():
         Slots(values[language], of_language, language).add_examples(reading, of_language)
+    declare(reading, Place(path), entities, [one for each in utterances.values() for one in each], parameters)
     note = f"the input contexts of {contextual:,} of its intents are not used" if contextual else None
     return reading.of_file(path, "Dialogflow ES", note)
 
@@ -94,13 +102,44 @@ def _phrases(phrases: Item, label: str | None) -> Iterator[Utterance]:
         for at, chunk in objects(phrase.get("data"), place, "part"):
             text, alias, meta = (string(chunk.get(key), at, f"`{key}`") for key in ("text", "alias", "meta"))
             if phrase.get("isTemplate"):
-                parts += split_at_slots(
-                    text, _TEMPLATE_SLOT, lambda mark: Slot(mark["alias"] or mark["entity"], mark["entity"]), at
-                )
+                parts += split_at_slots(text, _TEMPLATE_SLOT, lambda mark: _slot(mark["alias"], mark["entity"]), at)
             else:
                 entity = meta.removeprefix("@")
-                parts.append(text if entity in _NO_ENTITY else Slot(alias or entity, entity, text))
+                parts.append(text if entity in _NO_ENTITY else _slot(alias, entity, text))
         yield Utterance(place, label, parts)
+
+
+def _slot(alias: str | None, entity: str, text: str = "") -> Slot:
+    return Slot(alias or entity.removeprefix("sys."), entity, text)
+
+
+def _parameters(reading: Reading, intent: Fields, place: Place) -> Iterator[tuple[str, Parameter]]:
+    for inner, response in objects(intent.get("responses"), place, "response"):
+        for at, one in objects(response.get("parameters"), inner, "parameter"):
+            name, entity, value = (string(one.get(key), at, f"`{key}`") for key in ("name", "dataType", "value"))
+            if value in ("", f"${name}", f"${name}.original"):
+                entity = "sys.any" if value.endswith(".original") else entity.removeprefix("@")
+                yield name, Parameter(entity, is_true(one.get("required")), is_true(one.get("isList")))
+            else:
+                reason = f"{name[:80]} is set to {value[:80]!r}, which is not in the request; set it in your program"
+                reading.leave_out_arguments(at, reason)
+
+
+def _value_list(reading: Reading, entity: Item, languages: list[Item]) -> ValueList:
+    entries = [entry for one in languages for entry in objects(one.value, one.place, "entry")]
+    references = [(at, string(entry.get("value"), at, "the value")) for at, entry in entries]
+    if is_true(entity.value.get("isRegexp")):
+        return ValueList(patterns=reading.usable_patterns(references))
+    values: list[KnownValue] = []
+    is_composite = False
+    for (at, entry), (_, reference) in zip(entries, references, strict=True):
+        if _TEMPLATE_SLOT.search(reference):
+            is_composite = True
+        else:
+            values += known_value([reference, *(text for _, text in strings(entry.get("synonyms"), at, "synonym"))], at)
+    if is_composite:
+        reading.leave_out_arguments(entity.place, "the entity is made of others; it is read as one text, without parts")
+    return ValueList(tuple(values), closed=not (is_composite or is_true(entity.value.get("automatedExpansion"))))
 
 
 def _synonyms(entries: Item) -> Iterator[str]:

@@ -10,7 +10,7 @@ from godel.errors import BadInput
 from godel.formats.annotations import Unusable
 from godel.formats.limits import NESTING, ROWS, VALUES
 from godel.formats.rows import Place
-from godel.formats.values import Fields, Item
+from godel.formats.values import Fields, Item, Unquoted
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
@@ -22,9 +22,10 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
 
 # Numbers stay as they were written, so that the label 1 is the route "1".
 _DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=str, parse_constant=lambda _: "", object_pairs_hook=without_repeats
+    parse_int=Unquoted, parse_float=Unquoted, parse_constant=lambda _: "", object_pairs_hook=without_repeats
 )
 _NUMBER_DECODER = json.JSONDecoder(object_pairs_hook=without_repeats)
+_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false", re.IGNORECASE)
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -66,6 +67,22 @@ def json_in(text: str, what: str) -> Any:
     except (ValueError, RecursionError, BadInput) as error:
         raise Unusable(f"{what} is not JSON ({error}); correct it") from None
     return value
+
+
+def as_json(value: object, what: str) -> str:
+    """A part of a file as JSON text, in which its numbers are numbers again."""
+    try:
+        return _as_json(value)
+    except (RecursionError, TypeError):
+        raise Unusable(f"{what} is nested too deeply, or is not JSON; correct it") from None
+
+
+def _as_json(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{json.dumps(name)}:{_as_json(one)}" for name, one in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_as_json, value)) + "]"
+    return value.lower() if isinstance(value, Unquoted) and _LITERAL.fullmatch(value) else json.dumps(value)
 
 
 def _depth(value: object) -> int:

@@ -2,14 +2,21 @@
 
 import random
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from godel.errors import BadInput
+from godel.formats.annotations import Unusable, in_order
+from godel.formats.counting import in_characters
+from godel.formats.entity_marks import entity_of
 from godel.formats.limits import NESTING, TEMPLATE
+from godel.formats.parameters import declare
 from godel.formats.rows import Place, Reading
 from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
-from godel.formats.values import Fields, Item, fields, has, objects, string, strings
+from godel.formats.value_lists import known_value, spellings_in
+from godel.formats.values import Fields, Item, fields, has, items, objects, string, strings
+from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.marks import Mark
+from godel.texts import check_text
 
 _NONE = "None"
 _DRAWS = 4
@@ -26,18 +33,19 @@ def read_luis(documents: Sequence[Item]) -> Reading:
     reading = Reading()
     for place, value in documents:
         app = fields(value, place, "the application")
-        utterances = [
-            Utterance(at, _label(one, at), _marked(one, at))
-            for at, one in objects(app.get("utterances"), place, "utterance")
+        entities = _entities(reading, app, place)
+        patterns = [
+            one for at, pattern in objects(app.get("patterns"), place, "pattern") for one in _drawn(pattern, at)
         ]
-        for at, pattern in objects(app.get("patterns"), place, "pattern"):
-            utterances += _drawn(pattern, at)
+        utterances = [*_utterances(reading, app, place, entities, patterns), *patterns]
         labels = {utterance.label or _NONE for utterance in utterances} | {_NONE}
         for at, intent in objects(app.get("intents"), place, "intent"):
             if (name := string(intent.get("name"), at, "the name")) not in labels:
                 reading.leave_out(at, f"{name[:80]} has no utterances in the export")
         language = string(app.get("culture"), place, "the culture")
-        Slots(_values(app, place), utterances, language).add_examples(reading, utterances)
+        values = {name: spellings_in(one) for name, one in entities.items()}
+        Slots(values, utterances, language).add_examples(reading, utterances)
+        declare(reading, place, entities, utterances)
     return reading
 
 
@@ -46,21 +54,77 @@ def _label(example: Fields, place: Place) -> str | None:
     return None if intent == _NONE else intent
 
 
-def _marked(utterance: Fields, place: Place) -> list[str | Slot]:
-    """Of entities that overlap, the first and longest counts. One with no place in the text does not."""
-    text, spans = string(utterance.get("text"), place, "the text"), []
-    for at, mark in objects(utterance.get("entities"), place, "entity"):
-        start, last = (string(mark.get(key), at, key).removesuffix(".0") for key in ("startPos", "endPos"))
-        entity, role = (string(mark.get(key), at, key) for key in ("entity", "role"))
-        if re.fullmatch(r"\d{1,9} \d{1,9}", f"{start} {last}") and int(start) <= int(last) < len(text):
-            spans.append((int(start), int(last) + 1, role or entity, entity))
+def _utterances(
+    reading: Reading, app: Fields, place: Place, entities: Mapping[str, ValueList], patterns: Sequence[Utterance]
+) -> Iterator[Utterance]:
+    """LUIS finds some kinds of entity by itself, so that no utterance marks them."""
+    prebuilt = _named(app, place, "prebuiltEntities", "bing_entities")
+    for name, (at, _) in prebuilt.items():
+        reason = f"the export does not mark the prebuilt {name[:80]}, but in patterns and roles; add examples that do"
+        reading.leave_out_arguments(at, reason)
+    unmarked, composites = prebuilt | _named(app, place, "patternAnyEntities"), _named(app, place, "composites")
+    may_hold_them = {
+        one.label for one in patterns for part in one.parts if isinstance(part, Slot) and part.name in unmarked
+    }
+    for at, one in objects(app.get("utterances"), place, "utterance"):
+        label, text = _label(one, at), string(one.get("text"), at, "the text")
+        check_text(text, f"{at}: the text")
+        try:
+            marks = _marks(list(_leaves(one.get("entities"), at)), text, composites)
+        except Unusable as error:
+            yield Utterance(at, label, [text], fault=str(error))
+            continue
+        is_marked = bool(marks) or label not in may_hold_them
+        matched = _matched(text, marks, entities) if label else []
+        yield Utterance(at, label, _parts(text, in_order(marks + matched, text)), is_marked=is_marked)
+
+
+def _leaves(entities: object, place: Place) -> Iterator[Item]:
+    """An entity that has parts is given as those."""
+    for at, one in objects(entities, place, "entity"):
+        yield from _leaves(one["children"], at) if one.get("children") else [Item(at, one)]
+
+
+def _marks(entities: Sequence[Item], text: str, composites: Collection[str]) -> list[Mark]:
+    """`endPos` is the last character itself, and .NET counts in UTF-16."""
+    marks, said = [], []
+    for at, one in entities:
+        start, last = (string(one.get(key), at, key).removesuffix(".0") for key in ("startPos", "endPos"))
+        entity, role, own = (string(one.get(key), at, key) for key in ("entity", "role", "text"))
+        if not re.fullmatch(r"\d{1,9} \d{1,9}", f"{start} {last}"):
+            raise Unusable(f"{entity[:80]} has no place in the text; give its `startPos` and `endPos`")
+        marks.append(Mark(_slot(entity, role).name, int(start), int(last) + 1))
+        said.append(own or None)
+    marks = in_characters(marks, said, text, utf_16=True)
+    parts = [mark for mark in marks if mark.name not in composites]
+    wholes = [m for m in marks if m.name in composites and not any(m.start <= p.start < m.end for p in parts)]
+    return in_order(parts + wholes, text)
+
+
+def _matched(text: str, marks: Sequence[Mark], entities: Mapping[str, ValueList]) -> list[Mark]:
+    """The values of list and regex entities, where nothing else is marked."""
+    found = [Mark(name, *at[:2]) for name, one in entities.items() if one.closed for at in one.find(text)]
+    taken, kept = {at for mark in marks for at in range(mark.start, mark.end)}, []
+    for mark in sorted(found, key=lambda mark: mark.start - mark.end):
+        if taken.isdisjoint(places := range(mark.start, mark.end)):
+            taken.update(places)
+            kept.append(mark)
+    return kept
+
+
+def _parts(text: str, marks: Sequence[Mark]) -> list[str | Slot]:
     parts: list[str | Slot] = []
     done = 0
-    for first, end, name, entity in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if first >= done:
-            parts += text[done:first], Slot(name, entity, text[first:end])
-            done = end
+    for name, start, end, _ in marks:
+        parts += text[done:start], Slot(name, entity_of(name), text[start:end])
+        done = end
     return [*parts, text[done:]]
+
+
+def _slot(entity: str, role: str | None) -> Slot:
+    """Older applications write a role as `entity::role`."""
+    entity, _, child = entity.partition("::")
+    return Slot(f"{entity}.{role or child}" if role or child else entity, entity)
 
 
 def _drawn(pattern: Fields, place: Place) -> Iterator[Utterance]:
@@ -69,9 +133,7 @@ def _drawn(pattern: Fields, place: Place) -> Iterator[Utterance]:
     for sentence in dict.fromkeys(
         _draw(template, random.Random(ascii((draw, template))), place) for draw in range(_DRAWS)
     ):
-        parts = split_at_slots(
-            sentence, _SLOT, lambda mark: Slot(mark["role"] or mark["entity"], mark["entity"]), place
-        )
+        parts = split_at_slots(sentence, _SLOT, lambda mark: _slot(mark["entity"], mark["role"]), place)
         yield Utterance(place, _label(pattern, place), parts, family=template)
 
 
@@ -92,13 +154,24 @@ def _draw(template: str, chance: random.Random, place: Place) -> str:
     return re.sub(r"\\(.)", r"\1", sentence)
 
 
-def _values(app: Fields, place: Place) -> dict[str, list[str]]:
-    values: dict[str, list[str]] = defaultdict(list)
-    for at, entity in objects(app.get("closedLists"), place, "list"):
-        for inner, value in objects(entity.get("subLists"), at, "value"):
-            texts = [*strings(value.get("canonicalForm"), inner, "form"), *strings(value.get("list"), inner, "synonym")]
-            values[string(entity.get("name"), at, "the name")] += [text for _, text in texts]
-    for at, entity in objects(app.get("patternAnyEntities"), place, "entity"):
+def _entities(reading: Reading, app: Fields, place: Place) -> dict[str, ValueList]:
+    found = {}
+    for name, (at, entity) in _named(app, place, "closedLists").items():
+        values = [
+            [text for key in ("canonicalForm", "list") for _, text in strings(value.get(key), inner, "text")]
+            for inner, value in objects(entity.get("subLists"), at, "value")
+        ]
+        found[name] = ValueList(tuple(one for texts in values for one in known_value(texts, at)))
+    for name, (at, entity) in _named(app, place, "patternAnyEntities").items():
         texts = strings(entity.get("explicitList"), at, "value")
-        values[string(entity.get("name"), at, "the name")] += [text for _, text in texts]
-    return values
+        found[name] = ValueList(tuple(one for _, text in texts for one in known_value([text], at)), closed=False)
+    for name, (at, entity) in _named(app, place, "regex_entities", "regexEntities").items():
+        found[name] = ValueList(patterns=reading.usable_patterns(strings(entity.get("regexPattern"), at, "pattern")))
+    return {name: one for name, one in found.items() if name}
+
+
+def _named(app: Fields, place: Place, *keys: str) -> dict[str, Item]:
+    """The entities of one kind."""
+    given = [one for key in keys for one in items(app.get(key), place.within(key), "entity")]
+    entities = [Item(at, one if isinstance(one, dict) else {"name": one}) for at, one in given]
+    return {string(one.value.get("name"), one.place, "the name"): one for one in entities}

@@ -4,20 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from godel.formats.columns import APART, EXACT, ORIGIN, Columns, add_record
+from godel.formats.argument_columns import annotation_in
+from godel.formats.columns import APART, EXACT, ORIGIN, SCHEMA, VALUES, Columns, add_list, add_record
 from godel.formats.entity_marks import family_of, has_groups, marks_in, without_marks
 from godel.formats.rasa_values import KINDS, RasaValues
-from godel.formats.records import read_records
+from godel.formats.records import as_text, read_records
 from godel.formats.rows import Place, Reading
-from godel.formats.values import Fields, Item, fields, has, items, place_of, string
+from godel.formats.schemas import add_schema
+from godel.formats.values import Fields, Item, fields, has, is_true, items, place_of, string
 from godel.runtime.arguments.marks import Annotation
 from godel.texts import check_text, tidy
 
 OLD_RASA = "is in an old format of Rasa; make it YAML with `rasa data convert nlu` of Rasa 2"
 # What `export` adds, where Rasa ignores it: by role, the names in an intent's metadata, and a list of records.
-METADATA = {role: f"godel_{role}" for role in ("label", "family", "read_only", "description")} | {
+METADATA = {role: f"godel_{role}" for role in ("label", "family", "read_only", "description", "arguments", "asked")} | {
     role: role for role in (ORIGIN, EXACT, APART)
 }
+ANNOTATED = "godel_annotated"
+"""Whether a text without marks says that it has no entities."""
 OWN_ROWS = "godel_rows"
 _OTHER_SECTIONS = ("stories", "rules", "responses", "pipeline", "policies", "session_config", "forms", "flows")
 
@@ -36,7 +40,7 @@ def read_rasa(documents: Sequence[Item]) -> Reading:
     has_marks = any(file.has_marks for file in files.values())
     for path, file in files.items():
         rows = file.reading.rows
-        for number in file.unmarked if has_marks else ():  # Where nobody marks entities, a bare text says nothing.
+        for number in file.unmarked if has_marks else ():  # Where nobody marks any, a bare text says nothing.
             rows[number] = rows[number]._replace(annotation=Annotation())
         note = f"the entities of {file.grouped:,} of them are read without their groups" if file.grouped else None
         everything.extend(file.reading.of_file(path, "Rasa NLU", note) if file.has_nlu else file.reading)
@@ -68,26 +72,36 @@ class _File:
                 values.add(self.reading, at, kind, tidy(string(block[kind], at, f"the {kind}")), lines)
             else:
                 self.reading.leave_out(at, "it has no `intent`")
+        for at, one in items(document.get(VALUES), place, "list"):
+            add_list(self.reading, at, as_text(one, VALUES, at) or "")
         self.reading.extend(read_records(list(items(document.get(OWN_ROWS), place, "row")), Columns()))
 
     def _read_intent(self, block: Fields, place: Place) -> None:
-        intent, metadata = string(block["intent"], place, "the intent"), block.get("metadata")
-        own = {role: string(block["metadata"][key], place, key) for role, key in METADATA.items() if has(metadata, key)}
+        intent = string(block["intent"], place, "the intent")
+        metadata = block["metadata"] if isinstance(block.get("metadata"), dict) else {}
+        own = {role: as_text(metadata[key], role, place) or "" for role, key in METADATA.items() if key in metadata}
         if next(_examples(block.get("examples"), place), None) is None:
             self.reading.leave_out(place, "the intent has no examples")
+        if metadata.get(SCHEMA):
+            add_schema(self.reading, place, tidy(intent), metadata[SCHEMA])
+        is_annotated = is_true(metadata[ANNOTATED]) if ANNOTATED in metadata else None
         for at, marked in self._lines(block, place):
-            self._add(at, marked, {"label": intent, **own})
+            self._add(at, marked, {"label": intent, **own}, is_annotated)
 
-    def _add(self, place: Place, marked: str, record: dict[str, str]) -> None:
-        if (text := without_marks(marked)) == marked:
-            before = len(self.reading.rows)
-            add_record(self.reading, place, {"text": text, **record})
-            self.unmarked += range(before, len(self.reading.rows))
-            return
-        self.has_marks = True
-        self.grouped += has_groups(marked)
-        record = {"text": text, "family": family_of(marked), **record}
-        add_record(self.reading, place, record, lambda: Annotation(tuple(marks_in(marked))))
+    def _add(self, place: Place, marked: str, own: dict[str, str], is_annotated: bool | None) -> None:
+        record = {"text": without_marks(marked), **own}
+        if record["text"] != marked:
+            self.has_marks = True
+            self.grouped += has_groups(marked)
+            record = {"family": family_of(marked), **record}
+            add_record(self.reading, place, record, lambda: annotation_in(record, tuple(marks_in(marked))))
+        elif is_annotated:
+            add_record(self.reading, place, record, lambda: annotation_in(record, ()))
+        else:
+            number = len(self.reading.rows)
+            add_record(self.reading, place, record)
+            if is_annotated is None and "arguments" not in own:
+                self.unmarked += range(number, len(self.reading.rows))
 
     def _lines(self, block: Fields, place: Place) -> Iterator[tuple[Place, str]]:
         for at, line in _examples(block.get("examples"), place):

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from godel.formats.annotations import Unusable
+from pydantic import JsonValue
+
 from godel.formats.entity_marks import entity_of
 from godel.formats.rows import Place, Reading
-from godel.formats.value_lists import check_pattern, distinct
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.formats.value_lists import distinct, spellings_in
+from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
 from godel.texts import text_key, tidy
 
 KINDS = ("synonym", "regex", "lookup")
+NO_VALUES = ValueList(closed=False)
 
 
 class RasaValues:
@@ -27,45 +29,56 @@ class RasaValues:
         elif kind == "lookup":
             self._values[name] += [KnownValue(tidy(line)) for _, line in lines]
         else:
-            for at, line in lines:
-                try:
-                    check_pattern(line.strip())
-                except Unusable as error:
-                    reading.leave_out_arguments(at, str(error))
-                else:
-                    self._patterns[name].append(line.strip())
+            self._patterns[name] += reading.usable_patterns((at, line.strip()) for at, line in lines)
 
     def add_lists(self, reading: Reading) -> None:
         """An entity's list is that of each of its roles too."""
+        reading.join_values()
+        exported, marked = reading.value_lists, list(_marked(reading))
+        self._add_new_lookups(reading, exported)
         names: dict[str, dict[str, None]] = defaultdict(dict)
+        for name, text, value in marked:
+            names[entity_of(name)][name] = None
+            if value not in (None, text):  # To Rasa, that is a synonym too.
+                self._values[entity_of(name)].append(KnownValue(value, (text,)))
+        if self._synonyms:
+            lists = [*self._values.items(), *((name, one.values) for name, one in exported.items())]
+            listed = [(name, str(one.value)) for name, values in lists for one in values]
+            self._add_synonyms(reading, [(name, text) for name, text, _ in marked] + listed)
+        for entity in self._values | self._patterns:
+            values = ValueList(_values(self._values[entity]), False, tuple(dict.fromkeys(self._patterns[entity])))
+            for name in names.get(entity, [entity]):
+                if name not in exported:
+                    reading.add_values(name, values)
+        reading.join_values()
+        reading.value_lists = {name: one for name, one in reading.value_lists.items() if one != NO_VALUES}
+
+    def _add_new_lookups(self, reading: Reading, exported: KnownValues) -> None:
+        """A list that `export` gave in full takes only what was added to its lookup table since."""
+        written = {(entity_of(name), text) for name, one in exported.items() for text in spellings_in(one)}
+        for name, one in exported.items():
+            if one != NO_VALUES and (new := [v for v in self._values.get(name, ()) if (name, v.value) not in written]):
+                reading.add_values(name, ValueList(tuple(new)))
+
+    def _add_synonyms(self, reading: Reading, uses: list[tuple[str, str]]) -> None:
+        """`uses` are arguments, each with a text that it has."""
         users: dict[str, dict[str, None]] = defaultdict(dict)
-        for name, text, value in _marked(reading):
-            names[entity := entity_of(name)][name] = None
-            if self._synonyms:
-                users[text_key(text)][entity] = None
-            if value.value not in (None, text):  # To Rasa, that is a synonym too.
-                self._values[entity].append(value)
-        for entity, values in self._values.items() if self._synonyms else ():
-            for value in values:
-                users[text_key(str(value.value))][entity] = None
+        for name, text in uses:
+            users[text_key(text)][entity_of(name)] = None
         for place, synonym in self._synonyms:
             words = (str(synonym.value), *synonym.spellings)
             entities = {entity: None for word in words for entity in users.get(text_key(word), ())}
             for entity in entities:
                 self._values[entity].append(synonym)
             if not entities:
-                reason = f"no entity has the value {words[0][:80]!r} or a synonym of it; mark one in an example"
+                reason = f"no entity has the value {words[0][:80]!r} or a synonym of it; add it with the examples that mark one"
                 reading.leave_out_arguments(place, reason)
-        for entity in self._values | self._patterns:
-            of_entity = ValueList(_values(self._values[entity]), False, tuple(dict.fromkeys(self._patterns[entity])))
-            for name in names.get(entity, [entity]) if of_entity.values or of_entity.patterns else ():
-                reading.add_values(name, of_entity)
 
 
-def _marked(reading: Reading) -> Iterator[tuple[str, str, KnownValue]]:
+def _marked(reading: Reading) -> Iterator[tuple[str, str, JsonValue]]:
     for row in reading.rows:
         for name, start, end, value in row.annotation.marks if row.annotation else ():
-            yield name, row.text[start:end], KnownValue(value, (row.text[start:end],))
+            yield name, row.text[start:end], value
 
 
 def _values(values: list[KnownValue]) -> tuple[KnownValue, ...]:

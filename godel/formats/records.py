@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from godel.errors import BadInput
-from godel.formats.columns import Columns
-from godel.formats.rows import NotExamples, Reading
+from godel.formats.columns import JSON_ROLES, Columns
+from godel.formats.json_file import as_json
+from godel.formats.rows import NotExamples, Place, Reading
 from godel.formats.values import Item, string
 
 
@@ -26,6 +27,11 @@ def read_records(records: Sequence[Item], columns: Columns) -> Reading:
             continue
         if names not in layouts:
             layouts[names] = columns.positions(names, place)
-        by_role = {role: values[at] for role, at in layouts[names].items()}
-        columns.add(reading, place, {r: v if v is None else string(v, place, f"the {r}") for r, v in by_role.items()})
+        columns.add(reading, place, {role: as_text(values[at], role, place) for role, at in layouts[names].items()})
     return reading
+
+
+def as_text(value: object, role: str, place: Place) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    return as_json(value, f"{place}: `{role}`") if role in JSON_ROLES else string(value, place, f"the {role}")

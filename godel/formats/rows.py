@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from godel.errors import BadInput
 from godel.formats.limits import BYTES, CHARACTERS, ROWS
-from godel.formats.value_lists import merged
+from godel.formats.value_lists import check_pattern, merged
 from godel.runtime.arguments.known import ValueList
 from godel.runtime.arguments.marks import Annotation, Schema
 from godel.store.tables.examples import Origin
@@ -99,6 +100,7 @@ class Reading:
     """By the argument's name."""
     declared: list[Declared] = field(default_factory=list)
     """The same two by their files, so that each import can be undone by itself."""
+    parts_of_lists: list[tuple[str, ValueList]] = field(default_factory=list)
     characters: int = 0
     """Of the rows. A name or a description that a file gives once counts in each."""
 
@@ -120,9 +122,28 @@ class Reading:
         self.arguments_left_out.append(LeftOut(place, reason))
         ROWS.check(len(self.arguments_left_out), place.file)
 
+    def usable_patterns(self, patterns: Iterable[tuple[Place, str]]) -> tuple[str, ...]:
+        """The others are reported."""
+        usable = []
+        for place, pattern in patterns:
+            try:
+                check_pattern(pattern)
+            except BadInput as error:
+                self.leave_out_arguments(place, str(error))
+            else:
+                usable.append(pattern)
+        return tuple(filter(None, usable))
+
     def add_values(self, name: str, values: ValueList) -> None:
-        earlier = self.value_lists.get(name, values)
-        self.value_lists[name] = values if earlier == values else merged([earlier, values])
+        """They are in `value_lists` after `join_values`. To join at once would copy a long list for each part."""
+        self.parts_of_lists.append((name, values))
+
+    def join_values(self) -> None:
+        by_name = defaultdict(list, {name: [values] for name, values in self.value_lists.items()})
+        for name, values in self.parts_of_lists:
+            by_name[name].append(values)
+        self.value_lists = {name: merged(lists) if lists[1:] else lists[0] for name, lists in by_name.items()}
+        self.parts_of_lists = []
 
     def of_file(self, file: Path, format: str, note: str | None = None) -> "Reading":
         return replace(self, files=[FileRead(file, format, len(self.rows), note)])
@@ -134,12 +155,12 @@ class Reading:
         self.arguments_left_out += other.arguments_left_out
         self.files += other.files
         self.schemas |= other.schemas
-        for name, values in other.value_lists.items():
-            self.add_values(name, values)
+        self.parts_of_lists += [*other.value_lists.items(), *other.parts_of_lists]
         self.characters += other.characters
         self._check("what was given")
 
     def extend_from(self, files: Iterable[Path], other: "Reading") -> None:
+        other.join_values()
         self.extend(other)
         if other.schemas or other.value_lists:
             self.declared.append(Declared(tuple(dict.fromkeys(files)), other.schemas, other.value_lists))
@@ -170,6 +191,14 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    return with_line_feeds(decode_as_written(data, name, encoding))
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_as_written(data: bytes, name: str, encoding: str | None = None) -> str:
     """`encoding` is that of --encoding. Without it the user has no such option, and the text must be UTF-8."""
     fix = "save it as UTF-8"
     fix += ", or name its encoding with --encoding, such as windows-1252 or utf-16" if encoding else ""
@@ -183,7 +212,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise BadInput(f"--encoding got {encoding[:80]!r}; give a name such as windows-1252 or utf-16") from None
     if "\0" in text[:4]:  # UTF-16 can be valid in the encodings of one byte a letter, with these between its letters.
         raise BadInput(f"{name} is not {encoding} text: it has the zero bytes of another encoding; {fix}")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff")
 
 
 @contextmanager

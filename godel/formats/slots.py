@@ -4,12 +4,15 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from godel.formats.annotations import Unusable
+from godel.formats.built_in_types import schema_of
 from godel.formats.columns import add_record
 from godel.formats.limits import Limit
 from godel.formats.rows import Place, Reading
+from godel.runtime.arguments.marks import Annotation, Mark
 from godel.texts import MAX_TEXT_LENGTH, check_text, masked
 
 _DRAWS = 3
@@ -50,6 +53,10 @@ class Utterance(NamedTuple):
     parts: Sequence[str | Slot]
     family: str | None = None
     """Given where several utterances come from one pattern."""
+    fault: str | None = None
+    """Why its entities cannot be used."""
+    is_marked: bool = True
+    """False where it may hold slots that the export does not mark."""
 
 
 def split_at_slots(
@@ -69,13 +76,16 @@ class Slots:
 
     def __init__(self, values: Mapping[str, Iterable[str]], utterances: Iterable[Utterance], language: str) -> None:
         known = defaultdict(list, {entity: list(texts) for entity, texts in values.items()})
-        for slot in (part for utterance in utterances for part in utterance.parts if isinstance(part, Slot)):
+        slots = [part for utterance in utterances for part in utterance.parts if isinstance(part, Slot)]
+        self._has_slots = bool(slots)  # Where nobody marks them, a bare text says nothing.
+        for slot in slots:
             known[slot.entity].append(slot.text)
         self._values = {entity: list(dict.fromkeys(filter(str.strip, texts))) for entity, texts in known.items()}
         self._is_english = language.lower()[:2] in ("en", "")  # Not every export states it.
 
     def add_examples(self, reading: Reading, utterances: Iterable[Utterance]) -> None:
-        for place, label, parts, family in utterances:
+        for utterance in utterances:
+            place, label, parts, family, *_ = utterance
             shape = "".join(part if isinstance(part, str) else f"<{_words(part.entity)}>" for part in parts)
             check_text(shape, f"{place}: the text")
             if any(isinstance(part, Slot) for part in parts):
@@ -83,10 +93,26 @@ class Slots:
                     reading.leave_out(place, "it is only a slot, and the export has no values for it")
                     continue
                 family = family or masked(shape)
-            for text in dict.fromkeys(self._sentence(parts, shape, draw, place) for draw in range(_DRAWS)):
-                add_record(reading, place, {"text": text, "label": label, "family": family})
+            drawn = [self._sentence(parts, shape, draw, place) for draw in range(_DRAWS)]
+            for text, words in {"".join(words): words for words in drawn}.items():
+                record = {"text": text, "label": label, "family": family}
+                add_record(reading, place, record, partial(self._annotation, utterance, words))
 
-    def _sentence(self, parts: Sequence[str | Slot], seed: str, step: int, place: Place) -> str:
+    def _annotation(self, utterance: Utterance, words: Sequence[str]) -> Annotation | None:
+        if utterance.fault:
+            raise Unusable(utterance.fault)
+        if not (self._has_slots and utterance.is_marked):
+            return None
+        marks, start = [], 0
+        for part, word in zip(utterance.parts, words, strict=True):
+            if isinstance(part, Slot):
+                if not part.text and schema_of(part.entity) and word == _own_name(part):
+                    raise Unusable(f"the export has no text for {part.entity} in its language; add examples with one")
+                marks.append(Mark(part.name, start, start + len(word)))
+            start += len(word)
+        return Annotation(tuple(marks))
+
+    def _sentence(self, parts: Sequence[str | Slot], seed: str, step: int, place: Place) -> list[str]:
         """Its slots take values that follow each other, so that a trip does not end where it began."""
         words, step = [], step + zlib.crc32(seed.encode())
         for part in parts:
@@ -96,7 +122,7 @@ class Slots:
                 texts = self._values[part.entity] or _stand_ins(part, self._is_english)
                 words.append(texts[(step := step + 1) % len(texts)])
         _FILLED.check(sum(map(len, words)), place)
-        return "".join(words)
+        return words
 
 
 @lru_cache
@@ -106,7 +132,11 @@ def _stand_ins(slot: Slot, is_english: bool) -> Sequence[str]:
     for words, texts in _STAND_INS.items():
         if is_english and re.search(rf"\b(?:{words})\b", kind):
             return texts
-    return _NUMBERS if re.search(r"\b(?:number|cardinal|age)\b", kind) else [_words(slot.name)]
+    return _NUMBERS if re.search(r"\b(?:number|cardinal|age)\b", kind) else [_own_name(slot)]
+
+
+def _own_name(slot: Slot) -> str:
+    return _words(slot.name.rpartition(".")[2])
 
 
 def _words(name: str) -> str:

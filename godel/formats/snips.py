@@ -4,9 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from godel.formats.parameters import declare
 from godel.formats.rows import Place, Reading
 from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
-from godel.formats.values import Fields, Item, fields, has, items, objects, place_of, string, strings
+from godel.formats.value_lists import known_value, merged, spellings_in
+from godel.formats.values import Fields, Item, fields, has, is_true, items, objects, place_of, string, strings
+from godel.runtime.arguments.known import ValueList
 
 # [slot:entity](text), where the entity and the text may each be left out.
 _SLOT = re.compile(r"\[(?P<name>[^][:]+)(?::(?P<entity>[^][]*))?\](?:\((?P<text>[^()]*)\))?")
@@ -27,22 +30,37 @@ def read_snips_json(documents: Sequence[Item]) -> Reading:
                 reading.leave_out(at, "the intent has no utterances")
             utterances += [Utterance(inner, name, list(_chunks(one, inner))) for inner, one in given]
         language = string(data_set.get("language"), place, "the language")
-        Slots(_entities(data_set, place), utterances, language).add_examples(reading, utterances)
+        entities = _entities(data_set, place)
+        values = {name: spellings_in(one) for name, one in entities.items()}
+        Slots(values, utterances, language).add_examples(reading, utterances)
+        declare(reading, place, entities, utterances)
     return reading
 
 
 def _chunks(utterance: Fields, place: Place) -> Iterator[str | Slot]:
     for at, chunk in objects(utterance.get("data"), place, "chunk"):
         text, name, entity = (string(chunk.get(key), at, f"`{key}`") for key in ("text", "slot_name", "entity"))
-        yield Slot(name, entity, text) if entity else text
+        yield Slot(name or entity, entity or name, text) if entity or name else text
 
 
-def _entities(data_set: Fields, place: Place) -> dict[str, list[str]]:
-    values: dict[str, list[str]] = defaultdict(list)
-    for name, entity in fields(data_set.get("entities"), place, "`entities`").items():
-        for at, one in objects(fields(entity, place, "an entity").get("data"), place, "value"):
-            values[name] += [text for key in ("value", "synonyms") for _, text in strings(one.get(key), at, "text")]
-    return values
+def _entities(data_set: Fields, place: Place) -> dict[str, ValueList]:
+    found = {}
+    for name, given in fields(data_set.get("entities"), place, "`entities`").items():
+        entity = fields(given, place, "an entity")
+        values = [
+            Item(at, [text for key in ("value", "synonyms") for _, text in strings(one.get(key), at, "text")])
+            for at, one in objects(entity.get("data"), place, "value")
+        ]
+        found[name] = _value_list(entity, values)
+    return found
+
+
+def _value_list(entity: Fields, values: Sequence[Item]) -> ValueList:
+    """Each value is given with its synonyms after it."""
+    if not is_true(entity.get("use_synonyms"), default=True):
+        values = [Item(at, [text]) for at, texts in values for text in texts]
+    known = tuple(one for at, texts in values for one in known_value(texts, at))
+    return ValueList(known, closed=not is_true(entity.get("automatically_extensible"), default=True))
 
 
 def is_snips_yaml(value: object) -> bool:
@@ -58,20 +76,27 @@ def is_snips_yaml(value: object) -> bool:
 def read_snips_yaml(documents: Sequence[Item]) -> Reading:
     """Of all the files at once, since an intent's entities may be in another."""
     given = [Item(place, fields(value, place, "the document")) for place, value in documents]
-    values: dict[str, list[str]] = defaultdict(list)
+    lists: dict[str, list[ValueList]] = defaultdict(list)
     files = {place.file: (Reading(), list[Utterance]()) for place, _ in given}
     for place, document in given:
         name = string(document.get("name"), place, "the name")
         reading, utterances = files[place.file]
         if "utterances" not in document and document.get("type") != "intent":
-            for at, synonyms in items(document.get("values"), place, "value"):
-                values[name] += [text for _, text in strings(synonyms, at, "synonym")]
+            values = [
+                Item(at, [text for _, text in strings(synonyms, at, "synonym")])
+                for at, synonyms in items(document.get("values"), place, "value")
+            ]
+            lists[name].append(_value_list(document, values))
         else:
             utterances += _utterances(reading, name, document, place)
-    everything, slots = Reading(), Slots(values, (one for _, of_file in files.values() for one in of_file), language="")
+    entities = {name: merged(of_name) for name, of_name in lists.items()}
+    of_all = [one for _, of_file in files.values() for one in of_file]
+    slots = Slots({name: spellings_in(one) for name, one in entities.items()}, of_all, language="")
+    everything = Reading()
     for file, (reading, utterances) in files.items():
         slots.add_examples(reading, utterances)
         everything.extend(reading.of_file(file, "Snips"))
+    declare(everything, given[0].place, entities, of_all)
     return everything
 
 

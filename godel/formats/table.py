@@ -3,14 +3,14 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from godel.errors import BadInput
 from godel.formats.columns import Columns
 from godel.formats.limits import CELL, VALUES
-from godel.formats.rows import Place, Reading, lines_of
+from godel.formats.rows import Place, Reading, lines_of, with_line_feeds
 from godel.formats.slips import Record, check_delimiters, check_quotes
 
 _DELIMITERS = ",\t;|"
@@ -65,7 +65,7 @@ class Table:
 
 
 def read_table(path: Path, content: str, columns: Columns) -> Reading:
-    lines = lines_of(content, path)
+    lines = lines_of(with_line_feeds(content), path)
     header = _find_header(lines, columns)
     if len(header.names) == 1:  # With one column, a comma can only be a part of the text.
         header = header._replace(delimiter=_NO_DELIMITER)
@@ -74,15 +74,23 @@ def read_table(path: Path, content: str, columns: Columns) -> Reading:
     has_guards = _ANY_GUARD.search(content)
     records = list(_records(path, lines, header))
     check_quotes(records, lines, delimiter)
+    line_ends = re.findall(r"\r\n?|\n", content) if "entities" in table.positions and "\r\n" in content else None
     for place, cells, _ in records:
         if "".join(cells[table.width :]).strip():
             raise BadInput(
                 f"{place} has more cells than the header's {table.width}; "
                 f"put a text that holds {delimiter!r} in double quotes"
             )
-        table.add(place, list(map(_from_cell, cells)) if has_guards else cells)
+        written = _with_line_ends(cells, line_ends, place) if line_ends else cells
+        table.add(place, list(map(_from_cell, written)) if has_guards else written)
     check_delimiters(records, lines, delimiter, table.positions)
     return table.reading
+
+
+def _with_line_ends(cells: list[str], line_ends: list[str], place: Place) -> list[str]:
+    """As they are in the file, since an entity's offsets count both characters of a CRLF."""
+    lines = count((place.line or 1) - 1)
+    return [re.sub("\n", lambda _: line_ends[next(lines)], cell) for cell in cells]
 
 
 def _find_header(lines: list[str], columns: Columns) -> _Header:

@@ -7,6 +7,7 @@ from typing import Any
 
 from godel.formats.phrases import phrases_for
 from godel.formats.rows import Place, Reading, Row
+from godel.formats.schemas import add_schema, check_limits
 from godel.formats.values import Fields, Item, fields, has, items, string
 from godel.store.tables.examples import Origin
 from godel.texts import MAX_TEXT_LENGTH, check_text, text_key, tidy
@@ -15,8 +16,8 @@ _SCHEMAS = ("inputSchema", "input_schema", "parameters")
 
 
 def read_tools(path: Path, definitions: list[dict[str, Any]], *, trust_hints: bool = False) -> Reading:
-    """`path` says where the definitions came from, and is not opened."""
-    return read_tool_lists([Item(Place(path), {"tools": definitions})], trust_hints=trust_hints)
+    """`path` says where the definitions came from, and is not opened. One tool's vast schema does not cost the rest."""
+    return read_tool_lists([Item(Place(path), {"tools": definitions})], trust_hints=trust_hints, lenient=True)
 
 
 def is_tools(value: Any) -> bool:
@@ -27,9 +28,9 @@ def is_tools(value: Any) -> bool:
     return has(value, "function") or (has(value, "name") and has(value, *_SCHEMAS))
 
 
-def read_tool_lists(lists: Sequence[Item], *, trust_hints: bool) -> Reading:
+def read_tool_lists(lists: Sequence[Item], *, trust_hints: bool, lenient: bool = False) -> Reading:
     definitions = [definition for item in lists for definition in definitions_in(item)]
-    reading = read_definitions(definitions, trust_hints=trust_hints)
+    reading = read_definitions(definitions, trust_hints=trust_hints, lenient=lenient)
     count = len({row.label for row in reading.rows})
     note = "1 tool" if count == 1 else f"{count:,} tools"
     if not trust_hints and any(_says_read_only(function_of(tool, place)) for place, tool in definitions):
@@ -56,7 +57,7 @@ def function_of(tool: object, place: Place) -> Fields:
     return fields(outer.get("function", outer.get("custom", outer)), place, "a tool's function")
 
 
-def read_definitions(definitions: Sequence[Item], *, trust_hints: bool = False) -> Reading:
+def read_definitions(definitions: Sequence[Item], *, trust_hints: bool = False, lenient: bool = False) -> Reading:
     reading = Reading()
     rows: dict[str, list[Row]] = {}
     for place, value in definitions:
@@ -67,7 +68,12 @@ def read_definitions(definitions: Sequence[Item], *, trust_hints: bool = False) 
         elif name in rows:
             reading.leave_out(place, f"a tool above it is named {name!r} too")
         else:
-            rows[name] = _rows(place, name, tool, trust_hints)
+            schema = next((tool[key] for key in _SCHEMAS if key in tool), None)
+            if not lenient:
+                check_limits(schema, place, name)
+            rows[name] = _rows(place, name, tool, schema, trust_hints)
+            if schema:
+                add_schema(reading, place, name, schema)
     # What several tools say of themselves tells none of them apart.
     uses = Counter(text_key(row.text) for of_tool in rows.values() for row in of_tool)
     for first, *others in rows.values():
@@ -76,10 +82,9 @@ def read_definitions(definitions: Sequence[Item], *, trust_hints: bool = False) 
     return reading
 
 
-def _rows(place: Place, name: str, tool: Fields, trust_hints: bool) -> list[Row]:
+def _rows(place: Place, name: str, tool: Fields, schema: object, trust_hints: bool) -> list[Row]:
     description = string(tool.get("description"), place, "the description")[:MAX_TEXT_LENGTH]
     title = tool.get("title") or fields(tool.get("annotations"), place, "`annotations`").get("title")
-    schema = next((tool[key] for key in _SCHEMAS if key in tool), None)
     check_text(name, f"{place}: the name")
     check_text(description, f"{place}: the description")
     texts = phrases_for(name, string(title, place, "the title"), description, schema)

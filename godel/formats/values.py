@@ -10,11 +10,21 @@ from godel.formats.rows import Place
 Fields = dict[str, Any]
 
 
+class Unquoted(str):
+    """A string that may stand for a number, true or false."""
+
+    __slots__ = ()
+
+
 class Written(str):
     """A string that knows the line on which it starts."""
 
     __slots__ = ("line",)
     line: int
+
+
+class Bare(Written, Unquoted):
+    __slots__ = ()
 
 
 class Item(NamedTuple):
@@ -58,6 +68,10 @@ def string(value: object, place: Place, what: str) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     raise BadInput(f"{place_of(value, place)}: {what} is {_kind(value)}; give one string, in quotes")
+
+
+def is_true(value: object, default: bool = False) -> bool:
+    return default if value in (None, "") else str(value).lower() in ("true", "yes", "on")
 
 
 def has(value: object, *names: str) -> bool:

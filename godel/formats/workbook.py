@@ -18,7 +18,7 @@ from openpyxl.utils.escape import unescape
 
 from godel.errors import BadInput
 from godel.formats.archives import check_members
-from godel.formats.columns import Columns
+from godel.formats.columns import JSON_ROLES, Columns
 from godel.formats.limits import CHARACTERS, ROWS, VALUES
 from godel.formats.rows import NotExamples, Place, Reading, read_bytes
 from godel.formats.table import LINES_ABOVE_HEADER, Table
@@ -81,7 +81,9 @@ def _read_sheet(rows: list[_SheetRow], columns: Columns) -> Reading:
         for role, at in table.positions.items():
             source = body.get(row.merged.get(at, 0), row)
             cells[at] = source.cells[at] if at < len(source.cells) and at not in source.faults else ""
-            if at in source.faults and role != "description":  # The example is whole without one.
+            if at in source.faults and role in JSON_ROLES:
+                table.reading.leave_out_arguments(row.place, f"its `{role}` {source.faults[at]}")
+            elif at in source.faults and role != "description":  # The example is whole without one.
                 faults.append(f"its {role} {source.faults[at]}")
         if faults:
             table.reading.leave_out(row.place, faults[0])

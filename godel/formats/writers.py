@@ -4,41 +4,58 @@ import csv
 import io
 import json
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from godel.errors import BadInput
-from godel.formats.columns import ORIGIN, PIN
-from godel.formats.entity_marks import with_marks
-from godel.formats.rasa import METADATA, OWN_ROWS
+from godel.formats.argument_columns import ROLES
+from godel.formats.columns import JSON_ROLES, VALUES
+from godel.formats.limits import CELL
 from godel.formats.table import as_cell
-from godel.store.tables.examples import Origin
+from godel.formats.value_lists import as_objects
+from godel.runtime.arguments.known import KnownValues
 from godel.store.tables.state import NONE_LABEL
 
 Record = dict[str, Any]
-"""One row, by column: `COLUMNS` and perhaps the marks. A label of None means *none*."""
+"""One row, by column: `COLUMNS` and perhaps more. A label of None means *none*."""
 
 COLUMNS = ("text", "label", "family", "read_only", "description")
 # What XML cannot hold, and a text that looks like the escape for it.
 _ESCAPED_IN_XLSX = re.compile(r"[\x00-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_XLSX_CELL = 32_767
+_PART_OF_A_LIST = 20_000
 
 
-def write_records(records: Sequence[Record], file: Path, none_label: str) -> None:
-    """In the format that the file's name gives. Whole or not at all, and for the owner alone."""
+class Corpus(NamedTuple):
+    records: Sequence[Record]
+    lists: KnownValues
+    none_label: str
+
+
+def write_corpus(corpus: Corpus, file: Path) -> list[str]:
+    """In the format that the file's name gives. Whole or not at all, and for the owner alone.
+
+    Returns what that format could not hold.
+    """
+    notes: list[str] = []
     match suffix := file.suffix.lower():
         case ".csv" | ".tsv":
-            # Spreadsheets need the byte-order mark to read UTF-8.
-            content = table(records, "\t" if suffix == ".tsv" else ",").encode("utf-8-sig")
+            text, notes = table(corpus, "\t" if suffix == ".tsv" else ",")
+            content = text.encode("utf-8-sig")  # Spreadsheets need the byte-order mark to read UTF-8.
         case ".xlsx":
-            content = _workbook(records)
+            cells, notes = _cells(corpus, _in_a_sheet, _XLSX_CELL)
+            content = _workbook(cells)
         case ".jsonl" | ".ndjson":
-            content = json_lines(records).encode()
+            content = json_lines(corpus).encode()
         case ".json":
-            content = json.dumps(records, ensure_ascii=False, indent=2).encode() + b"\n"
+            content = json.dumps(_with_lists(corpus), ensure_ascii=False, indent=2).encode() + b"\n"
         case ".yml" | ".yaml":
-            content = _rasa(records, none_label).encode()
+            from godel.formats.rasa_writer import as_rasa
+
+            text, notes = as_rasa(*corpus)
+            content = text.encode()
         case _:
             raise BadInput(f"{file} names no format; end it in .csv, .tsv, .xlsx, .jsonl, .json or .yml")
     try:
@@ -50,65 +67,60 @@ def write_records(records: Sequence[Record], file: Path, none_label: str) -> Non
     except BaseException:
         file.unlink()
         raise
+    return notes
 
 
-def json_lines(records: Sequence[Record]) -> str:
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+def json_lines(corpus: Corpus) -> str:
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in _with_lists(corpus))
 
 
-def table(records: Sequence[Record], delimiter: str = ",") -> str:
-    written = io.StringIO()
-    csv.writer(written, delimiter=delimiter, lineterminator="\n").writerows(
-        map(as_cell, row) for row in _cells(records)
-    )
-    return written.getvalue()
+def table(corpus: Corpus, delimiter: str = ",") -> tuple[str, list[str]]:
+    """Its content, and what it could not hold."""
+    written, (cells, notes) = io.StringIO(), _cells(corpus, as_cell, CELL.most)
+    csv.writer(written, delimiter=delimiter, lineterminator="\n").writerows(cells)
+    return written.getvalue(), notes
 
 
-def _workbook(records: Sequence[Record]) -> bytes:
+def _workbook(cells: list[list[str]]) -> bytes:
     from openpyxl import Workbook
 
     workbook, saved = Workbook(), io.BytesIO()
     sheet = workbook.worksheets[0]
     sheet.title = "examples"
-    for row, texts in enumerate(_cells(records), 1):
+    for row, texts in enumerate(cells, 1):
         for column, text in enumerate(texts, 1):
-            cell = sheet.cell(row, column, _ESCAPED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", text))
+            cell = sheet.cell(row, column, text)
             cell.data_type, cell.number_format = "s", "@"  # Never a formula, even once it is edited.
     workbook.save(saved)
     return saved.getvalue()
 
 
-def _rasa(records: Sequence[Record], none_label: str) -> str:
-    """Texts and intents, and all else where Rasa ignores it."""
-    import yaml
-
-    class Dumper(yaml.SafeDumper):
-        def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
-            return super().represent_scalar(tag, value, "|" if "\n" in value else style)
-
-    lines: dict[tuple[str, tuple[tuple[str, Any], ...]], list[str]] = defaultdict(list)
-    own_rows = []
-    for record in records:
-        # Rasa would train on a pin, and has no way to escape what looks like an entity mark.
-        if record.get(ORIGIN) == PIN or with_marks(record["text"], ()) is None:
-            own_rows.append(record)
-            continue
-        intent = record["label"] or none_label
-        unsaid = record | {"label": None if record["label"] else NONE_LABEL}
-        if unsaid.get(ORIGIN) == Origin.FILE:
-            del unsaid[ORIGIN]
-        marks = tuple((key, unsaid[role]) for role, key in METADATA.items() if unsaid.get(role))
-        lines[intent, marks].append(f"- {record['text']}\n")
-    nlu = [
-        {"intent": intent, **({"metadata": dict(marks)} if marks else {}), "examples": "".join(examples)}
-        for (intent, marks), examples in lines.items()
-    ]
-    document = {"version": "3.1", "nlu": nlu} | ({OWN_ROWS: own_rows} if own_rows else {})
-    return yaml.dump(document, Dumper=Dumper, allow_unicode=True, sort_keys=False)
+def _in_a_sheet(text: str) -> str:
+    return _ESCAPED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
-def _cells(records: Sequence[Record]) -> list[list[str]]:
-    """The header, then the rows."""
-    records = [record | {"label": record["label"] or NONE_LABEL} for record in records]
-    rows = [[value if isinstance(value, str) else json.dumps(value) for value in r.values()] for r in records]
-    return [list(records[0] if records else COLUMNS), *rows]
+def _with_lists(corpus: Corpus) -> Sequence[Record]:
+    """The first rows each carry a list, or a part of one. The last is repeated if there are too few."""
+    records = corpus.records
+    parts = [part for name, values in corpus.lists.items() for part in as_objects(name, values, _PART_OF_A_LIST)]
+    if not parts or not records:
+        return records
+    return [(record or records[-1]) | {VALUES: part} for record, part in zip_longest(records, parts)]
+
+
+def _cells(corpus: Corpus, escaped: Callable[[str], str], longest: int) -> tuple[list[list[str]], list[str]]:
+    """The header and the rows, and what was too long for a cell."""
+    records = _with_lists(corpus)
+    rows, notes = [list(records[0] if records else COLUMNS)], []
+    for number, record in enumerate(records, 2):
+        named = record | {"label": record["label"] or NONE_LABEL}
+        cells = {role: escaped(_as_text(value)) for role, value in named.items()}
+        for role in [role for role, cell in cells.items() if len(cell) > longest and role in JSON_ROLES]:
+            cells |= dict.fromkeys(ROLES if role in ROLES else [role], "")
+            notes.append(f"Row {number} lacks its `{role}`: a cell holds {longest:,} characters. Export to .jsonl.")
+        rows.append(list(cells.values()))
+    return rows, notes
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)

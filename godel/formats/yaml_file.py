@@ -13,7 +13,7 @@ import yaml
 from godel.errors import BadInput
 from godel.formats.limits import ALIASES, NESTING, ROWS, VALUES
 from godel.formats.rows import Place
-from godel.formats.values import Fields, Item, Written, fields, items
+from godel.formats.values import Bare, Fields, Item, Written, fields, items
 
 # A blank stays a blank, so that a label that was left out is not taken for *none*.
 _NULLS = ("~", "null", "Null", "NULL")
@@ -87,7 +87,7 @@ class _Builder:
 def _scalar(event: Any) -> Written | None:
     if not event.style and event.value in _NULLS and event.tag != "tag:yaml.org,2002:str":
         return None
-    text = Written(event.value)
+    text = (Written if event.style or event.tag else Bare)(event.value)
     text.line = event.start_mark.line + (2 if event.style in ("|", ">") else 1)  # A block starts below its mark.
     return text
 

@@ -14,10 +14,7 @@ LUIS = {
         {
             "text": "fly to São Paulo now",
             "intent": "Book",
-            "entities": [
-                {"entity": "word", "startPos": 11, "endPos": 15},
-                {"entity": "city", "role": "to", "startPos": 7, "endPos": 15, "children": []},
-            ],
+            "entities": [{"entity": "city", "role": "to", "startPos": 7, "endPos": 15, "children": []}],
         },
         {"text": "tell me a joke (please)", "intent": "None", "entities": []},
     ],

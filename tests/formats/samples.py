@@ -114,6 +114,25 @@ def pairs(reading):
     return [(row.text, row.label) for row in reading.rows]
 
 
+def marks(reading):
+    """For each row, its marks by their letters, or None if it says nothing of arguments."""
+    return [
+        row.annotation
+        and [
+            (name, row.text[start:end], *[value][: value is not None])
+            for name, start, end, value in row.annotation.marks
+        ]
+        for row in reading.rows
+    ]
+
+
+def lists(reading):
+    return {
+        name: ("closed" if one.closed else "open", {value: set(texts) for value, texts, _ in one.values}, *one.patterns)
+        for name, one in reading.value_lists.items()
+    }
+
+
 def reasons(reading, which="left_out"):
     return [(place.line or place.part or place.file.name, reason) for place, reason in getattr(reading, which)]
 

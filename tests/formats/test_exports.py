@@ -1,3 +1,4 @@
+import copy
 import re
 
 import pytest
@@ -6,7 +7,7 @@ from godel import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
 from tests.formats.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, SNIPS_INTENT, phrase, zipped
-from tests.formats.samples import pairs, reasons
+from tests.formats.samples import lists, marks, pairs, reasons
 
 
 def claiming(size):
@@ -93,6 +94,120 @@ def test_a_dialogflow_agent_reads_alike_zipped_and_unpacked(save, tmp_path, give
     ]
     assert [(read.format, read.note) for read in reading.files] == [
         ("Dialogflow ES", "the input contexts of 1 of its intents are not used")
+    ]
+
+
+def faults(reading):
+    return [reason for _, reason in reading.arguments_left_out]
+
+
+def said(text, *entities):
+    marked = [dict(zip(("entity", "startPos", "endPos", "children"), one, strict=False)) for one in entities]
+    return {"text": text, "intent": "Book", "entities": marked}
+
+
+def test_luis_entities_are_marked_as_luis_counts_and_finds_them(read):
+    utterances = [
+        LUIS["utterances"][0],
+        said("🎉 🎉 to Oslo now", ("city", 9, 12)),
+        said("a window seat on AB123"),
+        said("two big ones", ("order", 0, 11, [{"entity": "size", "startPos": 4, "endPos": 6}])),
+        said("to New York", ("city", 3, 10), ("state", 7, 10)),
+        said("to Rome", ("city", 3, 7)),
+    ]
+    more = {
+        "regex_entities": [{"name": "flight", "regexPattern": r"[a-z]{2}\d+"}],
+        "prebuiltEntities": [{"name": "number"}],
+    }
+    patterns = [{"pattern": "{number:seats} seats", "intent": "Book"}]
+    reading = read(LUIS | more | {"utterances": utterances, "patterns": patterns}, "app.json")
+    assert marks(reading)[:6] == [
+        [("city.to", "São Paulo")],
+        [("city", "Oslo")],
+        [("seat", "window"), ("flight", "AB123")],
+        [("size", "big")],
+        None,
+        None,
+    ]
+    assert [name for (name, _), *_ in marks(reading)[6:]] == ["number.seats"] * 3
+    assert lists(reading) == {"seat": ("closed", {"aisle": {"window"}}), "flight": ("closed", {}, r"[a-z]{2}\d+")}
+    assert reading.schemas["Book"]["properties"]["number.seats"] == {"type": "number"}
+    causes = ["does not mark the prebuilt number", "'New York' overlaps state 'York'", "runs past the text"]
+    assert all(cause in fault for cause, fault in zip(causes, faults(reading), strict=True))
+
+
+def test_snips_slots_are_arguments_with_their_entities_values(read):
+    reading = read(SNIPS, "dataset.json")
+    assert marks(reading) == [[("in", "café")], []]
+    assert lists(reading) == {"in": ("open", {"hall": set()})}
+    reading = read(f"{SNIPS_ENTITY}automatically_extensible: false\n---\n{SNIPS_INTENT}", "a.yml")
+    assert marks(reading)[0] == [("from", "Oslo"), ("to", "Rome")]
+    assert lists(reading) == dict.fromkeys(("from", "to"), ("closed", {"Tromsø": {"Oslo"}, "Rome": set()}))
+    assert reading.schemas["fly"]["properties"]["party"] == {"type": "number"}
+
+
+def test_a_name_that_two_intents_use_for_other_entities_is_closed_only_in_its_own(read):
+    intents = "".join(
+        f"---\ntype: intent\nname: {name}\nutterances: ['{name} [to:{entity}](Oslo) or [to](Oslo)']\n"
+        for name, entity in (("fly", "city"), ("write", "person"))
+    )
+    reading = read(f"{SNIPS_ENTITY}automatically_extensible: false\n{intents}", "a.yml")
+    assert lists(reading) == {"to": ("open", {"Tromsø": {"Oslo"}})}
+    assert {name: one["properties"]["to"] for name, one in reading.schemas.items()} == {
+        "fly": {"type": "array", "items": {"type": "string", "enum": ["Tromsø"]}},
+        "write": {"type": "array", "items": {"type": "string"}},
+    }
+
+
+def test_an_alexa_dialog_says_what_is_required_and_allowed(read):
+    model = copy.deepcopy(ALEXA)
+    model["interactionModel"]["languageModel"]["intents"][2]["slots"].append({"name": "cups", "type": "AMAZON.NUMBER"})
+    assert lists(read(model, "en-US.json")) == {"drink": ("open", {"café": {"brew"}})}
+    slots = [
+        {"name": "drink", "elicitationRequired": True, "validations": [{"type": "hasEntityResolutionMatch"}]},
+        {"name": "cups", "validations": [{"type": "isLessThanOrEqualTo", "value": "9"}]},
+    ]
+    model["interactionModel"]["dialog"] = {"intents": [{"name": "Order", "slots": slots}]}
+    reading = read(model, "en-US.json")
+    assert [("drink", "brew")] in marks(reading) and lists(reading)["drink"][0] == "closed"
+    assert reading.schemas["Order"] == {
+        "type": "object",
+        "properties": {
+            "drink": {"type": "string"},
+            "when": {"type": "string", "format": "time"},
+            "deliveryNote": {"type": "string"},
+            "cups": {"type": "number", "maximum": 9},
+        },
+        "required": ["drink"],
+    }
+    assert [fault[:38] for fault in faults(read(model, "de-DE.json"))] == ["the export has no text for AMAZON.TIME"]
+
+
+def test_dialogflow_parameters_give_the_schema(read):
+    parameters = [
+        {"name": "dish", "dataType": "@dish", "value": "$dish", "required": True, "isList": True},
+        {"name": "day", "dataType": "@sys.date", "value": "$day"},
+        {"name": "table", "dataType": "@sys.number", "value": "#seated.table"},
+    ]
+    agent = DIALOGFLOW | {
+        "intents/order_food.json": {"name": "order/food", "responses": [{"parameters": parameters}]},
+        "entities/code.json": {"name": "code", "isRegexp": True, "entries": [{"value": "[0-9]+"}]},
+    }
+    reading = read(zipped(agent), "agent.zip")
+    assert [("dish", "crêpe")] in marks(reading) and [("main", "soup")] in marks(reading)
+    assert lists(reading)["dish"] == ("closed", {"SOUP_1": {"soup"}, "crêpe": set()})
+    assert reading.schemas["order/food"] == {
+        "type": "object",
+        "properties": {
+            "dish": {"type": "array", "items": {"type": "string"}},
+            "day": {"type": "string", "format": "date"},
+            "main": {"type": "string"},
+        },
+        "required": ["dish"],
+    }
+    assert [fault[:31] for fault in faults(reading)] == [
+        "table is set to '#seated.table'",
+        "no intent that is read has it",
     ]
 
 

@@ -19,13 +19,20 @@ from tests.formats.samples import CHATS, RASA, SEMANTIC_ROUTER, TEMPLATES, TOOLS
 
 TABLE = [["id", "text", "label", "prediction", "pinned", "read_only"], ["1", "hi, you", "greet", "greet", "no", "no"]]
 RECORDS = [dict(zip(*TABLE, strict=True))]
+ARGUMENTS = {
+    "entities": [{"entity": "who", "start": 4, "end": 7, "value": "me"}],
+    "arguments": {"who": "me"},
+    "asked": ["who"],
+    "godel_schema": {"properties": {"who": {"type": "string"}}, "required": ["who"]},
+    "godel_values": {"name": "who", "values": [{"value": "me", "synonyms": ["you"]}], "patterns": ["a+"]},
+}
 DOCUMENTS = {
     "rasa": yaml.load(RASA, yaml.BaseLoader) | {"godel_rows": RECORDS},
     "semantic-router": yaml.load(SEMANTIC_ROUTER, yaml.BaseLoader),
     "templates": yaml.load(TEMPLATES, yaml.BaseLoader),
     "tools": {"tools": [{"type": "namespace", "tools": TOOLS[:1]}, TOOLS[3]]},
     "chats": [*CHATS, {"input": [user("hi")], "output": [{"type": "function_call", "name": "wave"}]}],
-    "records": RECORDS,
+    "records": [RECORDS[0] | ARGUMENTS],
     "luis": LUIS,
     "snips": SNIPS,
     "alexa": ALEXA,

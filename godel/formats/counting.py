@@ -1,0 +1,70 @@
+"""Offsets as other programs count them. JavaScript and .NET count an emoji twice, and some take CRLF for one."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+import regex
+
+from godel.formats.annotations import Unusable
+from godel.runtime.arguments.marks import Mark
+from godel.texts import text_key
+
+_LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\ufe0f\u200d]]"
+_INSIDE_A_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}", regex.VERSION1)
+
+
+def in_characters(marks: Sequence[Mark], said: Sequence[str | None], text: str, *, utf_16: bool = False) -> list[Mark]:
+    """`said` is each mark's own text, where the file gives it. With `utf_16`, that way is tried first."""
+    ways = [list(marks)]
+    if "\r\n" in text or max(text, default="") > "\uffff":
+        widths = [_units, lambda one: one != "\r", lambda one: _units(one) - (one == "\r")]
+        others = [way for width in widths if (way := _recounted(marks, text, width)) is not None]
+        ways = [*others[:1], *ways, *others] if utf_16 else [*ways, *others]
+    best = min(ways, key=lambda way: _misfit(way, said, text)) if ways[1:] else ways[0]
+    for mark, own in zip(best, said, strict=True):
+        if expected := _contradicted(mark, own, text):
+            raise Unusable(
+                f"{mark.name[:80]} at {mark.start} to {mark.end} is {text[mark.start : mark.end][:80]!r}, not "
+                f"{expected[:80]!r}; count characters from 0, and end it after its last"
+            )
+    return best
+
+
+def _units(character: str) -> int:
+    return 2 if character > "\uffff" else 1
+
+
+def _recounted(marks: Sequence[Mark], text: str, width: Callable[[str], int]) -> list[Mark] | None:
+    at = {offset: number for number, offset in enumerate(accumulate(map(width, text), initial=0))}
+    if all(mark.start in at and mark.end in at for mark in marks):
+        return [mark._replace(start=at[mark.start], end=at[mark.end]) for mark in marks]
+    return None
+
+
+def _misfit(marks: Sequence[Mark], said: Sequence[str | None], text: str) -> tuple[int, int, int]:
+    """How many run past the text, how many differ from what they are said to be, and how many cut a word."""
+    expected = [mark.value if own is None else own for mark, own in zip(marks, said, strict=True)]
+    found = [text[mark.start : mark.end] for mark in marks]
+    return (
+        sum(mark.end > len(text) for mark in marks),
+        sum(isinstance(one, str) and text_key(one) != text_key(its) for one, its in zip(expected, found, strict=True)),
+        sum(_cuts_a_word(mark, text) for mark in marks),
+    )
+
+
+def _contradicted(mark: Mark, said: str | None, text: str) -> str | None:
+    """A value may differ from the text, as a synonym does. It shows a slip only if it stands a little beside it."""
+    expected, found = mark.value if said is None else said, text[mark.start : mark.end]
+    if not isinstance(expected, str) or not 0 <= mark.start < mark.end <= len(text):
+        return None
+    if expected == found or text_key(expected) == text_key(found):
+        return None
+    if said is not None:
+        return said
+    near = text[max(mark.start - len(expected) + 1, 0) : mark.end + len(expected) - 1]
+    is_shifted = _cuts_a_word(mark, text) or len(expected) - len(found) in (0, 1)
+    return expected if is_shifted and text_key(expected) in text_key(near) else None
+
+
+def _cuts_a_word(mark: Mark, text: str) -> bool:
+    return any(_INSIDE_A_WORD.match(text, edge) for edge in (mark.start, mark.end) if 0 < edge < len(text))
