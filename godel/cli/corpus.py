@@ -138,13 +138,17 @@ def export(
     """Write the corpus out. Without FILE, to standard output."""
     with open_store(home) as store:
         if file:
-            write_file(store, file)
+            notes = write_file(store, file)
             if json:
-                say_json({"file": str(file.absolute())})
+                say_json({"file": str(file.absolute()), "notes": notes})
             else:
                 say(f"Wrote {file.absolute()}. Only you can read it.")
+                for note in notes:
+                    say(note, colour="yellow")
             return
-        content = as_json_lines(store) if json else as_table(store)
+        content, notes = (as_json_lines(store), []) if json else as_table(store)
+    for note in notes:
+        say(note, colour="yellow", err=True)
     if sys.stdout.isatty():
         for line in content.splitlines():
             say(line)

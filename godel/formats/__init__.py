@@ -6,6 +6,7 @@ from pathlib import Path
 
 from godel.errors import BadInput
 from godel.formats.columns import Columns
+from godel.formats.counting import with_sound_ends
 from godel.formats.dialogflow import read_agent
 from godel.formats.documents import Together, is_home_assistant, read_documents
 from godel.formats.folders import files_in
@@ -72,7 +73,7 @@ def _read_file(path: Path, columns: Columns, trust_hints: bool, encoding: str, t
     if suffix in _WORKBOOKS:
         from godel.formats.workbook import read_workbook
 
-        return read_workbook(path, columns).of_file(path, "workbook")
+        return with_sound_ends(read_workbook(path, columns)).of_file(path, "workbook")
     content = decode_as_written(read_bytes(path), str(path), encoding)
     if not content or content.isspace():
         raise NotExamples(f"{path} is empty; give a file with {columns.wanted} for each example")
@@ -91,7 +92,7 @@ def _read_content(path: Path, content: str, columns: Columns, trust_hints: bool,
     elif suffix == ".md" and "## intent:" in content:
         raise NotExamples(f"{path} {OLD_RASA}")
     else:
-        return read_table(path, content, columns).of_file(path, "table")
+        return with_sound_ends(read_table(path, content, columns)).of_file(path, "table")
     if documents and is_home_assistant(documents[0].value, columns):
         from godel.formats.templates import read_templates
 

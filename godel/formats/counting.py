@@ -6,11 +6,15 @@ from itertools import accumulate
 import regex
 
 from godel.formats.annotations import Unusable
+from godel.formats.rows import Reading
 from godel.runtime.arguments.marks import Mark
 from godel.texts import text_key
 
 _LETTER = r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\ufe0f\u200d]]"
 _INSIDE_A_WORD = regex.compile(rf"(?<={_LETTER}){_LETTER}", regex.VERSION1)
+# A Korean particle is one letter, and follows most entities.
+_LAST_LETTER = regex.compile(rf"(?<={_LETTER})(?!\p{{Hangul}}){_LETTER}(?!{_LETTER})", regex.VERSION1)
+_FEWEST_SHORT, _SHARE_SHORT = 3, 0.8
 
 
 def in_characters(marks: Sequence[Mark], said: Sequence[str | None], text: str, *, utf_16: bool = False) -> list[Mark]:
@@ -28,6 +32,20 @@ def in_characters(marks: Sequence[Mark], said: Sequence[str | None], text: str, 
                 f"{expected[:80]!r}; count characters from 0, and end it after its last"
             )
     return best
+
+
+def with_sound_ends(reading: Reading) -> Reading:
+    """One mark may end inside a word. If nearly all of a file's lack just the last letter, its `end` is that letter."""
+    rows = reading.rows
+    marked = {at: row.annotation.marks for at, row in enumerate(rows) if row.annotation and row.annotation.marks}
+    short = [bool(_LAST_LETTER.match(rows[at].text, mark.end)) for at, marks in marked.items() for mark in marks]
+    if sum(short) >= max(_FEWEST_SHORT, _SHARE_SHORT * len(short)):
+        for at in marked:
+            rows[at] = rows[at]._replace(annotation=None)
+            reading.leave_out_arguments(
+                rows[at].place, "this file's entities end one letter early; add 1 to each `end`"
+            )
+    return reading
 
 
 def _units(character: str) -> int:

@@ -6,6 +6,7 @@ from pathlib import Path
 from godel.formats.alexa import is_alexa, read_alexa
 from godel.formats.chats import is_chat, read_chats
 from godel.formats.columns import Columns
+from godel.formats.counting import with_sound_ends
 from godel.formats.dialogflow import is_part_of_agent
 from godel.formats.limits import ROWS
 from godel.formats.luis import is_luis, read_luis
@@ -54,7 +55,7 @@ def read_documents(
             return read_tool_lists(members, trust_hints=trust_hints)
         if len(members) == 1 and (advice := _advice_on(values[0], columns)):
             raise NotExamples(f"{path} {advice}")
-    return read_records(members, columns).of_file(path, "records")
+    return with_sound_ends(read_records(members, columns)).of_file(path, "records")
 
 
 def _advice_on(document: object, columns: Columns) -> str | None:

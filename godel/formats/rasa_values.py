@@ -71,7 +71,7 @@ class RasaValues:
             for entity in entities:
                 self._values[entity].append(synonym)
             if not entities:
-                reason = f"no entity has the value {words[0][:80]!r} or a synonym of it; add it with the examples that mark one"
+                reason = f"no entity has the value {words[0][:80]!r} or its synonyms; add it with examples that do"
                 reading.leave_out_arguments(place, reason)
 
 

@@ -81,7 +81,8 @@ def _as_member(one: KnownValue) -> Any:
 
 
 def _from_member(member: Any) -> KnownValue:
-    match {"synonyms": [], "context": {}} | (member if isinstance(member, dict) else {"value": member}):
+    given: dict[str, Any] = member if isinstance(member, dict) else {"value": member}
+    match {"synonyms": [], "context": {}, **given}:
         case {"value": value, "synonyms": list(synonyms), "context": dict(context)} if value is not None:
             return KnownValue(value, tuple(map(str, synonyms)), context or None)
     raise Unusable('a value is in another form; write "hall", or {"value": "lounge", "synonyms": ["den"]}')

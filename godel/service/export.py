@@ -80,7 +80,7 @@ def _records(db: sqlite3.Connection) -> list[Record]:
     has_alike, records = len(alike) < alike.total(), []
     for text, route, family, origin, annotation in rows:
         _, name, description, read_only, _ = routes.get(route) or (None, None, "", False, None)
-        record = dict(zip(COLUMNS, (text, name, family, read_only, description), strict=True))
+        record: Record = dict(zip(COLUMNS, (text, name, family, read_only, description), strict=True))
         if has_arguments:
             record |= as_columns(annotation, text)
         if needs_marks:

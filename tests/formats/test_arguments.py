@@ -99,6 +99,13 @@ def test_a_row_whose_arguments_are_at_fault_is_reported_and_keeps_its_route(read
     assert place.line == 2 and cause in reason
 
 
+def test_a_file_whose_ends_are_all_inclusive_is_noticed_without_values(read):
+    records = [record(f"to {city}", ("city", 3, 6)) for city in ("Oslo", "Rome", "Bern")]
+    reading = read(records, "a.json")
+    assert marks(reading) == [None] * 3 and "add 1 to each `end`" in reading.arguments_left_out[2].reason
+    assert marks(read([record("my dogs", ("pet", 3, 6))], "a.json")) == [[("pet", "dog")]]
+
+
 def test_a_value_that_is_a_synonym_is_no_sign_of_wrong_offsets(read):
     records = [
         record("my credit card", ("kind", 3, 14, "credit")),
