@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from godel.corpus.declared import declare_arguments
 from godel.corpus.imports import derive_for, has_examples, waiting_imports
 from godel.corpus.labels import Labels
 from godel.corpus.standing import Changes, derive_routes
+from godel.corpus.templates import keep_templates
 from godel.corpus.values import lists_in_force
 from godel.errors import BadInput
 from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
@@ -112,6 +113,7 @@ def add_rows(
         derive_routes(db)
         checked = _checker(db, intake)
         rows = {one: [checked(row, route_of[row.label]) for row in own] for one, own in rows.items()}
+    keep_templates(db, reading, chain(*rows.values()), route_of, secrets)
     taken = _take(db, rows, route_of, intake)
     texts = {one.claim.text for one in taken}
     exact_before = exact_answers(db, texts)

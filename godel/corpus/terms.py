@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from godel.corpus.templates import templates_in_force
 from godel.corpus.values import known_values
 from godel.runtime.terms import Terms
 from godel.settings import Settings
@@ -10,4 +11,9 @@ from godel.store.tables.routes import routes_by_every_id
 
 def terms_of(db: sqlite3.Connection, settings: Settings) -> Terms:
     """Without taught answers, so that the router is on its own."""
-    return Terms(routes_by_every_id(db), settings.abstention.target_precision, known=known_values(db))
+    return Terms(
+        routes_by_every_id(db),
+        settings.abstention.target_precision,
+        known=known_values(db),
+        templates=templates_in_force(db),
+    )

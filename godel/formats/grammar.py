@@ -1,54 +1,81 @@
 """Drawing sentences from a template. hassil parses it; its own sampler lists every sentence, which may be billions."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
 from hassil.expression import Alternative, Expression, Group, ListReference, Permutation, RuleReference, TextChunk
 from hassil.parse_expression import parse_sentence
 from hassil.parser import ParseError
 from hassil.util import is_template
+from pydantic import JsonValue
 
 from godel.errors import BadInput
 from godel.formats.limits import NESTING, TEMPLATE
 from godel.formats.rows import Place
 from godel.formats.stand_ins import stand_ins
-from godel.formats.values import Fields, fields, has, items, place_of, string
+from godel.formats.template_lists import merged_list, numbers_of, read_list, typed
+from godel.formats.values import Fields, fields, place_of, string, strings
+from godel.runtime.arguments.marks import Mark
 from godel.texts import tidy
 
 SENTENCES_PER_TEMPLATE = 6
 # To open a blind is to turn it on, and to open a lock is to turn it off. With few sentences the blinds drown that out.
 _SENTENCES_FOR_LOCKS = 24
 _LONGEST_LIST_NAME = 1_000
-_DRAWS_PER_SENTENCE = 3
+_DRAWS_PER_SENTENCE, _DRAWS_FOR_A_VALUE = 3, 24
+OF_THE_HOME = ("name", "area", "floor")
+"""The lists that a running Home Assistant supplies."""
 # Custom sentences use these without defining them.
-_BUILT_IN_RULES = {name: f"[the] {{{name}}}" for name in ("name", "area", "floor")}
+_BUILT_IN_RULES = {name: f"[the] {{{name}}}" for name in OF_THE_HOME}
+
+
+_Drawn = tuple[str, tuple[Mark, ...]]
 
 
 class UnknownRule(Exception):
     pass
 
 
+class Uses(NamedTuple):
+    """What templates refer to, at any depth."""
+
+    rules: dict[str, str]
+    lists: dict[str, Fields]
+    slots: dict[tuple[str, str], None]
+    """Each argument's name, with that of a list that fills it."""
+
+
 @dataclass(frozen=True)
 class Grammar:
     language: str
     rules: dict[str, str] = field(default_factory=lambda: dict(_BUILT_IN_RULES))
-    lists: dict[str, Sequence[str] | range] = field(default_factory=dict)
-    """Templates or numbers. Empty for a wildcard."""
+    lists: dict[str, Fields] = field(default_factory=dict)
+    skip_words: tuple[str, ...] = ()
+    ignore_whitespace: bool = False
     _lengths: dict[str, int | None] = field(default_factory=dict, init=False)
     """The longest that each rule and list can be. None while it is being measured."""
 
-    def plus(self, definitions: Fields, place: Place) -> "Grammar":
+    def plus(self, definitions: Fields, place: Place, *, merging: bool = False) -> "Grammar":
+        """A list takes the place of one with its name, unless `merging`."""
         rules = fields(definitions.get("expansion_rules"), place, "`expansion_rules`")
         lists = fields(definitions.get("lists"), place, "`lists`")
-        if not rules and not lists:
+        skipped = [str(word) for _, word in strings(definitions.get("skip_words"), place, "skip word")]
+        is_unspaced = typed(fields(definitions.get("settings"), place, "`settings`").get("ignore_whitespace")) is True
+        if not (rules or lists or skipped or is_unspaced):
             return self
+        read = {name: read_list(body, place_of(name, place)) for name, body in lists.items()}
         return Grammar(
             self.language,
             self.rules
             | {name: string(body, place_of(name, place), f"the rule {name}") for name, body in rules.items()},
-            {**self.lists, **{name: _list(body, place_of(name, place)) for name, body in lists.items()}},
+            self.lists
+            | {name: merged_list(self.lists.get(name), one) if merging else one for name, one in read.items()},
+            (*self.skip_words, *skipped),
+            self.ignore_whitespace or is_unspaced,
         )
 
     def size(self, template: str, place: Place) -> int:
@@ -58,15 +85,40 @@ class Grammar:
         except BadInput as error:
             raise BadInput(f"{place}: {error}") from None
 
-    def sentences(self, template: str, domains: Sequence[str]) -> list[str]:
+    def sentences(self, template: str, domains: Sequence[str]) -> list[_Drawn]:
         """Of a template that has a `size`. It seeds the draw, so a change to another leaves these as they are."""
         expression = _parsed(template)
-        found: dict[str, None] = {}
+        found: dict[str, _Drawn] = {}
         wanted = _SENTENCES_FOR_LOCKS if list(domains) == ["lock"] else SENTENCES_PER_TEMPLATE
         for draw in range(_DRAWS_PER_SENTENCE * wanted):
             if len(found) < wanted:
-                found[tidy(self._draw(expression, random.Random(f"{draw} {domains} {template}"), domains))] = None
-        return list(filter(None, found))
+                drawn = self._draw(expression, random.Random(f"{draw} {domains} {template}"), domains)
+                found.setdefault(tidy(drawn[0]), drawn)
+        return [drawn for text, drawn in found.items() if text]
+
+    def uses(self, templates: Iterable[str]) -> Uses:
+        """Of templates that have a `size`."""
+        uses, waiting = Uses({}, {}, {}), list(map(_parsed, templates))
+        while waiting:
+            match waiting.pop():
+                case Group(items=parts):
+                    waiting += parts
+                case RuleReference(rule_name=name) if name not in uses.rules:
+                    waiting.append(_parsed(uses.rules.setdefault(name, self.rules[name])))
+                case ListReference(list_name=name) as reference:
+                    if name not in uses.lists:
+                        uses.lists[name] = self._list(reference)
+                        waiting += [_value(one["in"]) for one in uses.lists[name].get("values", ())]
+                    if not reference.is_capture:
+                        uses.slots[reference.slot_name, name] = None
+        return uses
+
+    def spellings(self, value: str) -> list[str]:
+        """Some of the ways to say a list's value."""
+        draws = range(_DRAWS_FOR_A_VALUE if is_template(value) else 1)
+        return list(
+            filter(None, dict.fromkeys(tidy(self._draw(_value(value), random.Random(n), ())[0]) for n in draws))
+        )
 
     def _longest(self, expression: Expression, depth: int) -> int:
         """In characters, and one more for each step, so that it bounds the work of a draw."""
@@ -82,8 +134,7 @@ class Grammar:
         elif isinstance(expression, ListReference):
             if len(expression.list_name) > _LONGEST_LIST_NAME:  # A range's numbers are in its name.
                 raise BadInput(f"{expression.list_name[:80]!r} is too long for a list or a range; shorten it")
-            values = self.lists.get(expression.list_name, ())
-            options = map(_value, () if isinstance(values, range) else values)
+            options = (_value(one["in"]) for one in self._list(expression).get("values", ()))
             length = self._longest_of(f"{{{expression.list_name}}}", options, depth)
         else:
             length = len(expression.original_text) if isinstance(expression, TextChunk) else 0
@@ -102,16 +153,16 @@ class Grammar:
             raise BadInput(f"{name} refers to itself, so it never ends; write it without that")
         return length
 
-    def _draw(self, expression: Expression, chance: random.Random, domains: Sequence[str]) -> str:
+    def _draw(self, expression: Expression, chance: random.Random, domains: Sequence[str]) -> _Drawn:
         # Only `random()` is promised to give the same numbers in every version of Python.
         def index(size: int) -> int:
             return int(chance.random() * size)
 
-        words, waiting = [], [expression]
+        text, marks, waiting = "", [], [expression]
         while waiting:
             match waiting.pop():
-                case TextChunk(original_text=text):
-                    words.append(text)
+                case TextChunk(original_text=letters):
+                    text += letters
                 case Alternative(items=options):
                     waiting.append(options[index(len(options))])
                 case Permutation(items=parts):
@@ -121,14 +172,31 @@ class Grammar:
                 case RuleReference(rule_name=name):
                     waiting.append(_parsed(self.rules[name]))
                 case ListReference() as reference:
-                    values = self._values(reference, domains)
-                    waiting.append(_value(str(values[index(len(values))])))
-        return "".join(words)
+                    spelling, value = self._pick(reference, index, domains)
+                    letters = self._draw(_value(spelling), chance, domains)[0]
+                    if letters.strip() and not reference.is_capture:
+                        value = tidy(letters) if value is None else value
+                        marks.append(Mark(reference.slot_name, len(text), len(text + letters), value))
+                    text += letters
+        return text, tuple(marks)
 
-    def _values(self, reference: ListReference, domains: Sequence[str]) -> Sequence[str] | range:
+    def _pick(
+        self, reference: ListReference, index: Callable[[int], int], domains: Sequence[str]
+    ) -> tuple[str, JsonValue]:
+        body = self._list(reference)
+        if bounds := body.get("range"):
+            number = (numbers := numbers_of(bounds))[index(len(numbers))]
+            return str(number), number * bounds.get("multiplier", 1)
+        if values := body.get("values"):
+            suiting = [one for one in values if one.get("context", {}).get("domain") in domains] or values
+            return (chosen := suiting[index(len(suiting))])["in"], chosen.get("out")
+        return (names := stand_ins(reference.list_name, domains, self.language))[index(len(names))], None
+
+    def _list(self, reference: ListReference) -> Fields:
         if inline := reference.get_inline_range():
-            return _numbers(*inline)
-        return self.lists.get(reference.list_name) or stand_ins(reference.list_name, domains, self.language)
+            bounds = dict(zip(("from", "to", "step"), inline, strict=True))
+            return read_list({"range": bounds}, Place(Path(f"{{{reference.list_name[:80]}}}")))
+        return self.lists.get(reference.list_name, {"values": []})
 
 
 @lru_cache(maxsize=2**16)
@@ -146,19 +214,3 @@ def _value(text: str) -> Expression:
     """A list's value with no brackets or bars is plain text, semicolons included."""
     TEMPLATE.check(len(text), "a list's value")
     return _parsed(text) if is_template(text) else TextChunk(original_text=text)
-
-
-def _list(definition: object, place: Place) -> Sequence[str] | range:
-    body = fields(definition, place, "the list")
-    if "range" in body:
-        bounds = {"step": "1"} | fields(body["range"], place, "the range")
-        try:
-            return _numbers(*(int(bounds[name]) for name in ("from", "to", "step")))
-        except (KeyError, TypeError, ValueError):
-            raise BadInput(f"{place}: the range is wrong; give whole numbers for `from`, `to` and `step`") from None
-    values = items(body.get("values"), place, "value")
-    return [string(value["in"] if has(value, "in") else value, at, "the value") for at, value in values]
-
-
-def _numbers(first: int, last: int, step: int) -> range:
-    return range(first, max(first, last) + 1, max(step, 1))[: 10**9]

@@ -14,6 +14,7 @@ from godel.formats.limits import BYTES, CHARACTERS, ROWS
 from godel.formats.value_lists import check_pattern, merged
 from godel.runtime.arguments.known import ValueList
 from godel.runtime.arguments.marks import Annotation, Schema
+from godel.runtime.templates.block import Block
 from godel.store.tables.examples import Origin
 
 UTF_8 = "UTF-8"
@@ -101,6 +102,8 @@ class Reading:
     declared: list[Declared] = field(default_factory=list)
     """The same two by their files, so that each import can be undone by itself."""
     parts_of_lists: list[tuple[str, ValueList]] = field(default_factory=list)
+    templates: dict[tuple[Path, str], list[Block]] = field(default_factory=dict)
+    """By file and label."""
     characters: int = 0
     """Of the rows. A name or a description that a file gives once counts in each."""
 
@@ -156,6 +159,7 @@ class Reading:
         self.files += other.files
         self.schemas |= other.schemas
         self.parts_of_lists += [*other.value_lists.items(), *other.parts_of_lists]
+        self.templates |= other.templates
         self.characters += other.characters
         self._check("what was given")
 

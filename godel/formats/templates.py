@@ -1,24 +1,33 @@
 """Home Assistant's sentence templates, in one file or in a folder for each intent. A template is a family."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from godel.formats.columns import add_record
-from godel.formats.grammar import Grammar, UnknownRule
-from godel.formats.limits import EXPANSION, TEMPLATES
+from godel.formats.grammar import Grammar, UnknownRule, Uses
+from godel.formats.limits import CHARACTERS, EXPANSION, TEMPLATES
 from godel.formats.rows import Place, Reading, read_text
-from godel.formats.values import Fields, Item, fields, has, items, place_of, string
+from godel.formats.template_lists import typed
+from godel.formats.template_schemas import Slots, value_list
+from godel.formats.values import Item, fields, has, items, place_of, string, strings
 from godel.formats.yaml_file import load_yaml
+from godel.runtime.arguments.marks import Annotation
+from godel.runtime.templates.block import Block, arguments_of
+from godel.texts import tidy
 
 
-class _Template(NamedTuple):
+class _Entry(NamedTuple):
+    """One of an intent's `data`."""
+
     place: Place
-    text: str
-    intent: str
+    block: Block
     grammar: Grammar
+    uses: Uses
     domains: list[str]
-    size: int
+    templates: list[Item]
 
 
 def read_templates(documents: Sequence[Item]) -> Reading:
@@ -27,30 +36,94 @@ def read_templates(documents: Sequence[Item]) -> Reading:
     count = sum(len(list(items(block.get("sentences"), at, ""))) for of_file in blocks for _, (at, block) in of_file)
     TEMPLATES.check(count, "what was given")
     known = _neighbours(given) + given
-    descriptions = {
-        name: string(intent.get("description"), place, "the description")
+    intents = {
+        name: Item(place, intent)
         for place, document in known
         for name, intent in document.items()
         if has(intent, "slot_combinations")
     }
     shared = {language: _shared_grammar(known, language) for language in dict.fromkeys(map(_language, given))}
-    files, size = [(Reading(), list[_Template]()) for _ in given], 0
+    files, size, stored = [(Reading(), list[_Entry]()) for _ in given], 0, 0
     # All are measured before any is drawn, so that a refusal is quick.
-    for document, of_file, (reading, templates) in zip(given, blocks, files, strict=True):
-        grammar = shared[_language(document)].plus(document.value, document.place)
-        for intent, block in of_file:
-            for template in _templates(reading, intent, block, grammar):
+    for document, of_file, (reading, entries) in zip(given, blocks, files, strict=True):
+        for intent, (place, block) in of_file:
+            grammar, templates = shared[_language(document)].plus(block, place), []
+            for template, own_size in _templates(reading, Item(place, block), grammar):
                 templates.append(template)
-                EXPANSION.check(size := size + template.size, "what was given")
+                EXPANSION.check(size := size + own_size, "what was given")
+            about = intents.get(intent, Item(place, {}))
+            entries.append(entry := _entry(intent, Item(place, block), about, document, grammar, templates))
+            CHARACTERS.check(stored := stored + len(repr(entry.block)), "what was given")
     everything = Reading()
-    for document, of_file, (reading, templates) in zip(given, blocks, files, strict=True):
-        for place, text, intent, grammar, domains, _ in templates:
-            about = {"label": intent, "family": text, "description": descriptions.get(intent)}
-            for sentence in grammar.sentences(text, domains) or [""]:
-                add_record(reading, place, {"text": sentence, **about})
+    for document, of_file, (reading, entries) in zip(given, blocks, files, strict=True):
+        for entry in entries:
+            about = intents.get(entry.block["intent"], Item(entry.place, {}))
+            _add_sentences(reading, entry, string(about.value.get("description"), about.place, "the description"))
         format = "Home Assistant templates" if of_file else "Home Assistant definitions"
         everything.extend(reading.of_file(document.place.file, format))
+    _add_definitions(everything, [entry for _, entries in files for entry in entries if entry.templates], intents)
     return everything
+
+
+def _entry(intent: str, given: Item, about: Item, document: Item, grammar: Grammar, templates: list[Item]) -> _Entry:
+    """The folder layout says in `intents.yaml`, and by two short names, what hassil takes as slots and context."""
+    place, content = given
+    combinations = fields(about.value.get("slot_combinations"), about.place, "`slot_combinations`")
+    is_custom = "data" not in document.value
+    combination = {} if is_custom else fields(combinations.get(place.file.stem), about.place, "a slot combination")
+    slots, required, excluded = (
+        typed(fields(content.get(key), place, f"`{key}`")) for key in ("slots", "requires_context", "excludes_context")
+    )
+    if inferred := string(content.get("inferred_domain"), place, "`inferred_domain`"):
+        slots = {"domain": inferred} | slots
+    if named := content.get("name_domains"):
+        groups = fields(combination.get("name_domain_groups"), about.place, "`name_domain_groups`")
+        names = strings(groups.get(named, named) if isinstance(named, str) else named, place, "domain")
+        required = {"domain": [name for _, name in names]} | required
+    uses = grammar.uses(text for _, text in templates)
+    block = {
+        "intent": tidy(intent),
+        "language": grammar.language or "en",
+        "sentences": [text for _, text in templates],
+        "slots": slots,
+        "requires_context": required,
+        "excludes_context": excluded,
+        "required_keywords": [word for _, word in strings(content.get("required_keywords"), place, "keyword")],
+        "expansion_rules": uses.rules,
+        "lists": uses.lists,
+        "skip_words": list(dict.fromkeys(grammar.skip_words)),
+        "ignore_whitespace": grammar.ignore_whitespace,
+        "context_area": typed(combination.get("context_area")) is True,
+        "custom": is_custom,
+    }
+    domains = [
+        one for _, one in items(required.get("domain") or slots.get("domain"), place, "") if isinstance(one, str)
+    ]
+    return _Entry(place, block, grammar, uses, domains, templates)
+
+
+def _add_sentences(reading: Reading, entry: _Entry, description: str) -> None:
+    for place, template in entry.templates:
+        for sentence, marks in entry.grammar.sentences(template, entry.domains) or [("", ())]:
+            record = {"text": sentence, "label": entry.block["intent"], "family": template, "description": description}
+            add_record(reading, place, record, partial(Annotation, marks, arguments_of(marks, entry.block["slots"])))
+
+
+def _add_definitions(reading: Reading, entries: list[_Entry], intents: dict[str, Item]) -> None:
+    """The templates themselves, each intent's schema, and the lists' values."""
+    slots, listed = defaultdict[str, Slots](Slots), set[tuple[str, int]]()
+    for place, block, grammar, uses, *_ in entries:
+        reading.templates.setdefault((place.file, block["intent"]), []).append(block)
+        slots[block["intent"]].add(block, uses)
+        for name, list_name in uses.slots:
+            if (body := uses.lists[list_name]).get("values") and (name, id(body)) not in listed:
+                listed.add((name, id(body)))
+                reading.add_values(name, value_list(grammar, name, list_name, body))
+    for intent, found in slots.items():
+        place, about = intents.get(intent, (entries[0].place, {}))
+        declared = typed(fields(about.get("slots"), place, "`slots`"))
+        required = (name for name, one in declared.items() if has(one, "required") and one["required"] is True)
+        reading.schemas[intent] = found.schema(required)
 
 
 def _blocks(document: Item) -> Iterator[tuple[str, Item]]:
@@ -65,9 +138,8 @@ def _blocks(document: Item) -> Iterator[tuple[str, Item]]:
             yield name, Item(block_at, fields(block, block_at, "an entry of `data`"))
 
 
-def _templates(reading: Reading, intent: str, block: Item, grammar: Grammar) -> Iterator[_Template]:
-    """Those that cannot be drawn are noted in `reading` as left out."""
-    grammar, domains = grammar.plus(block.value, block.place), _domains(block.value, block.place)
+def _templates(reading: Reading, block: Item, grammar: Grammar) -> Iterator[tuple[Item, int]]:
+    """Each with its size. Those that cannot be drawn are noted in `reading` as left out."""
     if not block.value.get("sentences"):
         reading.leave_out(block.place, "it has no sentences")
     for place, value in items(block.value.get("sentences"), block.place, "sentence"):
@@ -75,16 +147,9 @@ def _templates(reading: Reading, intent: str, block: Item, grammar: Grammar) -> 
             reading.leave_out(place, "it has no text")
             continue
         try:
-            yield _Template(place, text, intent, grammar, domains, grammar.size(text, place))
+            yield Item(place, text), grammar.size(text, place)
         except UnknownRule as rule:
             reading.leave_out(place, f"no file defines the rule <{rule}>; give the file that does too")
-
-
-def _domains(block: Fields, place: Place) -> list[str]:
-    """The kinds of device that `{name}` can be."""
-    contexts = [fields(block.get(key), place, f"`{key}`").get("domain") for key in ("requires_context", "slots")]
-    named = next(filter(None, (block.get("name_domains"), block.get("inferred_domain"), *contexts)), None)
-    return [domain for _, domain in items(named, place, "domain") if isinstance(domain, str)]
 
 
 def _language(document: Item) -> str:
@@ -93,11 +158,11 @@ def _language(document: Item) -> str:
 
 def _shared_grammar(documents: Sequence[Item], language: str) -> Grammar:
     grammar = Grammar(language)
-    # A language's own definitions come last, and so take the place of those for every language.
+    # A language's own definitions come last, and so add to those for every language, or take their place.
     for wanted in dict.fromkeys(("", language)):
         for document in documents:
             if _language(document) == wanted or not language:
-                grammar = grammar.plus(document.value, document.place)
+                grammar = grammar.plus(document.value, document.place, merging=True)
     return grammar
 
 

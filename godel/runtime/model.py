@@ -12,6 +12,7 @@ from godel.runtime.language import EnglishOnly
 from godel.runtime.stage import Read
 from godel.runtime.stages.encoder import EncoderStage
 from godel.runtime.variant import Variant
+from godel.runtime.vocabulary import is_whole
 
 
 class Model:
@@ -35,6 +36,11 @@ class Model:
 
     def cannot_read(self, text: str) -> bool:
         return self._english is not None and self._english.cannot_read(text)
+
+    def knows(self, word: str) -> bool:
+        """Whether its encoder's vocabulary holds the word whole, as it does few misspellings."""
+        tokenizer = next(iter(self._encoders.encoders.values())).tokenizer
+        return is_whole(tokenizer, word) or is_whole(tokenizer, word.capitalize())
 
     def close(self) -> None:
         for stage in self.council.stages.values():

@@ -17,6 +17,7 @@ from godel.texts import text_key
 
 if TYPE_CHECKING:
     from godel.runtime.calibration import Leaning
+    from godel.runtime.templates.answers import Templates
 
 _MOST_CONFIDENCE_UNDER_CAUTION = 0.5
 _FINAL_MARKS = " .,!?;:\u2026\u3002\uff01\uff1f"
@@ -46,6 +47,7 @@ class Terms:
     known: KnownValues = field(default_factory=dict)
     taught_arguments: Mapping[str, tuple[str, Annotation]] = field(default_factory=dict)
     """Of the exact answers that were given any, by the text's key. Each has the text that its marks count in."""
+    templates: "Templates | None" = None
 
     def offering(self, wanted: Callable[[Route], bool]) -> "Terms":
         return replace(self, routes={id: route for id, route in self.routes.items() if wanted(route)})

@@ -16,6 +16,7 @@ from godel.store.tables.episodes import censor_episodes
 from godel.store.tables.erasure import note_erasure
 from godel.store.tables.routes import encoded
 from godel.store.tables.state import note_edit
+from godel.store.tables.templates import censor_templates
 from godel.store.tables.texts import bar, find_text, replace_text, text_of
 from godel.store.tables.value_lists import all_lists, replace_values, values_of
 
@@ -29,15 +30,16 @@ def censor_rows(
     episodes = censor_episodes(db, censor)
     descriptions = _censor_column(db, censor.mask, "declarations", "description")
     descriptions |= _censor_column(db, censor.mask, "routes", "description")
+    templates = censor_templates(db, lambda text: censor.mask(text) != text)
     _censor_column(db, censor.mask, "nights", "reason")
     rows = db.execute("SELECT line, program FROM drafts").fetchall()
     drafts = [(line,) for line, program in rows if holds(Program.decode(program.encode()))]
     db.executemany("DELETE FROM drafts WHERE line = ?", drafts)
-    for quoting in (*episodes, *descriptions) if bars else ():
+    for quoting in (*episodes, *templates, *descriptions) if bars else ():
         bar(db, quoting)
-    if descriptions:
-        note_edit(db, needs_refit=True)
-    return +Counter(episode=len(episodes), description=len(descriptions), draft=len(drafts))
+    if descriptions or templates:
+        note_edit(db, needs_refit=bool(descriptions))
+    return +Counter(episode=len(episodes), description=len(descriptions), template=len(templates), draft=len(drafts))
 
 
 def censor_arguments(db: sqlite3.Connection, censor: Censor, *, bars: bool) -> Counter[str]:

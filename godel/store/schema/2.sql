@@ -70,6 +70,13 @@ CREATE TABLE declarations (
 CREATE INDEX declarations_by_route ON declarations (route, import);
 CREATE INDEX declarations_of_tools ON declarations (id) WHERE tool IS NOT NULL;
 
+-- The sentence templates that a file gave a route, as JSON.
+CREATE TABLE templates (
+    id INTEGER PRIMARY KEY,
+    declaration INTEGER NOT NULL UNIQUE REFERENCES declarations ON DELETE CASCADE,
+    blocks TEXT NOT NULL
+);
+
 -- `gone`: a synced file no longer has it, and `undo` may bring it back.
 ALTER TABLE routes ADD COLUMN gone INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE routes ADD COLUMN schema TEXT;

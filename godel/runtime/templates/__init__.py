@@ -1,0 +1,1 @@
+"""Answering from Home Assistant's sentence templates."""

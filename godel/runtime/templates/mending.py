@@ -1,0 +1,219 @@
+"""The cheapest ways through the automaton: as the text stands, or with typos mended and words left out."""
+
+import heapq
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterator
+from enum import Enum
+from itertools import count
+from typing import NamedTuple
+
+from hassil.util import TrackedText
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from godel.runtime.templates.automaton import UNSPACED, Number, State, Wildcard, Words, folded
+from godel.runtime.templates.courtesy import Courtesies, Kind
+
+# A wildcard takes a word more cheaply than it can be dropped, but not two that one typo would explain.
+WILD_WORD, _TYPO, _IDLE_RUN, _STRANGE_RUN, _STRANGE_WORD = 6, 10, 3, 9, 8
+AS_GOOD = 4
+"""Two readings whose costs are this close could both be meant."""
+_MOST_SPENT, _LONGEST_RUN, _LONGEST_WORD, _MOST_STEPS, _WAYS_TO_A_PLACE = 60, 12, 40, 2500, 6
+_DIGITS = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
+_WORD, _PAUSE = re.compile(r"[^ ]+"), re.compile(r"[,;:.!?\u2013\u2014\u2026]")
+_UMLAUTS = {"ae": "ä", "oe": "ö", "ue": "ü"}
+
+
+class Change(Enum):
+    SPELLING = 1
+    NAME = 2
+    """A spelling inside a list's value."""
+    COURTESY = 3
+    MAYBE_COURTESY = 4
+    """It could as well be part of the wildcard beside it."""
+    STRANGE = 5
+    """Words were left out that may mean something."""
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    letters: str
+    change: Change
+    cost: int = _TYPO
+
+
+class _Drop(NamedTuple):
+    edit: Edit
+    beside_a_wildcard: Change | None
+    """None if the wildcard would take those words."""
+
+
+class _Way(NamedTuple):
+    at: int
+    states: tuple[State, ...]
+    """The last is the current one. Those before it wait for a list's value to end."""
+    edits: tuple[Edit, ...] = ()
+    last: Wildcard | _Drop | None = None
+
+
+class Walk:
+    """Of one text."""
+
+    def __init__(
+        self,
+        sent: str,
+        plain: TrackedText,
+        start: State,
+        values_of: Callable[[Words | Number], State | None],
+        courtesies: Courtesies,
+    ) -> None:
+        """`plain` is `sent` without its punctuation."""
+        self._sent, self._offsets, self._text = sent, plain.offsets, folded(plain.text) + " "
+        self._start, self._values_of, self._courtesies = start, values_of, courtesies
+        found = list(_WORD.finditer(self._text))
+        self._words, self._starts = [word[0] for word in found], [word.start() for word in found] + [len(self._text)]
+        self._drops: dict[int, list[_Drop]] = {}
+        self.limit = float("inf")
+        """No dearer way is sought."""
+
+    def templates(self) -> set[Hashable]:
+        """Those that may match as it stands."""
+        found, waiting, seen = set[Hashable](), [_Way(self._starts[0], (self._start,))], set[object]()
+        while waiting:
+            if (way := waiting.pop())[:2] not in seen:
+                seen.add(way[:2])
+                found.update(self._ends(way))
+                waiting += [following for _, following in self._as_it_stands(way)]
+        return found
+
+    def mends(self, *, boldly: bool) -> Iterator[tuple[Edit, ...]]:
+        """Cheapest first. Only `boldly` does it leave out words that may mean something."""
+        order, reached = count(), dict[object, tuple[int, set[object]]]()
+        waiting = [(0, next(order), _Way(self._starts[0], (self._start,)))]
+        for _ in range(_MOST_STEPS):
+            if not waiting or waiting[0][0] > self.limit:
+                return
+            cost, _, way = heapq.heappop(waiting)
+            least, ways = reached.setdefault((way.at, way.states, way.last), (cost, set()))
+            if cost > least + AS_GOOD or way.edits in ways or len(ways) == _WAYS_TO_A_PLACE:
+                continue
+            ways.add(way.edits)
+            if way.edits and self._ends(way):
+                yield way.edits
+            left = _MOST_SPENT - sum(edit.cost for edit in way.edits)
+            mended = [step for step in (*self._respelled(way), *self._dropped(way, boldly)) if step[0] <= left]
+            for more, following in (*self._as_it_stands(way), *mended):
+                heapq.heappush(waiting, (cost + more, next(order), following))
+
+    def _ends(self, way: _Way) -> list[Hashable]:
+        return way.states[0].edges.ends if way.at == len(self._text) and len(way.states) == 1 else []
+
+    def _past_spaces(self, at: int) -> int:
+        return self._starts[bisect_left(self._starts, at)] if self._text[at : at + 1] == " " else at
+
+    def _as_it_stands(self, way: _Way) -> Iterator[tuple[int, _Way]]:
+        text, (at, states, edits, last), outer = self._text, way, way.states[:-1]
+        words, slots, ends = states[-1].edges
+        if ends and outer:
+            yield 0, _Way(at, outer, edits)
+        if at == len(text):
+            return
+        for end in range(at + 1, min(text.index(" ", at) + 2, at + _LONGEST_WORD)):
+            if following := words.get(text[at:end]):
+                yield 0, _Way(self._past_spaces(end), (*outer, following), edits)
+        for slot, following in slots.items():
+            if isinstance(slot, Wildcard):
+                yield from self._wild(way, slot, following)
+            elif isinstance(slot, Number) and (digits := _DIGITS.match(text, at)):
+                yield 0, _Way(self._past_spaces(digits.end()), (*outer, following), edits)
+            elif inner := self._values_of(slot):
+                yield 0, _Way(at, (*outer, following, inner), edits)
+        for end in self._skipped(at):
+            yield 0, _Way(end, states, edits, last)
+
+    def _skipped(self, at: int) -> list[int]:
+        """Where each of the templates' own skip words that begins here ends."""
+        phrases = self._courtesies.skipped
+        return [self._past_spaces(at + len(one)) for one in phrases if self._text.startswith(one, at)]
+
+    def _wild(self, way: _Way, slot: Wildcard, following: State) -> Iterator[tuple[int, _Way]]:
+        text, (at, states, edits, last) = self._text, way
+        if isinstance(last, _Drop):
+            if not last.beside_a_wildcard:
+                return
+            edits = (*edits[:-1], last.edit._replace(change=last.beside_a_wildcard))
+        ends = {start for start in self._starts if start > at}
+        if UNSPACED.search(text):
+            ends.update(map(self._past_spaces, range(at + 1, len(text))))
+        elif not slot.ends_a_word:
+            lists = (self._values_of(one) for one in following.edges.slots if isinstance(one, Words))
+            words = (word for state in (following, *lists) if state for word in state.edges.words)
+            ends.update(end for word in words if (end := text.find(word, at + 1)) > 0)
+        for end in sorted(ends):
+            yield WILD_WORD * len(text[at:end].split()), _Way(end, (*states[:-1], following), edits, slot)
+
+    def _respelled(self, way: _Way) -> Iterator[tuple[int, _Way]]:
+        """One slip in a word: a letter or a space more, less, wrong or swapped. Never in a digit."""
+        text, (at, states, edits, _) = self._text, way
+        if at == len(text) or not (words := states[-1].edges.words):
+            return
+        end = text.index(" ", at)
+        typed, after = text[at:end], self._past_spaces(end)
+        if len(typed) > _LONGEST_WORD or UNSPACED.search(typed):
+            return
+        near = process.extract(typed, states[-1].spellings, scorer=OSA.distance, score_cutoff=1, limit=None)
+        meant = [(end, word) for word, slips, _ in near if slips and _DIGITS.findall(word) == _DIGITS.findall(typed)]
+        if (with_umlauts := re.sub("[aou]e", lambda pair: _UMLAUTS[pair[0]], typed)) != typed:
+            meant.append((end, with_umlauts))
+        if after < len(text):
+            meant.append((joined := text.index(" ", after), typed + text[after:joined]))
+        meant += [(at + size, typed[:size]) for size in range(1, len(typed)) if typed[:size] + " " in words]
+        for until, word in meant:
+            edit = Edit(at, until, word + " " * (until < end), Change.NAME if len(states) > 1 else Change.SPELLING)
+            for following in filter(None, (words.get(word + " "), until >= end and words.get(word))):
+                yield _TYPO, _Way(self._past_spaces(until), (*states[:-1], following), (*edits, edit))
+
+    def _dropped(self, way: _Way, boldly: bool) -> Iterator[tuple[int, _Way]]:
+        at, states, edits, last = way
+        if len(states) > 1 or isinstance(last, _Drop):
+            return
+        if at not in self._drops:
+            self._drops[at] = list(self._runs(at))
+        for drop in self._drops[at]:
+            change = drop.beside_a_wildcard if last else drop.edit.change
+            if change and (boldly or change != Change.STRANGE):
+                yield drop.edit.cost, _Way(drop.edit.end, states, (*edits, drop.edit._replace(change=change)), drop)
+
+    def _runs(self, at: int) -> Iterator[_Drop]:
+        if self._starts[first := bisect_left(self._starts, at)] != at:
+            return
+        for past, (strange, kind) in enumerate(self._courtesies.runs(self._words[first:][:_LONGEST_RUN]), first + 1):
+            end, is_set_off = self._starts[past], self._pauses_before(first) and self._pauses_before(past)
+            if strange or not (kind or is_set_off):
+                cost = _STRANGE_RUN + _STRANGE_WORD * max(strange, 1) + past - first
+                yield _Drop(Edit(at, end, "", Change.STRANGE, cost), None)
+                continue
+            beside, is_at_an_edge = None, first == 0 or past == len(self._words)
+            if is_set_off and (kind == Kind.POLITE or not is_at_an_edge or first == 0):
+                beside = Change.COURTESY
+            elif is_at_an_edge and kind == Kind.POLITE and (first == 0 or not self._sent[self._offsets[at]].isupper()):
+                is_skipped = self._text[at:end].strip() in self._courtesies.skipped
+                beside = Change.COURTESY if is_skipped else Change.MAYBE_COURTESY
+            yield _Drop(Edit(at, end, "", Change.COURTESY, _IDLE_RUN + past - first), beside)
+
+    def _pauses_before(self, word: int) -> bool:
+        if word in (0, len(self._words)):
+            return True
+        gap = self._offsets[self._starts[word - 1] + len(self._words[word - 1]) - 1], self._offsets[self._starts[word]]
+        return bool(_PAUSE.search(self._sent, *gap))
+
+
+def mended(plain: TrackedText, edits: tuple[Edit, ...]) -> tuple[str, list[tuple[int, int]]]:
+    """The text, and where each of its letters came from in the one that was sent."""
+    letters, spans = list(plain.text), [(at, at + 1) for at in plain.offsets]
+    for start, end, new, *_ in reversed(edits):
+        whole = plain.offsets[start], plain.offsets[min(end, len(plain.text)) - 1] + 1
+        letters[start:end], spans[start:end] = new, [whole] * len(new)
+    return "".join(letters), spans
