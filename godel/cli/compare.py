@@ -1,5 +1,6 @@
 """`godel compare`."""
 
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -58,6 +59,8 @@ def _say_comparison(result: comparing.Comparison) -> None:
         f"{count(result.rows, 'row')} in {families}, paired by {result.paired_by}: "
         f"{result.accuracy_before:.1%} right before, {result.accuracy_after:.1%} after"
     )
+    if result.whole_calls:
+        say(f"{count(result.whole_calls, 'row')} counted as whole calls: the route and every argument")
     for title, changes in (("Fixed", result.fixed), ("Broken", result.broken)):
         if changes:
             say(f"{title} {len(changes):,}:", bold=True)
@@ -80,4 +83,7 @@ def _change_in_words(change: comparing.Change) -> str:
     if change.text:
         name += f' "{change.text[:_TEXT_SHOWN]}{"..." if len(change.text) > _TEXT_SHOWN else ""}"'
     answers = " -> ".join(answer or "(no answer)" for answer in (change.before, change.after))
+    if change.before == change.after:
+        found = change.arguments_before, change.arguments_after
+        answers = f"{change.after} " + " -> ".join(dumps(one, ensure_ascii=False)[:_TEXT_SHOWN] for one in found)
     return f"{'PINNED ' if change.pinned else ''}{name}: {answers}"

@@ -21,7 +21,7 @@ Meaning = TypeVar("Meaning")
 # What `export` adds. The prefix is there because people's own tables have columns such as `origin`.
 ORIGIN, EXACT, APART = "godel_origin", "godel_exact", "godel_apart"
 SCHEMA, VALUES = "godel_schema", "godel_values"
-JSON_ROLES = frozenset((*ROLES, SCHEMA, VALUES))
+JSON_ROLES = frozenset((*ROLES, SCHEMA, VALUES, "predicted_entities", "predicted_arguments"))
 PIN = "pin"
 _ORIGINS = {origin.value: origin for origin in Origin if origin != Origin.SKILL} | {PIN: None, "": Origin.FILE}
 IS_GOAL = {"goal": True, "answer": False, "": None}

@@ -2,20 +2,24 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import JsonValue
+
 from godel.errors import BadInput
 from godel.formats import read_examples
+from godel.formats.argument_columns import annotation_in
 from godel.formats.columns import Columns, truth
 from godel.formats.limits import ROWS
 from godel.formats.records import read_records
 from godel.formats.rows import LeftOut, Place, Reading, Row
 from godel.formats.values import Item
+from godel.runtime.arguments.marks import Annotation
 from godel.store.tables.state import NONE_LABEL
 from godel.texts import check_text, tidy
 
@@ -26,6 +30,7 @@ _Answer = Callable[[str | None, str], str | None]
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
 _WITH_EXPONENT = re.compile(r"-?\d(\.\d{1,30})?[eE]\+\d\d")  # As numpy.savetxt writes every number.
 _MISSING_VALUES = ("nan", "<NA>", "NaT")
+_GIVEN, _PREDICTED = ("arguments", "entities"), ("predicted_arguments", "predicted_entities")
 
 
 class Prediction(NamedTuple):
@@ -39,12 +44,17 @@ class Prediction(NamedTuple):
     family: str | None
     pinned: bool
     is_right: bool
+    expected: JsonValue = None
+    found: JsonValue = None
+    """Its arguments and those that the model gave, where whole calls are compared."""
 
 
 class Predictions(NamedTuple):
     rows: list[Prediction]
     left_out: list[LeftOut]
     has_none_label: bool
+    lacks_arguments: bool
+    """The rows have arguments, and the predictions have no column for them."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,7 @@ class PredictionColumns(Columns):
     prediction: str | None = None
 
     usual_names = {role: Columns.usual_names[role] for role in ("text", "label", "family")} | {
-        role: (role,) for role in ("prediction", "id", "pinned")
+        role: (role,) for role in ("prediction", "id", "pinned", *_GIVEN, *_PREDICTED)
     }
     wanted = "a label and a prediction"
 
@@ -73,13 +83,19 @@ def read_predictions(
         reading = read_records(list(_items(source, side)), columns)
     none_label = none_label and _canonical(none_label, "--none-label")
     answer = cache(partial(_answer, {None, NONE_LABEL, none_label}))  # A few labels fill all the rows.
-    rows = [_prediction(row.place, row.record, answer) for row in reading.rows if row.record]
+    records = [(row.place, row.record) for row in reading.rows if row.record]
+    rows, columns_there = [_prediction(*one, answer) for one in records], set[str]().union(*(one for _, one in records))
+    if roles := [role for role, own in zip(_GIVEN, _PREDICTED, strict=True) if own in columns_there]:
+        if columns_there.isdisjoint(roles):
+            raise BadInput(f"{side} has predicted_{roles[0]}, and no {roles[0]} to hold them to; add that column")
+        rows = [_as_a_call(row, record, roles) for row, (_, record) in zip(rows, records, strict=True)]
     if not rows:
         raise BadInput(f"{side} holds no predictions; give each row {columns.wanted}")
     if any(row.id for row in rows):
         _check_ids(rows)
     written = {row.record[role] for row in reading.rows if row.record for role in ("label", "prediction")}
-    return Predictions(rows, reading.left_out, any(_answer(set(), one, "") == none_label for one in written))
+    has_none_label = any(_answer(set(), one, "") == none_label for one in written)
+    return Predictions(rows, reading.left_out, has_none_label, not roles and not columns_there.isdisjoint(_GIVEN))
 
 
 def _items(source: object, side: str) -> Iterator[Item]:
@@ -119,6 +135,29 @@ def _prediction(place: Place, record: Mapping[str, str | None], answer: _Answer)
     is_pinned = bool(pinned and truth({"pinned": pinned}, "pinned", place))
     prediction, text = prediction or None, tidy(text or "") or None
     return Prediction(place, label, prediction, id or None, text, family or None, is_pinned, prediction == label)
+
+
+def _as_a_call(row: Prediction, record: Mapping[str, str | None], roles: Sequence[str]) -> Prediction:
+    """It is right only if its arguments are: by their values where the row gives those, else by their places."""
+    for role in roles:
+        try:
+            said, found = (
+                annotation_in({"text": record.get("text"), role: record.get(column)})
+                for column in (role, f"predicted_{role}")
+            )
+        except BadInput as error:
+            raise BadInput(f"{row.place}: {error}") from None
+        if said is not None and row.label is not None:
+            expected, given = (_compared(one or Annotation(), role) for one in (said, found))
+            return row._replace(is_right=row.is_right and expected == given, expected=expected, found=given)
+    return row
+
+
+def _compared(annotation: Annotation, role: str) -> JsonValue:
+    if role == "arguments":
+        return dict(annotation.arguments or {})
+    places = sorted({(mark.start, mark.end, mark.name) for mark in annotation.marks})
+    return [{"entity": name, "start": start, "end": end} for start, end, name in places]
 
 
 def _answer(nothing: set[str | None], value: str | None, what: str) -> str | None:

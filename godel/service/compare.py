@@ -1,9 +1,12 @@
 """`godel compare`: the judges, on any two models' predictions for the same rows. It needs no workspace."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple
+
+from pydantic import JsonValue
 
 from godel.errors import BadInput
 from godel.formats.predictions import Prediction, PredictionColumns, Source, read_predictions
@@ -33,6 +36,9 @@ class Change(Message):
     before: str | None
     after: str | None
     pinned: bool
+    arguments_before: JsonValue = None
+    arguments_after: JsonValue = None
+    """What each model gave, if the row was compared as a whole call."""
 
 
 class Comparison(Message):
@@ -42,6 +48,8 @@ class Comparison(Message):
     verdicts: list[Verdict]
     rows: int
     families: int
+    whole_calls: int
+    """The rows that are right only if their arguments are too."""
     paired_by: PairedBy
     accuracy_before: float
     accuracy_after: float
@@ -83,7 +91,8 @@ def compare(
     """Is `after` provably better than `before`, with no harm and no pinned row broken?
 
     Each side is a file's path or an iterable of mappings, with `label` and `prediction`, and optionally `id`, `text`,
-    `family` and `pinned`. With `no_harm_only`, it need not be better. Rows that do not pair raise `BadInput`.
+    `family` and `pinned`. Rows with `arguments` and `predicted_arguments` count as whole calls.
+    With `no_harm_only`, it need not be better. Rows that do not pair raise `BadInput`.
 
     >>> rows = lambda answer: [{"label": "on", "prediction": answer}] * 6
     >>> compare(rows("off"), rows("on")).passed
@@ -106,6 +115,8 @@ def compare(
     unknown = [*_unknown_answers("before", earlier.rows), *_unknown_answers("after", later.rows)]
     if none_label and not (earlier.has_none_label or later.has_none_label):
         unknown.append(f"--none-label {_shown(none_label)} matches no row")
+    if earlier.lacks_arguments and later.lacks_arguments:
+        unknown.append("only routes are compared; for whole calls, add predicted_arguments or predicted_entities")
     evidence = _evidence(pairs)
     panel = ["no_harm"] if no_harm_only else ["paired", "no_harm"]
     verdicts = [*(judge(name, Evidence(pairs=evidence, level=level)) for name in panel), _pins_hold(pairs)]
@@ -114,6 +125,7 @@ def compare(
         verdicts=verdicts,
         rows=len(pairs),
         families=len(set(evidence.family)),
+        whole_calls=sum(pair.before.expected is not None for pair in pairs),
         paired_by=paired_by,
         accuracy_before=sum(evidence.right_before) / len(pairs),
         accuracy_after=sum(evidence.right_after) / len(pairs),
@@ -139,6 +151,11 @@ def _pair(before: list[Prediction], after: list[Prediction]) -> tuple[PairedBy, 
                 f"and no row of after is left to pair with it; {_SAME_ROWS}"
             )
         pairs.append(_checked(_Pair(row, partners[key]), paired_by))
+        if row.expected != partners[key].expected:
+            raise BadInput(
+                f"{row.place} and {partners[key].place} are not held to the same arguments; give both sides the same "
+                "arguments or entities, and both a column of predicted ones"
+            )
     return paired_by, pairs
 
 
@@ -148,7 +165,9 @@ def _keys(rows: list[Prediction], paired_by: PairedBy) -> list[Hashable]:
     # Rows with the same text pair by label, and then in order.
     keys: dict[int, Hashable] = {}
     seen = Counter[str]()
-    for at in sorted(range(len(rows)), key=lambda at: rows[at].label or ""):
+    for at in sorted(
+        range(len(rows)), key=lambda at: (rows[at].label or "", json.dumps(rows[at].expected, sort_keys=True))
+    ):
         text = text_key(rows[at].text or "")
         seen[text] += 1
         keys[at] = text, seen[text]
@@ -214,6 +233,8 @@ def _changes(pairs: list[_Pair], *, now_right: bool) -> Iterator[Change]:
                 before=before.prediction,
                 after=after.prediction,
                 pinned=pair.pinned,
+                arguments_before=before.found,
+                arguments_after=after.found,
             )
 
 

@@ -62,9 +62,10 @@ def with_other_calls(model: Model, terms: Terms, request: Request, decision: Dec
     before, behind = ([_checked(model, terms, request, call) for call in side] for side in (after.before, after.behind))
     calls = tuple(call for call, _ in (*before, (decision.calls[0], True), *behind) if call)
     reason = decision.reason if all(is_sound for _, is_sound in before + behind) else "unsure"
-    reason = reason or ("missing" if any(call.missing for call in calls) else None)
-    several = {"route": None, "best": calls[0].route, "arguments": {}, "missing": ()} if len(calls) > 1 else {}
-    return decision.but(calls=calls, ready=reason is None, reason=reason, **several)
+    missing = tuple(dict.fromkeys(name for call in calls for name in call.missing))
+    reason = reason or ("missing" if missing else None)
+    several: dict[str, object] = {"route": None, "best": calls[0].route, "arguments": {}} if len(calls) > 1 else {}
+    return decision.but(calls=calls, missing=missing, ready=reason is None, reason=reason, **several)
 
 
 def _checked(model: Model, terms: Terms, request: Request, call: Call) -> tuple[Call | None, bool]:

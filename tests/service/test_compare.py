@@ -236,3 +236,24 @@ def test_it_needs_no_workspace_and_no_encoder(tmp_path):
     done = subprocess.run([sys.executable, "-X", "importtime", "-m", "godel", *command], capture_output=True, text=True)
     modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, modules & {"typer", "tokenizers", "onnxruntime"}) == (0, {"typer"})
+
+
+@pytest.mark.parametrize(
+    ("role", "right", "wrong"),
+    [
+        ("arguments", {"people": 4}, {"people": "4"}),
+        ("entities", [{"entity": "people", "start": 4, "end": 8}], [{"entity": "people", "start": 0, "end": 8}]),
+    ],
+)
+def test_a_whole_call_is_right_only_with_its_arguments(role, right, wrong, save):
+    def side(found):
+        return [{"label": "book", "prediction": "book", role: right, f"predicted_{role}": found}] * 6
+
+    result = compare(save("before.json", side(wrong)), side(right))
+    assert (result.passed, result.whole_calls, result.accuracy_before) == (True, 6, 0)
+    assert (result.fixed[0].arguments_before, result.fixed[0].arguments_after) == (wrong, right)
+    assert compare(side(right), side(None)).accuracy_after == 0
+    routes_only = [{"label": "book", "prediction": "book", role: right}] * 6
+    assert "only routes" in compare(routes_only, routes_only).notes[0]
+    with pytest.raises(BadInput, match="not held to the same arguments"):
+        compare(side(wrong), routes_only)
