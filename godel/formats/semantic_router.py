@@ -1,10 +1,13 @@
-"""A saved semantic-router, or its routes alone. Only names, utterances and descriptions are read."""
+"""A saved semantic-router, or its routes alone. Names, utterances, descriptions and schemas are read."""
 
 from collections.abc import Sequence
 
 from godel.formats.columns import add_record
-from godel.formats.rows import Reading
-from godel.formats.values import Item, fields, has, items, string
+from godel.formats.rows import Place, Reading
+from godel.formats.schemas import add_schema, check_limits
+from godel.formats.tools import function_of
+from godel.formats.values import Fields, Item, fields, has, items, string
+from godel.texts import tidy
 
 
 def is_semantic_router(value: object) -> bool:
@@ -27,9 +30,20 @@ def read_semantic_router(documents: Sequence[Item]) -> Reading:
             }
             if not route.get("utterances"):
                 reading.leave_out(place, "the route has no utterances")
+            _add_function(reading, route, place, tidy(about["label"]))
             for at, utterance in items(route.get("utterances"), place, "utterance"):
                 if isinstance(utterance, list | dict):
                     reading.leave_out(at, "it is not a text; put one that holds a colon in quotes")
                 else:
                     add_record(reading, at, {"text": string(utterance, at, "the utterance"), **about})
     return reading
+
+
+def _add_function(reading: Reading, route: Fields, place: Place, name: str) -> None:
+    given = items(route.get("function_schemas") or route.get("function_schema"), place, "function")
+    functions = [function_of(one, at) for at, one in given]
+    if len(functions) == 1 and (schema := functions[0].get("parameters")):
+        check_limits(schema, place, name)
+        add_schema(reading, place, name, schema)
+    elif any(has(one, "parameters", "signature") for one in functions):
+        reading.leave_out_arguments(place, "a route has one schema; give it one function, with its `parameters`")
