@@ -44,6 +44,7 @@ _COMMANDS = {
     "mcp": "gateway:mcp",
     "compare": "compare:compare",
     "routes": "routes:app",
+    "values": "values:app",
     "skill": "programs:skill",
     "core": "programs:core",
     "app": "programs:app",

@@ -33,8 +33,8 @@ def say_intake(intake: Intake, what: str = "example") -> None:
     _say_names("Schemas", intake.schemas)
     _say_names("Lists of values", intake.value_lists)
     _say_passed_over(intake.passed_over)
-    _say_reasons(f"Left out {_counted(intake.left_out, 'row')}:", intake.left_out)
-    _say_reasons("These arguments cannot be used. An example keeps its route without them:", intake.arguments_left_out)
+    say_reasons(f"Left out {_counted(intake.left_out, 'row')}:", intake.left_out)
+    say_reasons("These arguments cannot be used. An example keeps its route without them:", intake.arguments_left_out)
     for note in intake.notes:
         say(note, colour="yellow")
     if alike := intake.alike_routes:
@@ -50,8 +50,8 @@ def say_intake(intake: Intake, what: str = "example") -> None:
 def intake_as_json(intake: Intake) -> dict[str, Any]:
     return {name: value for name, value in vars(intake).items() if name != "passed_over"} | {
         "files": [read._asdict() | {"file": str(read.file)} for read in intake.files],
-        "left_out": _as_json(intake.left_out + intake.passed_over),
-        "arguments_left_out": _as_json(intake.arguments_left_out),
+        "left_out": places_as_json(intake.left_out + intake.passed_over),
+        "arguments_left_out": places_as_json(intake.arguments_left_out),
         "conflicts": [
             {"text": c.text, "rows": [{"label": label, "place": place} for label, place in c.labels]}
             for c in intake.conflicts
@@ -59,7 +59,7 @@ def intake_as_json(intake: Intake) -> dict[str, Any]:
     }
 
 
-def _as_json(left_out: list[LeftOut]) -> list[dict[str, Any]]:
+def places_as_json(left_out: list[LeftOut]) -> list[dict[str, Any]]:
     return [
         {"file": str(place.file), "line": place.line, "part": place.part or None, "reason": reason}
         for place, reason in left_out
@@ -89,7 +89,7 @@ def _say_passed_over(passed_over: list[LeftOut]) -> None:
         say(f"Left out {_counted(passed_over, 'section')} with no examples to learn, which --json lists.")
 
 
-def _say_reasons(heading: str, left_out: list[LeftOut]) -> None:
+def say_reasons(heading: str, left_out: list[LeftOut]) -> None:
     """Every reason is shown, however common another is."""
     by_reason: dict[str, list[Place]] = defaultdict(list)
     for place, reason in left_out:

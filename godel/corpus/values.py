@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from weakref import WeakValueDictionary
 
 from godel.corpus.standing import Reckoning
+from godel.formats.value_lists import merged
+from godel.runtime.arguments.given_values import with_spellings
 from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
 from godel.store.tables.value_lists import Listed, all_lists, values_of
 from godel.texts import text_key
@@ -31,38 +33,25 @@ def known_values(db: sqlite3.Connection) -> KnownValues:
 def _joined(db: sqlite3.Connection, lists: list[Listed]) -> ValueList:
     key = tuple((one.number is None, one.digest) for one in lists)
     if (joined := _in_use.get(key)) is None:
-        joined = _union([values_of(db, one) for one in lists if one.number])
+        theirs = [values_of(db, one) for one in {one.digest: one for one in lists if one.number}.values()]
+        joined = theirs[0] if len(theirs) == 1 else merged(theirs)
         if own := next((one for one in lists if one.number is None), None):
             joined = _with_synonyms(values_of(db, own), joined)
         _in_use[key] = joined
     return joined
 
 
-def _union(lists: list[ValueList]) -> ValueList:
-    if len(lists) == 1:
-        return lists[0]
-    values: dict[str, KnownValue] = {}
-    for one in (one for each in lists for one in each.values):
-        key = json.dumps([one.value, one.context or None], sort_keys=True)
-        values[key] = _spelled(values.get(key, one), one.spellings)
-    patterns = dict.fromkeys(pattern for one in lists for pattern in one.patterns)
-    return ValueList(tuple(values.values()), all(one.closed for one in lists), tuple(patterns))
-
-
 def _with_synonyms(own: ValueList, of_files: ValueList) -> ValueList:
     """The user's list says which values there are. The files only add ways to say them."""
     synonyms = defaultdict[str, list[str]](list)
-    for one in of_files.values:
+    for one in (one for one in of_files.values if one.spellings):
         synonyms[text_key(str(one.value))] += one.spellings
-    if not any(synonyms.values()):
+    if not synonyms:
         return own
     taken = {text_key(str(spelling)) for one in own.values for spelling in (one.value, *one.spellings)}
-    values = (
-        _spelled(one, (other for other in synonyms.get(text_key(str(one.value)), ()) if text_key(other) not in taken))
-        for one in own.values
-    )
-    return ValueList(tuple(values), own.closed, own.patterns)
 
+    def spelled(one: KnownValue) -> KnownValue:
+        theirs = synonyms.get(text_key(str(one.value)), ())
+        return with_spellings(one, tuple(other for other in theirs if text_key(other) not in taken))
 
-def _spelled(one: KnownValue, more: Iterable[str]) -> KnownValue:
-    return one._replace(spellings=tuple(dict.fromkeys((*one.spellings, *more))))
+    return ValueList(tuple(map(spelled, own.values)), own.closed, own.patterns)

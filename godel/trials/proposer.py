@@ -31,6 +31,7 @@ from godel.store.tables.state import corpus_state
 from godel.trials import measure
 from godel.trials.budget import body_for, tested_axes
 from godel.trials.comparison import Comparison
+from godel.trials.fitted_rows import fitted_examples
 from godel.trials.goals import replay_goals
 from godel.trials.pending import find_pending
 from godel.trials.program_trial import propose_program
@@ -76,7 +77,7 @@ class _Proposer:
             elif parent:  # Other axes take what the router in force was fitted on.
                 revision = parent.corpus_revision
                 hints = self._stand_in.hints() if self._stand_in else json.loads(bench.read(parent.hints))
-                examples = training_examples(db, Decisions.decode(bench.read(parent.decisions)).example.tolist())
+                examples = fitted_examples(db, Decisions.decode(bench.read(parent.decisions)), terms)
             else:
                 examples = training_examples(db)
         if refit:

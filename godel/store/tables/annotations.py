@@ -3,8 +3,17 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from godel.runtime.arguments.marks import Annotation, Mark
+
+
+class Annotated(NamedTuple):
+    route: int
+    text: str
+    file: str | None
+    line: int | None
+    annotation: Annotation
 
 
 def encode(annotation: Annotation) -> str:
@@ -20,6 +29,14 @@ def decode(stored: str) -> Annotation:
 
 def names_in(annotation: Annotation) -> set[str]:
     return {mark.name for mark in annotation.marks}.union(annotation.arguments or ())
+
+
+def annotated_examples(db: sqlite3.Connection) -> Iterator[Annotated]:
+    rows = db.execute(
+        "SELECT route, t.text, file, line, annotation FROM claims c JOIN texts t ON t.id = c.text "
+        "WHERE annotation IS NOT NULL AND stands = 1 ORDER BY c.id"
+    )
+    return (Annotated._make((*row, decode(annotation))) for *row, annotation in rows.fetchall())
 
 
 def annotated_claims(db: sqlite3.Connection, text: int | None = None) -> Iterator[tuple[int, str, Annotation]]:

@@ -166,5 +166,11 @@ def delete_declarations(db: sqlite3.Connection, number: int) -> None:
     db.execute("DELETE FROM declarations WHERE import = ?", (number,))
 
 
+def delete_own_schema(db: sqlite3.Connection, route: int) -> None:
+    """With the user's word on what is required."""
+    own = "route = ? AND import IS NULL AND coalesce(schema, required) IS NOT NULL"
+    db.execute(f"DELETE FROM declarations WHERE {own}", (route,))
+
+
 def is_claimed(db: sqlite3.Connection, route: int) -> bool:
     return db.execute("SELECT 1 FROM claims WHERE route = ?", (route,)).fetchone() is not None
