@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from godel.cli.intake import places_as_json, say_reasons
 from godel.cli.inputs import file_or_input
+from godel.cli.intake import places_as_json, say_reasons
 from godel.cli.options import Encoding, Home, Json, open_store
 from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.errors import BadInput

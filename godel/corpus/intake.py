@@ -313,7 +313,7 @@ def _take(
     may_test, asked, taken = not corpus_state(db).own_test_file, awaiting_answers(db), []
     families: dict[str, str] = {}
     source_of = cache(lambda file: Place(file).source)
-    keys: dict[tuple[int, bool], set[str]] = defaultdict(set)
+    keys: dict[tuple[int, bool], Counter[str]] = defaultdict(Counter)
     for one, own in rows.items():
         for row in own:
             route, key = route_of[row.label], text_key(row.text)
@@ -325,7 +325,7 @@ def _take(
             if claim.text in asked and row.origin == Origin.FILE and _answers_a_question(db, claim):
                 claim = claim._replace(origin=Origin.QUESTION, replaces=True)
             if claim.origin:
-                keys[route, claim.origin == Origin.FILE].add(family)
+                keys[route, claim.origin == Origin.FILE][family] += 1
             taken.append(_Taken(row, claim, family))
     for (route, is_scored), of_route in keys.items():
         assign_families(db, route, of_route, may_test=may_test and is_scored)

@@ -1,9 +1,7 @@
 """From the lists that files and the user gave to the known values in force."""
 
-import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
 from weakref import WeakValueDictionary
 
 from godel.corpus.standing import Reckoning

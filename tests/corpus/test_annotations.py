@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from godel.corpus.intake import add_rows, add_test_rows
+from godel.corpus.intake import add_test_rows
 from godel.errors import BadInput
-from godel.formats.rows import Place, Reading, Row
 from godel.masking import Secrets
 from godel.runtime.arguments.marks import Annotation, Mark
 from godel.service import edit, imports
@@ -16,35 +15,9 @@ from godel.store.quotes import mask_rows
 from godel.store.tables.examples import Origin, all_examples
 from godel.store.tables.imports import State
 from godel.store.tables.routes import all_routes
+from tests.corpus.annotated import COLOUR, KEY, ROOM, SCHEMA, TEXT, give, marked, reading
 from tests.corpus.by_hand import judge, states
 from tests.traces import files_with
-
-TEXT, KEY = "paint the hall red", "ghp_" + "a1B2c3D4e5F6" * 3
-SCHEMA = {
-    "properties": {"coats": {"type": "integer", "maximum": 3}, "colour": {"enum": ["red"]}, "room": {"type": "string"}},
-    "additionalProperties": False,
-}
-
-
-def marked(text, arguments=None, asked=(), **letters):
-    marks = (Mark(name, text.index(one), text.index(one) + len(one)) for name, one in letters.items())
-    return Annotation(tuple(sorted(marks, key=lambda mark: mark.start)), arguments, asked)
-
-
-def reading(name, *rows, origin=Origin.FILE, label="paint", **declared):
-    made = [
-        Row(Place(Path(name), line), text, label, origin=origin, annotation=annotation)
-        for line, (text, annotation) in enumerate(rows, 1)
-    ]
-    return Reading(made, **declared)
-
-
-def give(store, name, *rows, sync=False, state=State.LEARNED, **more):
-    with store.writing():
-        intake = add_rows(store.db, reading(name, *rows, **more), [Path(name)], sync=sync)
-    if state:
-        judge(store, intake.imports, state)
-    return intake
 
 
 def letters(text, annotation):
@@ -57,9 +30,6 @@ def readings(store, text=TEXT):
 
 def taught(store, text):
     return letters(text, served_terms(store, Settings()).taught_annotation(text))
-
-
-ROOM, COLOUR = (TEXT, marked(TEXT, room="hall")), (TEXT, marked(TEXT, colour="red"))
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,12 @@ def test_a_tenth_of_a_large_route_is_the_test_slice(empty, tmp_path):
     assert [text[0] for text, fold in folds(empty).items() if fold == TEST_SLICE] == ["x"] * 3
 
 
+def test_a_family_that_dwarfs_the_others_is_trained_on(empty, tmp_path):
+    numbers = [(f"{n} {word}", "x") for word in "abcdefghijklmnopqrst" for n in range(21)]
+    edit.add(empty, [write_csv(tmp_path / "a.csv", distinct("x", 40) + numbers)])
+    assert [text[0] for text, fold in folds(empty).items() if fold == TEST_SLICE] == ["x"] * 6
+
+
 def test_adding_data_never_moves_a_family(empty, tmp_path):
     edit.add(empty, [write_csv(tmp_path / "a.csv", distinct("x", 12))])
     before = folds(empty)

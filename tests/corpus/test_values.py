@@ -13,8 +13,8 @@ from godel.service import edit, imports, schemas, values
 from godel.store.tables.imports import State
 from godel.store.tables.routes import all_routes
 from godel.store.tables.state import corpus_state
+from tests.corpus.annotated import KEY, ROOM, SCHEMA, give
 from tests.corpus.by_hand import add, judge, states, write
-from tests.corpus.test_annotations import KEY, ROOM, SCHEMA, give
 from tests.traces import files_with
 
 HALL, DEN = ("hall", (), None), ("lounge", ("den", "snug"), {"floor": "up"})

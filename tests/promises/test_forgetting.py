@@ -13,10 +13,14 @@ from godel import BadInput, Router, Skills
 from godel.arrays import unpack
 from godel.axes import AXES
 from godel.cli import app_for
+from godel.corpus.values import known_values
 from godel.night.rotation import turn_for
+from godel.parts.decisions import Decisions
+from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.marks import Annotation
 from godel.runtime.blocks import load_weights
 from godel.runtime.model import Model
-from godel.service import edit, erasure, imports, loading, nights
+from godel.service import edit, erasure, imports, loading, nights, values
 from godel.service.backup import back_up
 from godel.service.report import report
 from godel.service.rollback import roll_back
@@ -27,9 +31,11 @@ from godel.store import Store
 from godel.store.app_data import app_data
 from godel.store.scratch import BACKUP, backup_scratch
 from godel.store.tables.episodes import find_episode
+from godel.store.tables.examples import all_examples
 from godel.store.tables.routes import all_routes
 from godel.trials.adopter import Adopter
 from godel.trials.budget import Budget
+from tests.corpus.annotated import give, marked
 from tests.helpers import SMALL, crew_for, in_place_of_ray, one_refit, one_turn, program, submit, write_csv
 from tests.traces import files_with, marks_of, traces
 
@@ -118,6 +124,46 @@ def test_no_byte_of_the_workspace_gives_the_text_away(store, save, tmp_path):
     assert traces(home, marks) == set()
     assert weights(store) == untouched
     back_up(home, tmp_path / "after.tar")
+
+
+def test_no_annotation_schema_or_list_of_values_gives_the_text_away(store):
+    marks, other = marks_of(store, TEXT, WORD), "mail the usual to Ann"
+    schema = {"description": TEXT, "properties": {"code": {"enum": [WORD, "x"], "default": WORD}, "to": {}}}
+    codes = ValueList((KnownValue(WORD), KnownValue("x", (WORD, "y"), {"like": TEXT})), False, (f"{WORD}.",))
+    rows = (
+        (TEXT, marked(TEXT, {"code": WORD}, code=WORD)),
+        (other, marked(other, {"code": WORD, "to": "Ann"}, to="Ann")),
+    )
+
+    def add():
+        give(store, "a", *rows, label="email", schemas={"email": schema}, value_lists={"code": codes}, state=None)
+
+    add()
+    values.set_values(store, "to", Path("-"), f"Ann\nJo {WORD.title()}")
+    assert one_refit(store).outcome == "adopted"
+    erased = erasure.forget(store, TEXT)
+    assert (erased.left, erased.changed) == ([], {"annotation": 1, "value list": 2, "schema": 1})
+    add()
+    assert traces(store.home, marks) == set() and verify(store).problems == []
+    assert [one.value for one in values.show_values(store, "to")[1]] == ["Ann"]
+    assert known_values(store.db)["code"].values == (("x", ("y",), {}),)
+    assert all_examples(store.db)[-1].annotation == marked(other, {"to": "Ann"}, to="Ann")
+
+
+def test_a_value_that_no_text_has_is_forgotten_with_the_fits_that_saw_it(store):
+    values.set_values(store, "to", Path("-"), f"Ann\n{WORD}")
+    before = store.in_force().digest
+    assert erasure.forget(store, WORD).changed == {"value list": 1}
+    assert not files_with(store.home, WORD) and store.in_force().digest != before
+
+
+def test_a_stand_in_keeps_the_rows_whose_arguments_were_undone(store):
+    rows = [(text, Annotation()) for text, label in SMALL if label == "email"]
+    give(store, "a", *rows, label="email", state=None)
+    assert one_refit(store).outcome == "adopted"
+    imports.undo(store, 2)
+    erasure.forget(store, rows[0][0])
+    assert len(Decisions.decode(store.artefacts.get(store.in_force().decisions)).example) == len(SMALL) - 1
 
 
 def test_every_array_on_disk_is_one_that_a_workspace_without_the_text_has(store):

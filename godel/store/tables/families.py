@@ -1,6 +1,7 @@
 """Families: texts that differ only in values such as numbers, and the fold that each one lives in."""
 
 import sqlite3
+from collections import Counter
 
 from godel.texts import fingerprint, shape_of, text_key
 
@@ -8,6 +9,7 @@ FOLDS = 5
 TEST_SLICE = FOLDS
 _FAMILIES_BEFORE_TEST = 30
 _ONE_TEST_FAMILY_IN = 10
+_TIMES_THE_USUAL_SIZE = 20
 
 
 def family_key(db: sqlite3.Connection, text: str, route: int, name: str | None = None) -> str:
@@ -62,8 +64,11 @@ def release_family_of(db: sqlite3.Connection, text: str) -> bool:
     return db.execute(delete, (shape_of(text),)).rowcount > 0
 
 
-def assign_families(db: sqlite3.Connection, route: int, keys: set[str], *, may_test: bool) -> None:
-    """Give each new family of a route the fold in which that route has fewest, or the test slice."""
+def assign_families(db: sqlite3.Connection, route: int, keys: Counter[str], *, may_test: bool) -> None:
+    """Give each new family of a route the fold in which that route has fewest, or the test slice.
+
+    `keys` counts their rows. One that dwarfs the others, as all bare numbers do, is too much to lose to the slice.
+    """
     sizes = [0] * (FOLDS + 1)
     for fold, size in db.execute(
         "SELECT fold, count(*) FROM families WHERE id IN (SELECT family FROM examples WHERE route = ?) GROUP BY fold",
@@ -74,17 +79,18 @@ def assign_families(db: sqlite3.Connection, route: int, keys: set[str], *, may_t
     new = sorted(key for key in keys if find_family(db, key) is None)
     total = sum(sizes) + len(new)
     test_size = total // _ONE_TEST_FAMILY_IN if may_test and total >= _FAMILIES_BEFORE_TEST else 0
+    largest = _TIMES_THE_USUAL_SIZE * sorted(keys.values())[len(keys) // 2] if test_size else 0
     for key in new:
         # Ties start at another fold for each route, or the first folds would be the largest.
         emptiest = min(range(FOLDS), key=lambda fold: (sizes[fold], (fold - route) % FOLDS))
-        fold = TEST_SLICE if sizes[TEST_SLICE] < test_size else emptiest
+        fold = TEST_SLICE if sizes[TEST_SLICE] < test_size and keys[key] <= largest else emptiest
         sizes[fold] += 1
         create_family(db, key, fold)
 
 
 def family_for(db: sqlite3.Connection, text: str, route: int) -> int:
     key = family_key(db, text, route)
-    assign_families(db, route, {key}, may_test=False)
+    assign_families(db, route, Counter([key]), may_test=False)
     found = find_family(db, key)
     assert found is not None
     return found[0]
