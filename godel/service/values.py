@@ -107,7 +107,7 @@ def _existing(store: Store, name: str) -> str:
 
 def _nearest(name: str, names: set[str]) -> str | None:
     others = {other.casefold(): other for other in sorted(names)}
-    return next((others[near] for near in get_close_matches(name.casefold(), others, 1, 0.75)), None)
+    return next((others[near] for near in get_close_matches(name.casefold(), others, 1)), None)
 
 
 def _has_own(lists: list[Listed]) -> bool:
