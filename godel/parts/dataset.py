@@ -11,7 +11,10 @@ import numpy as np
 from godel.arrays import Array, Arrays
 from godel.errors import BadInput
 from godel.parts.background import STRANGERS
+from godel.parts.inference.language import corpus_language
 from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.languages import Language
+from godel.runtime.arguments.locating import located
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.route import NO_ROUTE, Route
 from godel.runtime.terms import Terms
@@ -63,6 +66,11 @@ class Rows:
     @property
     def vectors(self) -> Array:
         return self.readings["encoder"]
+
+    @property
+    def language(self) -> Language:
+        """Of the examples. Routes may well be named in another."""
+        return corpus_language([self.texts[row] for row in np.flatnonzero(self.sources != Source.HINT)] or self.texts)
 
     def take(self, rows: Array) -> Self:
         texts, readings = [self.texts[row] for row in rows.tolist()], {k: r[rows] for k, r in self.readings.items()}
@@ -118,7 +126,7 @@ class Dataset:
             sources=np.array(sources + [Source.HINT] * len(hints), dtype=np.uint8),
             routes=np.array(sorted(taught)),
             pool=pool,
-            annotations=[example.annotation for example in examples] + [None] * len(hints),
+            annotations=_with_marks(examples, terms.known if terms else {}) + [None] * len(hints),
             declared=Declared([terms.routes.get(route) for route in sorted(taught)], terms.known)
             if terms
             else Declared(),
@@ -150,6 +158,16 @@ class Dataset:
 
     def texts_at(self, rows: Array) -> list[str]:
         return [self.texts[row] for row in rows.tolist()]
+
+
+def _with_marks(examples: Sequence[Example], known: KnownValues) -> list[Annotation | None]:
+    """Where an example gives only `arguments`, the tagger learns from the places in which they are found."""
+    annotations = [example.annotation for example in examples]
+    if unmarked := [(row, one) for row, one in enumerate(annotations) if one and one.arguments and not one.marks]:
+        language = corpus_language([example.text for example in examples])
+        for row, annotation in unmarked:
+            annotations[row] = located(examples[row].text, annotation, known, language)
+    return annotations
 
 
 def hints_of(routes: Iterable[Route]) -> list[Hint]:

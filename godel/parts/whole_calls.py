@@ -1,6 +1,5 @@
 """Filling in the arguments of held-out rows, and learning from those when a whole call is ready."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,13 @@ from godel.arrays import Array
 from godel.parts.dataset import Rows
 from godel.parts.decisions import UNKNOWN
 from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.moments import ANY_MOMENT
 from godel.runtime.arguments.wholeness import PRIOR, Wholeness, features, is_whole
 from godel.runtime.calibration import Leaning
 from godel.runtime.council import Council
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.stage import Batch
 
-_ANY_MOMENT = datetime(2027, 1, 4, 9)  # A fit must not depend on when it ran.
 _PRIOR_STRENGTH = np.array([0.3, 4.0, 2.0])
 _PRECISION_OF_READY, _CHANCE_OF_LESS = 0.95, 0.1
 
@@ -50,7 +49,7 @@ def fill_rows(council: Council, batch: Batch, rows: Rows, best: Array) -> Filled
     for row, column in enumerate(council.routes.searchsorted(best).tolist()):
         if routes and (route := routes[column]):
             truth = rows.annotations[row]
-            draft = Draft(rows.texts[row], route, column, known, _ANY_MOMENT, truth.asked if truth else ())
+            draft = Draft(rows.texts[row], route, column, known, ANY_MOMENT, truth.asked if truth else ())
             draft = council.fill(draft, batch, row)
             filled.chance[row] = np.nan if draft.chance is None else draft.chance
             # What an answer lacks may well have been said before it.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from godel.errors import BadInput
+from godel.runtime.arguments.near import NearSpellings
 from godel.runtime.arguments.patterns import SECONDS, compiled
 from godel.runtime.arguments.words import Words, key_of, words_of
 
@@ -60,6 +61,21 @@ class ValueList:
             for key in dict.fromkeys(filter(None, map(key_of, spellings))):
                 index[key] = (*index.get(key, ()), known)
         return index
+
+    @cached_property
+    def near(self) -> NearSpellings:
+        return NearSpellings(self.by_key)
+
+    def fits_a_pattern(self, letters: str) -> bool:
+        return any(place[:2] == (0, len(letters)) for place in self._matched(letters, words_of(letters)))
+
+    def corrected(self, words: Words, at: int) -> Place | None:
+        """The longest spelling that would stand there, if the word `at` were not mistyped."""
+        start, places = words.starts[at], []
+        for word in self.near.words_like(words.keys[at]):
+            mended = words._replace(keys=(*words.keys[:at], word, *words.keys[at + 1 :]))
+            places += [place for place in self._spelled(mended) if place.start <= start < place.end]
+        return max(places, key=lambda place: place.end - place.start, default=None)
 
     @cached_property
     def _lengths(self) -> Mapping[str, set[int]]:

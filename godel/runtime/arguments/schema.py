@@ -13,7 +13,7 @@ from godel.runtime.arguments.patterns import SECONDS, compiled
 from godel.runtime.arguments.references import check_size, written_out
 
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
-_NOTES = {"title", "description", "default", "examples", "format", "deprecated", "$comment"}
+_NOTES = {"title", "description", "default", "examples", "format", "deprecated", "$comment", "x-reads"}
 # jsonschema takes tens of microseconds for a value, and a tenth of a second to import.
 _CHECKED_HERE = {"type", "enum", "minimum", "maximum", "minLength", "maxLength", "items", *_NOTES}
 _LONGEST_SHOWN, _CHOICES_SHOWN = 60, 8
@@ -37,14 +37,20 @@ def check_schema(schema: object, what: str) -> None:
 def violation(schema: Schema, name: str, value: JsonValue) -> str | None:
     """Why a route with this schema cannot take the value for that argument, in plain words."""
     whole = written_out(schema)
-    own = properties_of(whole).get(name, whole.get("additionalProperties", True))
-    return breach(own, name, value, draft_of(schema))
+    return breach(property_of(whole, name), name, value, draft_of(schema))
+
+
+def property_of(schema: Schema, name: str) -> Schema | bool:
+    """Of one that is written out."""
+    own: Schema | bool = {name: schema.get("additionalProperties", True), **properties_of(schema)}[name]
+    return own
 
 
 def properties_of(schema: Schema) -> dict[str, Any]:
     """Of one that is written out."""
     parts = [one for key in ("oneOf", "anyOf", "allOf") for one in schema.get(key, ()) if isinstance(one, Mapping)]
-    return {name: one for part in parts for name, one in properties_of(part).items()} | schema.get("properties", {})
+    of_parts = {name: one for part in parts for name, one in properties_of(part).items()}
+    return {**of_parts, **schema.get("properties", {})}
 
 
 def types_of(schema: Schema) -> set[str]:

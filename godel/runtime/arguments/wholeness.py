@@ -9,6 +9,7 @@ import numpy as np
 from godel.arrays import Array, Arrays, with_prefix
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Annotation
+from godel.runtime.arguments.moments import from_iso
 
 PRIOR = np.array([-0.8, 0.5, 1.0])
 _LEAST_DOUBT = 1e-4
@@ -17,8 +18,22 @@ _LEAST_DOUBT = 1e-4
 def is_whole(draft: Draft, truth: Annotation) -> bool:
     """By their values where the example gave those, else by their exact places."""
     if truth.arguments is not None:
-        return draft.arguments == truth.arguments
+        names = truth.arguments.keys()
+        return draft.arguments.keys() == names and all(
+            draft.arguments[name] == truth.arguments[name] or _is_said_there(name, draft, truth) for name in names
+        )
     return [mark[:3] for mark in draft.marks] == [mark[:3] for mark in truth.marks]
+
+
+def _is_said_there(name: str, draft: Draft, truth: Annotation) -> bool:
+    """The example's "tomorrow" was another day, and its "Lyon" is the user's "lyon"."""
+    ours, theirs = ([mark for mark in marks if mark.name == name] for marks in (draft.marks, truth.marks))
+    if not theirs or [mark[:3] for mark in ours] != [mark[:3] for mark in theirs]:
+        return False
+    return all(
+        from_iso(value) or (isinstance(value, str) and value.casefold() == draft.text[start:end].casefold())
+        for _, start, end, value in theirs
+    )
 
 
 def features(chance: float, confidence: float) -> tuple[float, float, float]:

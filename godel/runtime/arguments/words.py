@@ -1,14 +1,19 @@
 """The words of a text with their places, as values are matched by them."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import regex
 
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # In scripts without spaces each letter is a word, and so is any symbol. A hyphen or an underscore is a space.
 _WORD = regex.compile(rf"[[\w]--[_{UNSPACED}]]+|[^\s_\-]\p{{M}}*", regex.V1)
+
+
+_LONGEST_STRETCH = 12
+T = TypeVar("T")
 
 
 class Words(NamedTuple):
@@ -34,3 +39,23 @@ def _folded(word: str) -> str:
     if word.isascii():
         return word.lower()
     return unicodedata.normalize("NFKC", word.casefold()).replace("\u2019", "'").replace("i\u0307", "i")
+
+
+def stretches(
+    text: str, may_belong: Callable[[str], bool], read: Callable[[str], T | None]
+) -> list[tuple[int, int, T]]:
+    """The longest runs of words that `read` makes something of, in order. Their words all pass `may_belong`."""
+    keys, starts, ends = words_of(text)
+    belongs, found, first = [may_belong(key) for key in keys], [], 0
+    while first < len(keys):
+        end = first
+        while end < min(len(keys), first + _LONGEST_STRETCH) and belongs[end]:
+            end += 1
+        for last in range(end - 1, first - 1, -1):
+            start, stop = starts[first], ends[last]
+            if keys[first][0].isalnum() and keys[last][0].isalnum() and (value := read(text[start:stop])) is not None:
+                found.append((start, stop, value))
+                first = last
+                break
+        first += 1
+    return found

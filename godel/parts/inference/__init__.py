@@ -1,0 +1,1 @@
+"""What a route's examples show of its arguments."""

@@ -1,0 +1,126 @@
+"""The value in a short answer to a question for it, which the tagger has seldom seen the like of."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.durations import durations_in
+from godel.runtime.arguments.languages import Language
+from godel.runtime.arguments.marks import Mark
+from godel.runtime.arguments.moments import Moment, moments_in
+from godel.runtime.arguments.numbers import numbers_in
+from godel.runtime.arguments.parameter import MOMENTS, Parameter
+from godel.runtime.arguments.signatures import Signature
+from godel.runtime.arguments.words import key_of, words_of
+
+_LONGEST_ANSWER = 200
+_MOST_WORDS_IN_A_BARE_ANSWER, _MOST_STRANGE_WORDS = 6, 1
+_FINAL_MARKS = " .,!\u2026\u3002\uff01"
+_QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "`": "`"}
+_ORDER = (*MOMENTS, "duration", "boolean", "number")  # The 3 of "May 3" is no number.
+
+
+def is_evasive(text: str, language: Language) -> bool:
+    """Whether it is a refusal, a question or a filler."""
+    start, end = _core(text, language)
+    core = text[start:end]
+    return not any(map(str.isalnum, core)) or bool(language.evasions.find(core))
+
+
+def answered(draft: Draft, signature: Signature) -> Draft:
+    text, language = draft.text, signature.language
+    if len(text) > _LONGEST_ANSWER:
+        return draft
+    asked = [signature.parameter(name) for name in draft.asked]
+    core = _core(text, language)
+    letters = text[slice(*core)]
+    lists = [values for one in asked for values in (draft.known.get(one.name), one.spellings) if values]
+    is_known = any(key_of(some) in values.by_key for values in lists for some in (letters, text))
+    is_truth = any(one.kind == "boolean" for one in asked) and len(language.truths.find(text)) == 1
+    is_quoted = len(letters) > 2 and _QUOTES.get(letters[0]) == letters[-1]
+    if not (is_known or is_truth or is_quoted) and is_evasive(text, language):
+        return draft if len(letters.split()) > _MOST_WORDS_IN_A_BARE_ANSWER else draft._replace(marks=())
+    # The tagger may have taken the answer for another argument.
+    marks = _typed(draft, asked, [mark for mark in draft.marks if mark.name in draft.asked], language)
+    marks += [one for one in draft.marks if not any(mark.start < one.end and one.start < mark.end for mark in marks)]
+    if set(marks) != set(draft.marks):
+        rest = _outside(text, marks)
+        is_a_sum = any(key in language.sums for key in rest if len(key) > 1)
+        if sum(not signature.is_frame(key) for key in rest) > _MOST_STRANGE_WORDS or (is_a_sum and len(marks) == 1):
+            return draft
+    elif bare := _bare(draft, asked, core, signature):
+        marks = [bare]
+    is_plain = bool(marks) and all(mark.name in draft.asked for mark in marks)
+    is_plain = is_plain and (
+        not set(marks) & set(draft.marks) or (len(marks) == 1 and all(map(signature.is_frame, _outside(text, marks))))
+    )
+    return draft._replace(
+        marks=tuple(sorted(marks, key=lambda mark: mark.start)), chance=None if is_plain else draft.chance
+    )
+
+
+def _typed(draft: Draft, asked: Sequence[Parameter], marks: list[Mark], language: Language) -> list[Mark]:
+    """With one more for each argument whose type occurs once."""
+    marks, marked = list(marks), {mark.name for mark in marks}
+    for kind in _ORDER:
+        wanting = [one for one in asked if one.looks_like == kind and one.name not in marked]
+        if len(wanting) == 1:
+            spans = _spans(draft.text, wanting[0], language, draft.now or datetime.now())
+            spans = [span for span in spans if not any(mark.start < span[1] and span[0] < mark.end for mark in marks)]
+            if len(spans) == 1 and (
+                kind not in MOMENTS or len(asked) == 1 or not draft.text[slice(*spans[0])].isdecimal()
+            ):
+                marks.append(Mark(wanting[0].name, *spans[0]))
+    return marks
+
+
+def _spans(text: str, parameter: Parameter, language: Language, now: datetime) -> list[tuple[int, int]]:
+    kind = parameter.looks_like
+    if kind == "boolean":
+        return [place[:2] for place in language.truths.find(text)]
+    if kind in MOMENTS:
+
+        def is_wanted(moment: Moment, _: str) -> bool:
+            return bool(moment.day) if kind == "date" else kind != "time" or moment.clock is not None
+
+        return [one[:2] for one in moments_in(text, language, now, parameter.habits, is_wanted)]
+    durations = [one[:2] for one in durations_in(text, language)] if kind == "duration" or parameter.unit else []
+    return durations if durations or kind == "duration" else [one[:2] for one in numbers_in(text, language)]
+
+
+def _bare(draft: Draft, asked: Sequence[Parameter], core: tuple[int, int], signature: Signature) -> Mark | None:
+    """The whole answer, as the one text that is missing."""
+    texts = [one for one in asked if one.kind in ("text", "choice")]
+    if len(texts) != 1 or any(mark.name in draft.asked for mark in draft.marks) or draft.text.endswith(("?", "\uff1f")):
+        return None
+    (start, end), text, name = core, draft.text, texts[0].name
+    if _QUOTES.get(text[start]) == text[end - 1] and end - start > 2:
+        return Mark(name, start + 1, end - 1)
+    if len(text[start:end].split()) > _MOST_WORDS_IN_A_BARE_ANSWER or len(draft.marks) > 1:
+        return None
+    for mark in draft.marks:  # It stands, unless it is only a guess at what the whole answer is.
+        if mark[1:3] != core or mark.name in draft.known or signature.parameter(mark.name).kind != "text":
+            return None
+    if all(key in signature.language.common for key in words_of(text[start:end]).keys) and not texts[0].is_closed:
+        return None
+    if numbers_in(text, signature.language) and len(asked) > 1:
+        return None
+    return Mark(name, start, end)
+
+
+def _outside(text: str, marks: Sequence[Mark]) -> list[str]:
+    keys, starts, _ = words_of(text)
+    return [key for key, at in zip(keys, starts, strict=True) if not any(one.start <= at < one.end for one in marks)]
+
+
+def _core(text: str, language: Language) -> tuple[int, int]:
+    """Without an "it's" before it, or a "please" after."""
+    start, end = 0, len(text.rstrip(_FINAL_MARKS))
+    leads = [place for place in language.leads.find(text) if text[place.end : place.end + 1] not in ("-", "_", "/")]
+    for place in leads:
+        if not text[start : place.start].strip(_FINAL_MARKS):
+            start = len(text) - len(text[place.end :].lstrip(_FINAL_MARKS))
+    for place in reversed(leads):
+        if place.end == end and text[place.start - 1 : place.start] == " " and len(str(place.values[0].value)) > 4:
+            end = len(text[: place.start].rstrip(_FINAL_MARKS))
+    return start, max(start, end)

@@ -1,0 +1,84 @@
+"""Putting a call's values together, and saying what it lacks."""
+
+from datetime import datetime
+
+from pydantic import JsonValue
+
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.locating import located
+from godel.runtime.arguments.marks import Annotation, Mark
+from godel.runtime.arguments.moments import Habits, from_iso, moment_in
+from godel.runtime.arguments.reading import Read, read
+from godel.runtime.arguments.schema import breach, same, shown, validator
+from godel.runtime.arguments.signatures import Signature
+
+
+def bound(draft: Draft, signature: Signature) -> Draft:
+    draft = _with_dates_marked(draft, signature) if draft.settled and draft.implied else draft
+    marks, found, flaws = [], dict[str, list[JsonValue]](), dict[str, str]()
+    for mark in draft.marks:
+        value, flaw = _value_of(mark, draft, signature)
+        marks.append(Mark(mark.name, mark.start, mark.end, value))
+        values = found.setdefault(mark.name, [])
+        values += [value] * (not any(same(value, one) for one in values))
+        if flaw:
+            flaws.setdefault(mark.name, flaw)
+    given = {**draft.earlier, **draft.implied}
+    for name, values in found.items():
+        parameter = signature.parameter(name)
+        given[name] = values if parameter.is_list or len(values) > 1 else values[0]
+        if len(values) > 1 and not parameter.may_be_list and _is_binding(name, draft, signature):
+            flaws.setdefault(name, f"it gives {name} twice, {shown(values[0])} and {shown(values[1])}")
+    for name, value in given.items():
+        schema, is_checked = signature.parameter(name).schema, name not in flaws and _is_binding(name, draft, signature)
+        if is_checked and (flaw := breach(schema, name, value, signature.draft)):
+            flaws[name] = flaw
+    arguments = {name: value for name, value in given.items() if name not in flaws}
+    missing = tuple(name for name in signature.required if name not in given)
+    reasons = [*draft.flaws, *flaws.values()]
+    if not draft.settled:
+        lacking = [name for name in signature.unspoken if name not in given and name not in missing]
+        reasons += [f"calls of this route mostly have {name}, and the request does not say it" for name in lacking]
+    if signature.of_the_whole and not missing and not flaws:
+        errors = validator(signature.draft)(signature.of_the_whole).iter_errors(arguments)
+        reasons += [f"its arguments do not go together: {error.message[:200]}" for error in errors][:1]
+    return draft._replace(marks=tuple(marks), arguments=arguments, missing=missing, flaws=tuple(reasons))
+
+
+def _is_binding(name: str, draft: Draft, signature: Signature) -> bool:
+    """What the examples showed does not overrule a lesson or a template."""
+    return not draft.settled or name in signature.declared_names or name not in signature.parameters
+
+
+def _value_of(mark: Mark, draft: Draft, signature: Signature) -> Read:
+    parameter, letters = signature.parameter(mark.name), draft.text[mark.start : mark.end]
+    if mark.value is None:
+        return read(letters, parameter, draft.known.get(mark.name), signature.language, draft.now)
+    if not isinstance(mark.value, str):
+        return Read(mark.value)
+    if from_iso(mark.value):
+        return Read(_as_of_now(mark.value, letters, parameter.habits, draft, signature))
+    if parameter.kind in ("text", "choice") or mark.value in parameter.members:
+        return Read(mark.value)
+    typed = read(mark.value, parameter, None, signature.language, draft.now)
+    return typed if _is_binding(mark.name, draft, signature) else Read(typed.value)
+
+
+def _with_dates_marked(draft: Draft, signature: Signature) -> Draft:
+    if not (dates := {name: value for name, value in draft.implied.items() if from_iso(value)}):
+        return draft
+    return draft._replace(marks=located(draft.text, Annotation(draft.marks, dates), {}, signature.language).marks)
+
+
+def _as_of_now(value: str, letters: str, habits: Habits, draft: Draft, signature: Signature) -> str:
+    """A lesson's "tomorrow" is another day each day. The value keeps its shape."""
+    taught, said = from_iso(value), moment_in(letters, signature.language, draft.now or datetime.now(), habits)
+    if not (taught and said and said.day and said.relative):
+        return value
+    day, clock = (value[:11], value[11:]) if taught.day else ("", value)
+    if said.counted and said.clock is not None and clock:
+        now = datetime.combine(said.day, said.clock)
+        zone = taught.clock.tzinfo if taught.clock else None
+        now = now.astimezone(zone) if zone else now.replace(tzinfo=None)
+        return now.isoformat() if day else now.time().isoformat()
+    return f"{said.day}{day[10:]}{clock}" if day else value

@@ -1,0 +1,88 @@
+"""Numbers, in digits or in words."""
+
+import re
+from functools import cache
+
+from godel.runtime.arguments.languages import Language
+from godel.runtime.arguments.words import UNSPACED, stretches, words_of
+
+Number = int | float
+LONGEST = 100
+"""Characters of a number, date or duration."""
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*|(?<![\w.])\.\d+")
+_SCALED = re.compile(r"(?<![\d.,])(\d+(?:[.,]\d+)?) (100|1000|1000000|1000000000)(?![\d.,])")
+_PART_OF_A_NAME = re.compile(rf"[^\W{UNSPACED}]-?$")
+_SIGN = re.compile(r"[-\u2212][$€£]?$")
+_ORDINAL_ENDINGS = {"st", "nd", "rd", "th", "er", "º"}
+
+
+def number_in(text: str, language: Language) -> Number | None:
+    """ "eight people" is 8. "me and 3 friends" is no one number."""
+    found = amount_in(text, language)
+    return found[0] if found else None
+
+
+def amount_in(text: str, language: Language) -> tuple[Number, tuple[str, ...]] | None:
+    """The number, and the other words."""
+    if len(text) > LONGEST:
+        return None
+    if text.isdecimal():
+        number = from_digits(text, language)
+        return None if number is None else (number, ())
+    digits, scale = language.in_digits(text), 1
+    if (scaled := _SCALED.search(digits)) and scaled[2] not in text:
+        digits, scale = digits.replace(scaled[0], scaled[1]), int(scaled[2])
+    found = list(_NUMBER.finditer(digits))
+    if len(found) != 1 or (number := from_digits(found[0][0], language)) is None:
+        return None
+    before, after = digits[: found[0].start()], digits[found[0].end() :]
+    if _PART_OF_A_NAME.search(before):
+        return None
+    half, dozen, minus = _modifiers(language)
+    if half and half in after:
+        number, after = number + 0.5, after.replace(half, "")
+    rest = [key for key in words_of(f"{before} {after}").keys if key not in _ORDINAL_ENDINGS]
+    if _SIGN.search(before) or minus.intersection(rest):
+        scale = -scale
+    scale *= 12 if dozen in rest else 1
+    rest = [key for key in rest if key != dozen and key not in minus]
+    return None if language.sums.intersection(rest) else (tidy_number(number * scale), tuple(rest))
+
+
+def from_digits(digits: str, language: Language) -> Number | None:
+    """None for one such as 007, which a number would not keep."""
+    mark, other = language.decimal_mark, "," if language.decimal_mark == "." else "."
+    if other in digits and re.fullmatch(rf"[1-9]\d{{0,2}}(?:\{other}\d{{3}})+(?:\{mark}\d+)?", digits):
+        digits = digits.replace(other, "")
+    if digits.isdecimal():
+        return None if digits[0] == "0" and len(digits) > 2 else int(digits)
+    try:
+        return tidy_number(float(digits.replace(",", ".")))
+    except ValueError:
+        return None
+
+
+def tidy_number(number: Number) -> Number:
+    number = round(number, 9)
+    return int(number) if number == int(number) else number
+
+
+def numbers_in(text: str, language: Language) -> list[tuple[int, int, Number]]:
+    half, dozen, minus = _modifiers(language)
+    joins = {".", ",", "point", "komma", "virgule", dozen, *half.split(), *language.in_digits(half).split(), *minus}
+
+    def bare(letters: str) -> Number | None:
+        found = amount_in(letters, language)
+        return found[0] if found and not found[1] else None
+
+    found = stretches(text, lambda key: key in joins or any(map(str.isdecimal, language.in_digits(key))), bare)
+    signed = [
+        (start, end, number, re.search(r"(?<!\w)-$", text[max(start - 2, 0) : start])) for start, end, number in found
+    ]
+    return [(start - 1, end, -number) if sign else (start, end, number) for start, end, number, sign in signed]
+
+
+@cache
+def _modifiers(language: Language) -> tuple[str, str, frozenset[str]]:
+    return language.table.get("half", ""), language.table.get("dozen", ""), frozenset(language.listed("minus"))
