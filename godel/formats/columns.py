@@ -157,7 +157,9 @@ def truth(record: Mapping[str, str | None], role: str, place: Place) -> bool | N
 
 
 def _meaning(record: Mapping[str, str | None], role: str, place: Place, words: Mapping[str, Meaning]) -> Meaning:
-    word = (record.get(role) or "").strip()
+    if role not in record:
+        return words[""]
+    word = (record[role] or "").strip()
     if word.casefold() not in words:
         choices = "true or false" if words is _TRUTH else " or ".join(filter(None, words))
         raise BadInput(f"{place}: {role} is {word[:80]!r}; write {choices}")

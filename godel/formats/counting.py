@@ -1,5 +1,6 @@
-"""Offsets as other programs count them. JavaScript and .NET count an emoji twice, and some take CRLF for one."""
+"""Offsets as other programs count them. JavaScript counts an emoji twice, and a file may be saved otherwise since."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
@@ -20,8 +21,8 @@ _FEWEST_SHORT, _SHARE_SHORT = 3, 0.8
 def in_characters(marks: Sequence[Mark], said: Sequence[str | None], text: str, *, utf_16: bool = False) -> list[Mark]:
     """`said` is each mark's own text, where the file gives it. With `utf_16`, that way is tried first."""
     ways = [list(marks)]
-    if "\r\n" in text or max(text, default="") > "\uffff":
-        widths = [_units, lambda one: one != "\r", lambda one: _units(one) - (one == "\r")]
+    if "\r\n" in text or not (text.isascii() or (max(text) <= "\uffff" and unicodedata.is_normalized("NFC", text))):
+        widths = [_units, _as_first_saved, lambda one: _units(one) * _as_first_saved(one)]
         others = [way for width in widths if (way := _recounted(marks, text, width)) is not None]
         ways = [*others[:1], *ways, *others] if utf_16 else [*ways, *others]
     best = min(ways, key=lambda way: _misfit(way, said, text)) if ways[1:] else ways[0]
@@ -50,6 +51,11 @@ def with_sound_ends(reading: Reading) -> Reading:
 
 def _units(character: str) -> int:
     return 2 if character > "\uffff" else 1
+
+
+def _as_first_saved(character: str) -> int:
+    """Before a checkout made each line end CRLF, or a program took the accents off their letters."""
+    return not (character == "\r" or unicodedata.combining(character))
 
 
 def _recounted(marks: Sequence[Mark], text: str, width: Callable[[str], int]) -> list[Mark] | None:

@@ -1,5 +1,7 @@
 """A route's schema, on its way from a file into a reading."""
 
+import re
+from contextlib import suppress
 from typing import Any
 
 from godel.errors import BadInput
@@ -16,6 +18,8 @@ _OF_NO_ARGUMENTS: list[tuple[str, object]] = [
     ("required", []),
     ("additionalProperties", False),
 ]
+_GEMINI_TYPE = re.compile(r'"type":"(?:OBJECT|ARRAY|STRING|INTEGER|NUMBER|BOOLEAN|NULL)"')
+_MOST_CHECKED_APART = 100
 
 
 def check_limits(schema: object, place: Place, label: str) -> None:
@@ -26,32 +30,41 @@ def check_limits(schema: object, place: Place, label: str) -> None:
 
 
 def add_schema(reading: Reading, place: Place, label: str, given: object) -> None:
-    """Of one that is at fault, the names of its arguments are kept, so that no call is ready without those it needs."""
-    what = f"the schema of {label[:80]}"
+    """Of one that is at fault the sound parts are kept, so that no call is ready without what it needs."""
+    what, schema = f"the schema of {label[:80]}", None
     try:
-        schema = json_in(given if isinstance(given, str) else as_json(given, what), what)
+        text = given if isinstance(given, str) else as_json(given, what)
+        if isinstance(given, dict) and given.get("type") == "OBJECT":
+            text = _GEMINI_TYPE.sub(lambda found: found[0].lower(), text)
+        schema = json_in(text, what)
         if not isinstance(schema, dict) or not all(pair in _OF_NO_ARGUMENTS for pair in schema.items()):
             check_schema(schema, what)
     except BadInput as error:
-        schema = _names_only(given)
-        reading.leave_out_arguments(place, f"{error}. Only its arguments' names are used" if schema else str(error))
+        schema = _sound_parts(schema) if isinstance(schema, dict) else None
+        reading.leave_out_arguments(place, f"{error}. Only its sound parts are used" if schema else str(error))
     if schema:
         reading.schemas[label] = schema
 
 
-def _names_only(given: Any) -> Schema | None:
-    if not isinstance(given, dict):
-        return None
+def _sound_parts(given: dict[str, Any]) -> Schema | None:
+    """Its arguments' names, which are required, and what it says validly of each."""
     properties = given["properties"] if isinstance(given.get("properties"), dict) else {}
-    required = given["required"] if isinstance(given.get("required"), list) else []
-    # JSON Schema's third draft says so in the argument itself, as many tools still do.
-    required = required + [
-        name for name, one in properties.items() if isinstance(one, dict) and one.get("required") in (True, "true")
-    ]
-    names = list(dict.fromkeys(name for name in required if isinstance(name, str)))
-    try:
-        schema: Schema = json_in(as_json({"properties": {name: {} for name in properties}, "required": names}, ""), "")
-        check_size(schema)
-    except BadInput:
-        return None
-    return schema if properties or names else None
+    listed = given["required"] if isinstance(given.get("required"), list) else []
+    required, kept = [name for name in listed if isinstance(name, str)], {}
+    for name, one in properties.items():
+        # JSON Schema's third draft says so in the argument itself, as many tools still do.
+        if isinstance(one, dict) and isinstance(one.get("required"), bool) and one.pop("required"):
+            required.append(name)
+        is_sound = len(properties) <= _MOST_CHECKED_APART and _is_sound({"properties": {name: one}})
+        kept[name] = one if is_sound else {}
+    for arguments in (kept, {name: {} for name in kept}):
+        if _is_sound(schema := {"properties": arguments, "required": list(dict.fromkeys(required))}):
+            return schema if arguments or required else None
+    return None
+
+
+def _is_sound(schema: Schema) -> bool:
+    with suppress(BadInput):
+        check_schema(schema, "it")
+        return True
+    return False

@@ -58,6 +58,7 @@ def test_cells_may_be_as_pandas_and_people_write_them(read):
     [
         ("  to   New  York ", ("to", 7, 16), "New York"),
         ("cafe\u0301 in Malmo\u0308 now", ("to", 9, 15), "Malmö"),
+        ("cafe\u0301 in Malmo\u0308 now", ("to", 8, 13), "Malmö"),  # It was counted with whole letters.
         ("🎉🎉 to Oslo now", ("to", 6, 10), "Oslo"),
         ("🎉🎉 to Oslo now", ("to", 8, 12), "Oslo"),  # As JavaScript counts.
         ("🎉去北京吧", ("to", 2, 4), "北京"),
@@ -156,10 +157,21 @@ def test_a_schema_in_yaml_has_numbers_where_they_are_not_quoted(read):
     assert reading.schemas == {"dim": {"properties": properties, "additionalProperties": False}}
 
 
-def test_a_faulty_schema_is_reported_and_still_says_what_is_required(read):
-    schema = {"type": "dict", "properties": {"a": {}, "b": {"required": True}}, "required": ["a"]}
+def test_geminis_capitals_name_the_same_types(read):
+    reading = read(
+        [{"name": "a", "parameters": {"type": "OBJECT", "properties": {"n": {"type": "INTEGER"}}}}], "a.json"
+    )
+    assert reading.schemas == {"a": {"type": "object", "properties": {"n": {"type": "integer"}}}}
+
+
+def test_a_faulty_schema_is_reported_and_its_sound_parts_are_kept(read):
+    schema = {
+        "type": "dict",
+        "properties": {"a": {"type": "str"}, "b": {"required": True, "maximum": 9}},
+        "required": ["a"],
+    }
     reading = read([{"name": "dim", "parameters": schema}], "tools.json")
-    assert reading.schemas == {"dim": {"properties": {"a": {}, "b": {}}, "required": ["a", "b"]}}
+    assert reading.schemas == {"dim": {"properties": {"a": {}, "b": {"maximum": 9}}, "required": ["a", "b"]}}
     assert "the schema of dim cannot be used" in reading.arguments_left_out[0].reason
 
 
