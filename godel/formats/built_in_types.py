@@ -8,7 +8,10 @@ _NAMES: dict[str, Schema] = {
     "AMAZON.Ordinal snips/ordinal sys.ordinal ordinal ordinalV2": {"type": "integer"},
     "AMAZON.DATE snips/date sys.date": {"type": "string", "format": "date"},
     "AMAZON.TIME snips/time sys.time": {"type": "string", "format": "time"},
-    "snips/datetime sys.date-time datetime datetimeV2": {"type": "string", "format": "date-time"},
+    "snips/datetime sys.date-time datetime datetimeV2": {  # These take a day or a time by itself too.
+        "type": "string",
+        "anyOf": [{"format": format} for format in ("date-time", "date", "time")],
+    },
     "AMAZON.DURATION snips/duration sys.duration": {"type": "string", "format": "duration"},
 }
 _SCHEMAS = {name: schema for names, schema in _NAMES.items() for name in names.split()}

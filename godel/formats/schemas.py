@@ -29,6 +29,13 @@ def check_limits(schema: object, place: Place, label: str) -> None:
         raise BadInput(f"{place}: the schema of {label[:80]} is over a limit: {error}") from None
 
 
+def with_required(schema: object) -> object:
+    """A tool that names no required argument has none. Left unsaid, they would be inferred from its examples."""
+    if isinstance(schema, dict) and schema.get("properties") and "draft-04" not in str(schema.get("$schema")):
+        return schema | {"required": schema.get("required") or []}  # The fourth draft forbids an empty list.
+    return schema
+
+
 def add_schema(reading: Reading, place: Place, label: str, given: object) -> None:
     """Of one that is at fault the sound parts are kept, so that no call is ready without what it needs."""
     what, schema = f"the schema of {label[:80]}", None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from godel.formats.columns import add_record
 from godel.formats.rows import Place, Reading
-from godel.formats.schemas import add_schema, check_limits
+from godel.formats.schemas import add_schema, check_limits, with_required
 from godel.formats.tools import function_of
 from godel.formats.values import Fields, Item, fields, has, items, string
 from godel.texts import tidy
@@ -44,6 +44,6 @@ def _add_function(reading: Reading, route: Fields, place: Place, name: str) -> N
     functions = [function_of(one, at) for at, one in given]
     if len(functions) == 1 and (schema := functions[0].get("parameters")):
         check_limits(schema, place, name)
-        add_schema(reading, place, name, schema)
+        add_schema(reading, place, name, with_required(schema))
     elif any(has(one, "parameters", "signature") for one in functions):
         reading.leave_out_arguments(place, "a route has one schema; give it one function, with its `parameters`")

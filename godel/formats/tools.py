@@ -7,7 +7,7 @@ from typing import Any
 
 from godel.formats.phrases import phrases_for
 from godel.formats.rows import Place, Reading, Row
-from godel.formats.schemas import add_schema, check_limits
+from godel.formats.schemas import add_schema, check_limits, with_required
 from godel.formats.values import Fields, Item, fields, has, items, string
 from godel.store.tables.examples import Origin
 from godel.texts import MAX_TEXT_LENGTH, check_text, text_key, tidy
@@ -73,7 +73,7 @@ def read_definitions(definitions: Sequence[Item], *, trust_hints: bool = False, 
                 check_limits(schema, place, name)
             rows[name] = _rows(place, name, tool, schema, trust_hints)
             if schema:
-                add_schema(reading, place, name, schema)
+                add_schema(reading, place, name, with_required(schema))
     # What several tools say of themselves tells none of them apart.
     uses = Counter(text_key(row.text) for of_tool in rows.values() for row in of_tool)
     for first, *others in rows.values():

@@ -144,7 +144,7 @@ def test_a_logged_call_gives_its_arguments_and_the_log_its_tools_schemas(read, r
     }
     reading = read([log], "log.json")
     asked, *derived = reading.rows
-    assert asked.label == "dim" and reading.schemas == {"dim": schema}
+    assert asked.label == "dim" and reading.schemas == {"dim": schema | {"required": []}}
     assert asked.annotation == (Annotation(arguments=arguments) if isinstance(arguments, dict) else None)
     assert [arguments in reason for _, reason in reading.arguments_left_out] == [True] * isinstance(arguments, str)
     assert {row.annotation for row in derived} == {None}
@@ -154,14 +154,14 @@ def test_a_schema_in_yaml_has_numbers_where_they_are_not_quoted(read):
     tool = "- name: dim\n  parameters:\n    properties: {a: {enum: [1, '2', on, 007], maximum: 1.5}}\n"
     reading = read(f"{tool}    additionalProperties: false\n", "tools.yml")
     properties = {"a": {"enum": [1, "2", "on", "007"], "maximum": 1.5}}
-    assert reading.schemas == {"dim": {"properties": properties, "additionalProperties": False}}
+    assert reading.schemas == {"dim": {"properties": properties, "additionalProperties": False, "required": []}}
 
 
 def test_geminis_capitals_name_the_same_types(read):
     reading = read(
         [{"name": "a", "parameters": {"type": "OBJECT", "properties": {"n": {"type": "INTEGER"}}}}], "a.json"
     )
-    assert reading.schemas == {"a": {"type": "object", "properties": {"n": {"type": "integer"}}}}
+    assert reading.schemas == {"a": {"type": "object", "properties": {"n": {"type": "integer"}}, "required": []}}
 
 
 def test_a_faulty_schema_is_reported_and_its_sound_parts_are_kept(read):
