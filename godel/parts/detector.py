@@ -5,7 +5,6 @@ frames, which hold the same route's words, keep it from letting every report thr
 """
 
 from functools import lru_cache
-from importlib.metadata import version
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from godel.arrays import Array, Arrays
 from godel.judges.evidence import Tensor
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import NON_REQUESTS, REQUESTS, commands_of, framed
-from godel.parts.part import Job, Part, Prepared
+from godel.parts.part import RELEASE, Job, Part, Prepared
 from godel.runtime.commands import word_key
 from godel.runtime.model import Model
 from godel.runtime.mood import READER_FILE, Mood, bundled_reader
@@ -51,7 +50,7 @@ class Detector(Part):
 
     @property
     def steady(self) -> str:
-        return f"{version('godel')} {bundled_reader().digest}"
+        return f"{RELEASE} {bundled_reader().digest}"
 
     def prepare(self, job: Job) -> Prepared:
         graph = job.bench.draft(READER_FILE.read_bytes())

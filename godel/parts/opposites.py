@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from importlib.metadata import version
 from itertools import chain
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from godel.arrays import Array, Arrays, unit
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import commands_of
-from godel.parts.part import Part
+from godel.parts.part import RELEASE, Part
 from godel.runtime.commands import from_its_verb, word_key
 from godel.runtime.stages.opposites import stems
 
@@ -60,7 +59,7 @@ class Opposites(Part):
 
     @property
     def steady(self) -> str:
-        return version("godel")
+        return RELEASE
 
     def fit(self, rows: Rows) -> Arrays:
         own = [np.flatnonzero(rows.columns == column) for column in range(rows.routes)]

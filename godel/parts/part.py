@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from importlib.metadata import version
 from typing import Any, ClassVar, NamedTuple
 
 from godel.arrays import Arrays
@@ -21,6 +22,7 @@ from godel.settings import Cost, Settings
 from godel.store.tables.examples import Example
 from godel.store.tables.traffic import Request
 
+RELEASE = version("godel")
 _PARTS: dict[str, type["Part"]] = {}
 
 

@@ -37,8 +37,14 @@ class Regression:
         self._solved, self._problem = solved, hashlib.sha256()
         for part in (self._features, self._columns, self._weights):
             self._problem.update(np.ascontiguousarray(part).data)
-        spread, self._axes = np.linalg.eigh((self._features.T * self._weights) @ self._features)
-        self._spread = spread.clip(0)
+        self._decomposed: tuple[Array, Array] | None = None
+
+    def _spread_and_axes(self) -> tuple[Array, Array]:
+        """Not needed for a probe that is solved already."""
+        if self._decomposed is None:
+            spread, axes = np.linalg.eigh((self._features.T * self._weights) @ self._features)
+            self._decomposed = spread.clip(0), axes
+        return self._decomposed
 
     def fit(self, regularisation: float, adapter: Adapter | None = None) -> Arrays:
         """The probe has a column for each route. Its last row is the bias."""
@@ -53,8 +59,9 @@ class Regression:
 
     def _adapter(self, base: Array, target: Array, rank: int) -> Arrays:
         """The scales and low-rank factors that bring one solution closest to another."""
+        spread, axes = self._spread_and_axes()
         # In this basis, the distance between two probes is the distance between their logits.
-        basis = (self._axes * np.sqrt(self._spread)).T
+        basis = (axes * np.sqrt(spread)).T
         seen_base, seen_target = basis @ base, basis @ target
         scales = ((seen_base * seen_target).sum(0) / ((seen_base**2).sum(0) + 1e-12)).clip(1e-3)
         up = np.linalg.svd(seen_target - seen_base * scales, full_matrices=False)[2][:rank]
@@ -70,7 +77,8 @@ class Regression:
         return self._solved[key]
 
     def _minimise(self, regularisation: float, guess: Array | None) -> Array:
-        basis = self._axes / np.sqrt(self._spread * np.float32(_DOUBT / self._routes) + np.float32(regularisation))
+        spread, axes = self._spread_and_axes()
+        basis = axes / np.sqrt(spread * np.float32(_DOUBT / self._routes) + np.float32(regularisation))
         penalty = (regularisation * (basis * basis).sum(axis=0))[:, None]
         parts = max(1, -(-len(self._features) * self._routes // _LOGITS_AT_ONCE))
         rows = self._features @ basis, self._columns, self._weights

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from importlib.metadata import version
 
 import numpy as np
 
 from godel.arrays import Array, Arrays, with_prefix
 from godel.judges.evidence import Tensor
 from godel.parts.dataset import Dataset, Rows
-from godel.parts.part import Job, Part, Prepared
+from godel.parts.part import RELEASE, Job, Part, Prepared
 from godel.parts.tagging.descent import WIDTH, descend
 from godel.parts.tagging.lessons import Primer
 from godel.parts.tagging.variations import Marked, Variation, marked_examples, variations
@@ -32,7 +31,7 @@ class Tagger(Part):
 
     @property
     def steady(self) -> str:
-        return version("godel")
+        return RELEASE
 
     def prepare(self, job: Job) -> Prepared:
         encoders, data = job.prepared["encoder"].saved, job.data

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from typing import Protocol
+from zlib import crc32
 
 import numpy as np
 
 from godel.arrays import Array
 from godel.message import digest_of
+from godel.parts.background import STRANGERS
 from godel.parts.runner import Runner
-from godel.runtime.stages.encoder import Encoder, side_by_side
+from godel.runtime.stages.encoder import Encoder, load_encoder, side_by_side
 from godel.runtime.variant import EncoderRecord
 from godel.store import Store
 
 _TEXTS_AT_ONCE = 1024
+# The cache holds all their vectors under one id, which no text of a workspace has.
+_STRANGERS_ID = -1 - crc32("\n".join(STRANGERS).encode())
 
 
 class StoredText(Protocol):
@@ -56,10 +60,19 @@ class Workbench:
         return np.concatenate(some)
 
     def _vectors(self, record: EncoderRecord, texts: Sequence[str]) -> Array:
-        known = self._unstored.setdefault(record.digest, {})
+        if record.digest not in self._unstored:
+            self._unstored[record.digest] = dict(zip(STRANGERS, self._strangers(record), strict=True))
+        known = self._unstored[record.digest]
         if new := [text for text in texts if text not in known]:
             known.update(zip(new, self._encoder(record).encode(new, self.runner.cpus), strict=True))
         return np.array([known[text] for text in texts])
+
+    def _strangers(self, record: EncoderRecord) -> Array:
+        """Every trial needs them, and they hold none of the user's words."""
+        if not (vectors := self.store.cache.get(record.digest, [_STRANGERS_ID]).get(_STRANGERS_ID)):
+            vectors = self._encoder(record).encode(STRANGERS, self.runner.cpus).astype(np.float32).tobytes()
+            self.store.cache.put(record.digest, [(_STRANGERS_ID, vectors)])
+        return np.frombuffer(vectors, dtype=np.float32).reshape(len(STRANGERS), -1)
 
     def _stored_vectors(self, record: EncoderRecord, ids: Sequence[int], texts: Sequence[str]) -> Array:
         # Not under the graph's digest: there, older workspaces hold vectors of the start of a long text.
@@ -76,5 +89,5 @@ class Workbench:
 
     def _encoder(self, record: EncoderRecord) -> Encoder:
         if record.digest not in self._encoders:
-            self._encoders[record.digest] = Encoder(record, self.read)
+            self._encoders[record.digest] = load_encoder(record, self.read)
         return self._encoders[record.digest]

@@ -74,8 +74,11 @@ class Cache:
         self._db.execute(f"DELETE FROM checkpoints WHERE key NOT IN {LISTED}", (json.dumps(kept),))
 
     def keep_texts(self, texts: Collection[int]) -> None:
-        """Erase the vectors of all other texts: a vector gives away much of its text."""
-        self._drop_unlisted("text", texts)
+        """Erase the vectors of all other texts: a vector gives away much of its text.
+
+        Negative ids stand for texts that come with godel.
+        """
+        self._drop_unlisted("text > 0 AND text", texts)
 
     def keep_encoders(self, encoders: Collection[str]) -> None:
         self._drop_unlisted("encoder", encoders)

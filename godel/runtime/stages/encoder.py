@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import chain, groupby
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -88,6 +89,18 @@ class Encoder:
         return vectors, [*np.stack(outputs, axis=2)] if layers else []
 
 
+_in_use: WeakValueDictionary[str, Encoder] = WeakValueDictionary()
+
+
+def load_encoder(record: EncoderRecord, read: Read) -> Encoder:
+    """A process needs each only once, however many routers and trials use it."""
+    if encoder := _in_use.get(record.digest):
+        for digest in filter(None, (record.graph, record.tokenizer, record.dense)):
+            read(digest)  # Damage is reported all the same.
+        return encoder
+    return _in_use.setdefault(record.digest, Encoder(record, read))
+
+
 def _by_text(vectors: Array, windows: list[list[list[int]]]) -> Array:
     if len(vectors) == len(windows):
         return vectors
@@ -108,7 +121,7 @@ class EncoderStage(Stage):
     def load(self, records: Sequence[Any], read: Read, earlier: Stage | None) -> None:
         loaded = earlier.encoders if isinstance(earlier, EncoderStage) else {}
         wanted = map(EncoderRecord.model_validate, records)
-        self.encoders = {record.digest: loaded.get(record.digest) or Encoder(record, read) for record in wanted}
+        self.encoders = {record.digest: loaded.get(record.digest) or load_encoder(record, read) for record in wanted}
 
     @property
     def multilingual(self) -> bool:
