@@ -1,20 +1,23 @@
 """Workspaces are fitted once with the real encoder, then copied for each test."""
 
 import json
+import os
 import shutil
-from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from godel import Router, Skills
 from godel.demo.corpus import requests, write
 from godel.demo.episodes import install_tools
-from godel.runtime.stages.encoder import Encoder
+from godel.parts import encoder as encoder_part
+from godel.parts.pretrained.source import DEFAULT_ENCODER, LARGE_ENCODER
+from godel.runtime.stages.encoder import Encoder, load_encoder
 from godel.service.create import create
 from godel.settings import TEMPLATE
 from godel.store import Store
-from tests.helpers import PLAIN_RECIPE, SMALL, WITHOUT_DEEP, write_csv
+from tests.helpers import DATA, PLAIN_RECIPE, SMALL, WITHOUT_DEEP, write_csv
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,37 +29,70 @@ def _away_from_real_workspaces(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _published_encoders_are_compiled_once():
+    """In this process. Commands and nights compile their own."""
+    compile_anew, kept = encoder_part.compile_encoder, {}
+
+    def compile_once(source, factors=None):
+        if factors or source.name not in (DEFAULT_ENCODER, LARGE_ENCODER):
+            return compile_anew(source, factors)
+        if source not in kept:
+            kept[source] = compile_anew(source)
+        return kept[source]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encoder_part, "compile_encoder", compile_once)
+        yield
+
+
 @pytest.fixture(scope="session")
 def _small(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("small")
-    create(folder / "home", [write_csv(folder / "small.csv", SMALL)])
-    (folder / "home/godel.toml").write_text(WITHOUT_DEEP)
-    return folder / "home"
+    def fit(folder):
+        create(folder / "home", [write_csv(folder / "small.csv", SMALL)])
+        (folder / "home/godel.toml").write_text(WITHOUT_DEEP)
+
+    home = fitted_once(tmp_path_factory, "small", fit)
+    with Store(home) as store:
+        _kept_loaded = load_encoder(store.in_force().encoders[0], store.artefacts.get)
+    yield home
 
 
 @pytest.fixture(scope="session")
 def _assistant(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("assistant")
-    create(folder / "home", [write(folder / "train.jsonl", requests(slice(0, 12)))])
-    return folder / "home"
+    def fit(folder):
+        create(folder / "home", [write(folder / "train.jsonl", requests(slice(0, 12)))])
+
+    return fitted_once(tmp_path_factory, "assistant", fit)
 
 
 @pytest.fixture(scope="session")
 def _plain(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("plain")
-    (folder / "home").mkdir()
-    (folder / "home/godel.toml").write_text(PLAIN_RECIPE)
-    test = write(folder / "test.jsonl", requests(slice(22, 26)))
-    create(folder / "home", [write(folder / "train.jsonl", requests(slice(0, 22)))], test_file=test)
-    return folder / "home"
+    def fit(folder):
+        (folder / "home").mkdir()
+        (folder / "home/godel.toml").write_text(PLAIN_RECIPE)
+        test = write(folder / "test.jsonl", requests(slice(22, 26)))
+        create(folder / "home", [write(folder / "train.jsonl", requests(slice(0, 22)))], test_file=test)
+
+    return fitted_once(tmp_path_factory, "plain", fit)
 
 
 @pytest.fixture(scope="session")
 def orders_home(tmp_path_factory):
     """Six routes, five of them with arguments. Tests share it, so one that changes it takes `orders`."""
-    home = tmp_path_factory.mktemp("orders") / "home"
-    create(home, [Path(__file__).parent / "data/orders.yml"])
-    return home
+    return fitted_once(tmp_path_factory, "orders", lambda folder: create(folder / "home", [DATA / "orders.yml"]))
+
+
+def fitted_once(tmp_path_factory, name, fit):
+    """The first worker to need a workspace fits it, and each gets a copy."""
+    root = tmp_path_factory.getbasetemp()
+    folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / f"fitted-{name}"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "home/godel.db").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            fit(folder)
+    return shutil.copytree(folder, tmp_path_factory.mktemp(name), dirs_exist_ok=True) / "home"
 
 
 @pytest.fixture

@@ -17,9 +17,11 @@ from godel.trials.adopter import Adopter
 from godel.trials.pending import dropped_for, find_pending
 from tests.helpers import program
 from tests.trials.unfitted import (
-    RECIPE,
+    OTHER,
     SECOND,
+    TIME,
     adopt,
+    candidate,
     leave_pending,
     refuse,
     trial_of,
@@ -27,9 +29,6 @@ from tests.trials.unfitted import (
     verdicts_on,
     with_day_zero,
 )
-
-OTHER = RECIPE.but(rule={"name": "probe"})
-TIME = "2030-01-02T03:04:05+00:00"
 
 
 @pytest.fixture
@@ -45,10 +44,6 @@ def pending(store, monkeypatch):
     leave_pending(store, trial)
     monkeypatch.setattr("godel.trials.adopter.now", lambda: TIME)
     return trial
-
-
-def candidate(store, name, recipe=RECIPE, lead=5, **turn):
-    return trial_of(store, turn_of(store, name, recipe, **turn), lead)
 
 
 def is_on_disk(store, trial):

@@ -14,8 +14,11 @@ from godel.trials.pending import dropped_for, find_pending
 from tests.helpers import program
 from tests.trials.unfitted import (
     ENCODER,
+    OTHER,
     RECIPE,
+    TIME,
     adopt,
+    candidate,
     disown,
     leave_pending,
     refuse,
@@ -27,18 +30,11 @@ from tests.trials.unfitted import (
     with_day_zero,
 )
 
-OTHER = RECIPE.but(rule={"name": "probe"})
-TIME = "2030-01-02T03:04:05+00:00"
-
 
 @pytest.fixture
 def store(empty, monkeypatch):
     monkeypatch.setattr("godel.trials.adopter.now", lambda: TIME)
     return with_day_zero(empty)
-
-
-def candidate(store, name, recipe=RECIPE, **changes):
-    return trial_of(store, turn_of(store, name, recipe), **changes)
 
 
 def advance(store, name, **changes):

@@ -14,6 +14,8 @@ from godel.trials.trial import Trial
 from tests.helpers import pairs_of
 
 RECIPE = day_zero_recipe("tiny", RecipeSettings())
+OTHER = RECIPE.but(rule={"name": "probe"})
+TIME = "2030-01-02T03:04:05+00:00"
 FIRST, SECOND = Body(number=1, last_family=10, axes=tested_axes()), Body(number=2, last_family=20, axes=tested_axes())
 SHARED = b"what all variants share"
 ENCODER = EncoderRecord(
@@ -63,6 +65,12 @@ def trial_of(store, turn, lead=5, **changes):
         evidence=Evidence(level=turn.level, pairs=pairs_of((lead, 0, 1))),
         summary=Summary(examples=len(weights)),
     )
+
+
+def candidate(store, name, recipe=RECIPE, lead=5, **changes):
+    """Each change is to the turn, or else to the variant."""
+    turn = {field: changes.pop(field) for field in Turn.model_fields if field in changes}
+    return trial_of(store, turn_of(store, name, recipe, **turn), lead, **changes)
 
 
 def verdicts_on(trial, refuser=None):
