@@ -76,12 +76,13 @@ def cross_fit(
     filled, complete = Filled(*(answered.pop(name) for name in Filled._fields)), np.full(len(examples), True)
 
     def wholeness(rows: Array) -> Wholeness:
-        leaning_of_rows = Leaning(*(column[rows] for column in leaning))
-        return calibrate_calls(filled.take(rows), leaning_of_rows, seen.right[rows], seen.weights[rows])
+        return calibrate_calls(
+            filled.take(rows), (leaning.in_scope & leaning.sure)[rows], seen.right[rows], seen.weights[rows]
+        )
 
     for fold in leanings:
         own = folds == fold
-        complete[own] = filled.take(own).complete(wholeness(usable & ~own), leaning.confidence[own])
+        complete[own] = filled.take(own).complete(wholeness(usable & ~own))
     decisions = Decisions.of(examples, leaning, filled.whole, complete)
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.strangers, len(data.routes)).as_weights()

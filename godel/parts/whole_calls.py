@@ -12,7 +12,6 @@ from godel.parts.decisions import UNKNOWN
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.moments import ANY_MOMENT
 from godel.runtime.arguments.wholeness import PRIOR, Wholeness, features, is_whole
-from godel.runtime.calibration import Leaning
 from godel.runtime.council import Council
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.stage import Batch
@@ -26,6 +25,7 @@ class Filled(NamedTuple):
 
     chance: Array
     """NaN where nothing was guessed."""
+    familiarity: Array
     flawless: Array
     """It has no flaw, and nothing is missing."""
     whole: Array
@@ -34,17 +34,17 @@ class Filled(NamedTuple):
     def take(self, rows: Array) -> "Filled":
         return Filled(*(column[rows] for column in self))
 
-    def complete(self, wholeness: Wholeness, confidence: Array) -> Array:
+    def complete(self, wholeness: Wholeness) -> Array:
         """Whether it is ready, as far as its arguments go."""
         is_sure = np.isnan(self.chance)
-        is_sure[~is_sure] = list(map(wholeness.is_sure, self.chance[~is_sure], confidence[~is_sure]))
+        is_sure[~is_sure] = list(map(wholeness.is_sure, self.chance[~is_sure], self.familiarity[~is_sure]))
         complete: Array = self.flawless & is_sure
         return complete
 
 
 def fill_rows(council: Council, batch: Batch, rows: Rows, best: Array) -> Filled:
     whole = np.array([0 if truth else UNKNOWN for truth in rows.annotations], dtype=np.int8)
-    filled = Filled(np.full(len(best), np.nan), np.full(len(best), True), whole)
+    filled = Filled(np.full(len(best), np.nan), np.ones(len(best)), np.full(len(best), True), whole)
     routes, known = rows.declared
     for row, column in enumerate(council.routes.searchsorted(best).tolist()):
         if routes and (route := routes[column]):
@@ -52,6 +52,7 @@ def fill_rows(council: Council, batch: Batch, rows: Rows, best: Array) -> Filled
             draft = Draft(rows.texts[row], route, column, known, ANY_MOMENT, truth.asked if truth else ())
             draft = council.fill(draft, batch, row)
             filled.chance[row] = np.nan if draft.chance is None else draft.chance
+            filled.familiarity[row] = draft.familiarity
             # What an answer lacks may well have been said before it.
             filled.flawless[row] = not draft.flaws and (bool(draft.asked) or not draft.missing)
             filled.whole[row] = is_whole(draft, truth) if truth else UNKNOWN
@@ -59,12 +60,12 @@ def fill_rows(council: Council, batch: Batch, rows: Rows, best: Array) -> Filled
     return filled
 
 
-def calibrate_calls(filled: Filled, leaning: Leaning, route_is_right: Array, weights: Array) -> Wholeness:
+def calibrate_calls(filled: Filled, confident: Array, route_is_right: Array, weights: Array) -> Wholeness:
     """A call is ready at nine to one, or from lower odds where the ready ones were shown to be right often enough."""
-    rows = ~np.isnan(filled.chance) & (filled.whole != UNKNOWN) & filled.flawless & leaning.in_scope & leaning.sure
+    rows = ~np.isnan(filled.chance) & (filled.whole != UNKNOWN) & filled.flawless & confident
     if not rows.any():
         return Wholeness()
-    inputs = np.array(list(map(features, filled.chance[rows], leaning.confidence[rows])))
+    inputs = np.array(list(map(features, filled.chance[rows], filled.familiarity[rows])))
     right, weights = (route_is_right & (filled.whole == 1))[rows], weights[rows]
 
     def loss_and_gradient(coefficients: Array) -> tuple[float, Array]:

@@ -142,7 +142,7 @@ class _Case:
             if effect and (choice.in_scope or not effect.spares_read_only):  # An unreadable text may well fit a route.
                 return effect.reason
             return "unsure" if choice.in_scope else "no_fit"
-        is_sure = self._model.wholeness.is_sure(draft.chance, choice.confidence)
+        is_sure = self._model.wholeness.is_sure(draft.chance, draft.familiarity)
         # `missing` promises that an answer is all that the call lacks.
         if draft.flaws or not (is_sure or (draft.missing and not draft.marks)):
             return "unsure"

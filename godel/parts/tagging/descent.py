@@ -14,7 +14,7 @@ from godel.runtime.tagging.tags import NEVER, forbidden_steps
 WIDTH = 128
 _TEXTS_IN_A_BATCH, _MOST_PIECES_IN_A_BATCH = 32, 2000
 _EPOCHS, _EPOCHS_OF_A_FEW, _ENOUGH_STEPS, _MOST_STEPS = 10, 15, 1000, 12_000
-_RATE, _RATE_OF_STEPS, _RATE_OF_CLUES = 3e-3, 1.5e-2, 0.1
+_RATE, _RATE_OF_STEPS, _RATE_OF_CLUES, _DECAY = 3e-3, 1.5e-2, 0.1, 0.4
 _DROPPED_STATES, _DROPPED_CLUES, _DROPPED_HIDDEN = 0.35, 0.3, 0.1
 # Added to the size of a gradient. With less, the noise of a fit that is all but perfect throws it off again.
 _DAMPING = 1.0
@@ -144,6 +144,7 @@ class _Descent:
 
     def _adam(self, slopes: Arrays, number: int, pace: float) -> None:
         """In place, since the weights outnumber a batch's pieces."""
+        decay = 1 - pace * _RATE * _DECAY
         pace *= (1 - 0.99**number) ** 0.5 / (1 - 0.9**number)
         for name, slope in slopes.items():
             drift, size = self._moments[name]
@@ -156,6 +157,8 @@ class _Descent:
             np.divide(drift, slope, out=slope)
             slope *= pace * (_RATE_OF_STEPS if name == "steps" else _RATE)
             self._weights[name] -= slope
+        for name in ("states", "neighbours", "shared"):
+            self._weights[name] *= decay
 
     def _adagrad(self, used: Array, slopes: Array, pace: float) -> None:
         self._squares[used] += (slopes * slopes).mean(axis=1)

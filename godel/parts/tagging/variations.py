@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from godel.arrays import Array
@@ -38,21 +38,29 @@ def marked_examples(
     return {row: one for row, one in said.items() if one.column in tagged}
 
 
-def variations(examples: Sequence[Marked]) -> list[Variation]:
-    chance = random.Random(0)
-    sentences = [one for one in examples if one.annotation.marks and not one.annotation.asked]
+def is_swappable(example: Marked) -> bool:
+    return bool(example.annotation.marks) and not example.annotation.asked
+
+
+def places_of(examples: Iterable[Marked]) -> Places:
     places = defaultdict[tuple[int, str], list[tuple[Marked, Mark]]](list)
-    for example in sentences:
+    for example in filter(is_swappable, examples):
         for mark in example.annotation.marks:
             places[example.column, mark.name].append((example, mark))
+    return places
+
+
+def variations(examples: Sequence[Marked]) -> list[Variation]:
+    chance = random.Random(0)
+    sentences, places = list(filter(is_swappable, examples)), places_of(examples)
     count = min(_ENOUGH_TEXTS - len(examples), _MOST_SWAPS_OF_A_TEXT * len(sentences))
-    swaps = [_swapped(sentences[at % len(sentences)], places, chance) for at in range(count)]
+    swaps = [swapped(sentences[at % len(sentences)], places, chance) for at in range(count)]
     was_asked = {name for one in examples for name in one.annotation.asked}
     unasked = {key: found for key, found in places.items() if key[1] not in was_asked}
     return [*swaps, *_answers(unasked, chance)]
 
 
-def _swapped(example: Marked, places: Places, chance: random.Random) -> Variation:
+def swapped(example: Marked, places: Places, chance: random.Random) -> Variation:
     """With other examples' values, so that a few examples teach places and not only words."""
     text, marks, sources, done = "", [], {example.text}, 0
     for own in example.annotation.marks:

@@ -29,6 +29,8 @@ class Draft(NamedTuple):
     implied: Arguments = {}
     chance: float | None = None
     """That the marks and what is implied are all right, before calibration. None if nothing was guessed."""
+    familiarity: float = 1.0
+    """Of its wording, from 0 to 1."""
 
     arguments: Arguments = {}
     """Typed, and valid under the schema."""

@@ -11,7 +11,7 @@ from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.arguments.moments import from_iso
 
-PRIOR = np.array([-0.8, 0.5, 1.0])
+PRIOR = np.array([-0.3, 0.5, 1.0])
 _LEAST_DOUBT = 1e-4
 
 
@@ -36,10 +36,9 @@ def _is_said_there(name: str, draft: Draft, truth: Annotation) -> bool:
     )
 
 
-def features(chance: float, confidence: float) -> tuple[float, float, float]:
-    """From the `chance` of a draft, and the confidence in its route."""
+def features(chance: float, familiarity: float) -> tuple[float, float, float]:
     chance = min(max(chance, _LEAST_DOUBT), 1 - _LEAST_DOUBT)
-    return 1, math.log(chance / (1 - chance)), math.log(max(confidence, _LEAST_DOUBT))
+    return 1, math.log(chance / (1 - chance)), familiarity - 1
 
 
 @dataclass(frozen=True)
@@ -57,5 +56,5 @@ class Wholeness:
     def as_weights(self) -> Arrays:
         return {f"wholeness.{name}": array for name, array in vars(self).items()}
 
-    def is_sure(self, chance: float | None, confidence: float) -> bool:
-        return chance is None or bool(self.coefficients @ features(chance, confidence) >= self.least_odds[0])
+    def is_sure(self, chance: float | None, familiarity: float) -> bool:
+        return chance is None or bool(self.coefficients @ features(chance, familiarity) >= self.least_odds[0])

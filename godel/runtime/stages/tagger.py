@@ -23,8 +23,11 @@ from godel.runtime.tagging.wording import familiarity
 BEGINS_A_VALUE = -1
 _WORTH_OF_A_FAMILIAR_WORDING = 0.3
 
-_Tagged = tuple[tuple[Mark, ...], float]
-"""The marks, and the chance that all are right."""
+
+class _Tagged(NamedTuple):
+    marks: tuple[Mark, ...]
+    chance: float
+    familiarity: float
 
 
 class _Head(NamedTuple):
@@ -58,21 +61,18 @@ class TaggerStage(Stage):
         return batch.reading(self.kind)
 
     def nearness(self, batch: Batch, winner: Array, so_far: Array) -> Array:
-        lifts = []
-        for row, (text, column) in enumerate(zip(batch.texts, winner.tolist(), strict=True)):
-            marks, chance = self._plainly_tagged(batch, row, column) if column in self._heads else ((), 1.0)
-            lifts.append(_WORTH_OF_A_FAMILIAR_WORDING * chance * familiarity(text, marks, column, self._wordings))
-        return so_far + lifts
+        tagged = (self._plainly_tagged(batch, row, column) for row, column in enumerate(winner.tolist()))
+        return so_far + np.array([_WORTH_OF_A_FAMILIAR_WORDING * one.chance * one.familiarity for one in tagged])
 
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
         if draft.settled or draft.column is None or draft.column not in self._heads:
             return draft
         sightings = known_values(draft.text, self._heads[draft.column].names, draft.known)
         if draft.asked or sightings:
-            marks, chance = self._tagged(batch, row, draft.column, draft.asked, sightings)
+            tagged = self._tagged(batch, row, draft.column, draft.asked, sightings)
         else:
-            marks, chance = self._plainly_tagged(batch, row, draft.column)
-        return draft._replace(marks=marks, chance=chance)
+            tagged = self._plainly_tagged(batch, row, draft.column)
+        return draft._replace(marks=tagged.marks, chance=tagged.chance, familiarity=tagged.familiarity)
 
     def _plainly_tagged(self, batch: Batch, row: int, column: int) -> _Tagged:
         if (key := (self.kind, row, column)) not in batch.memo:
@@ -81,15 +81,20 @@ class TaggerStage(Stage):
         return tagged
 
     def _tagged(self, batch: Batch, row: int, column: int, asked: Sequence[str], known: list[Sighting]) -> _Tagged:
+        if column not in self._heads:
+            return _Tagged((), 1.0, familiarity(batch.texts[row], (), column, self._wordings))
         head, pieces, states = self._heads[column], pieces_of(batch.texts[row]), batch.reading(self.kind)[row]
         if states is None or not pieces.letters:
-            return (), 0.0
+            return _Tagged((), 0.0, 0.0)
         sightings = [*(one for one in seen_values(pieces, self._seen) if one[0] in head.names), *known]
         summed = self._summed(clues(pieces, column, asked, sightings))
         hidden = forward(self._own, states.astype(np.float32)[:, None], summed[:, None]).hidden
         tags, chance = head.chain.likeliest(flat(hidden).dot(head.tags) + head.bias)
         marks = [Mark(head.names[number], pieces.starts[run[0]], pieces.ends[run[-1]]) for number, run in runs(tags)]
-        return tuple(marks), chance
+        # An answer has no wording to speak of.
+        return _Tagged(
+            tuple(marks), chance, 1.0 if asked else familiarity(batch.texts[row], marks, column, self._wordings)
+        )
 
     def _head(self, takes: Array) -> _Head:
         numbers, own = np.flatnonzero(takes).tolist(), self._own

@@ -32,11 +32,16 @@ def pieces_of(text: str) -> Pieces:
     return Pieces(*zip(*found, strict=True)) if found else Pieces((), (), ())
 
 
-def piece_states(text: str, offsets: Sequence[tuple[int, int]], states: Array) -> Array:
-    """A row of 8-bit numbers for each piece, from its first and last token. `states` is by token, layer and channel."""
+def outer_tokens(text: str, offsets: Sequence[tuple[int, int]]) -> tuple[list[int], list[int]]:
+    """Each piece's first token, and each one's last. `offsets` are those of the tokens."""
     pieces, (starts, ends) = pieces_of(text), zip(*offsets, strict=True)
     first = [min(bisect_right(ends, start), len(ends) - 1) for start in pieces.starts]
-    last = [max(bisect_left(starts, end) - 1, 0) for end in pieces.ends]
+    return first, [max(bisect_left(starts, end) - 1, 0) for end in pieces.ends]
+
+
+def piece_states(text: str, offsets: Sequence[tuple[int, int]], states: Array) -> Array:
+    """A row of 8-bit numbers for each piece, from its first and last token. `states` is by token, layer and channel."""
+    first, last = outer_tokens(text, offsets)
     both = states[first] + states[last]
     deviations = np.sqrt(np.einsum("plc,plc->pl", both, both) / both.shape[2])
     both *= (_STEPS_IN_A_DEVIATION / (deviations + 1e-6))[..., None]
