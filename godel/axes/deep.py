@@ -1,27 +1,26 @@
-"""Low-rank adapters on every query, key and value matrix of the encoder."""
+"""Low-rank adapters inside the encoder, for routes, or for routes and arguments together."""
 
 from importlib.util import find_spec
 
 from godel.axes.axis import IMPROVEMENT_PANEL, Axis, Situation
 from godel.axes.turn import Proposal
 
-# Rank, learning rate, epochs.
-_GRID = ((16, 2e-3, 2), (16, 1e-3, 2))
+_FOR_ROUTES = ({"rank": 16, "learning_rate": 2e-3, "epochs": 2}, {"rank": 16, "learning_rate": 1e-3, "epochs": 2})
+_FOR_WHOLE_CALLS = ({"rank": 32, "learning_rate": 1e-3, "epochs": 3, "arguments": True},)
 
 
 class DeepAxis(Axis):
     name, place, panel = "deep", 50, IMPROVEMENT_PANEL
 
     def proposals(self, situation: Situation) -> list[Proposal]:
-        recipe, search = situation.variant.recipe, situation.variant.search.number
+        variant = situation.variant
         return [
             Proposal(
-                name=f"rank {rank}, learning rate {rate}, {epochs} epochs",
-                recipe=recipe.but(
-                    encoder={"deep": {"rank": rank, "learning_rate": rate, "epochs": epochs, "search": search}}
-                ),
+                name="rank {rank}, learning rate {learning_rate}, {epochs} epochs".format(**point)
+                + ", with arguments" * ("arguments" in point),
+                recipe=variant.recipe.but(encoder={"deep": {**point, "search": variant.search.number}}),
             )
-            for rank, rate, epochs in _GRID
+            for point in (_FOR_WHOLE_CALLS if "tagger" in variant.stages else _FOR_ROUTES)
         ]
 
     def obstacle(self, situation: Situation) -> str | None:

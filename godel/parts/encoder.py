@@ -42,11 +42,9 @@ class Encoders(Part):
 
     def check(self, model: Model, dimensions: int, read: Read) -> list[Tensor]:
         fits = _factors(model, read)
-        # Every `down`, and every `up` transposed, has the same shape.
-        stacks = [np.array([f if name.endswith("down") else f.T for name, f in factors.items()]) for factors in fits]
-        return [
-            Tensor.of(f"deep.{at}", one, (len(fits[-1]), _rank(fits), one.shape[2])) for at, one in enumerate(stacks)
-        ]
+        # Every `down`, and every `up` transposed, has a row for each rank.
+        joined = [np.hstack([f if name.endswith("down") else f.T for name, f in factors.items()]) for factors in fits]
+        return [Tensor.of(f"deep.{at}", one, (_rank(fits), joined[-1].shape[1])) for at, one in enumerate(joined)]
 
     def cost(self, model: Model, read: Read) -> Cost:
         records = model.variant.encoders
