@@ -16,7 +16,7 @@ from common import Rows, godel, main, peer, percent, read, report, workspace
 
 from godel.cpus import available_cpus
 from godel.night.day_crew import DayCrew
-from godel.parts.deep import Deep
+from godel.parts.deep import Course, Deep
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
 from godel.runtime.model import Model
 from godel.runtime.terms import Terms
@@ -37,7 +37,7 @@ def _godel_rate(rows: Rows) -> float:
 
     texts, frozen = [text for text, _ in rows], np.random.default_rng(0).normal(size=(len(rows), 384))
     start = time.perf_counter()
-    train_lora(find_source(DEFAULT_ENCODER), DEEP, texts, _columns(rows), frozen)
+    train_lora(find_source(DEFAULT_ENCODER), DEEP, Course(texts, _columns(rows)), frozen)
     return epochs_for(DEEP, len(rows)) * len(rows) / (time.perf_counter() - start)
 
 

@@ -15,7 +15,7 @@ from godel.arrays import pack, unit, unpack
 from godel.axes import deep as deep_axis
 from godel.night.loop import Stopped
 from godel.parts import encoder as encoders
-from godel.parts.deep import Deep
+from godel.parts.deep import Course, Deep
 from godel.parts.lora import train_lora
 from godel.parts.pretrained.source import DEFAULT_ENCODER, find_source
 from godel.runtime.stages.encoder import Encoder
@@ -100,7 +100,7 @@ def test_training_reads_a_long_text_to_its_end_and_through_the_models_dense_laye
     deep, pasted = Deep(rank=2, learning_rate=0.01, epochs=1, search=1), "is it " * 100
 
     def trained_on(ending):
-        factors = train_lora(find_source(folder), deep, [pasted + ending, "play"], np.arange(2), np.eye(2, 8))
+        factors = train_lora(find_source(folder), deep, Course([pasted + ending, "play"], np.arange(2)), np.eye(2, 8))
         return pack(factors)
 
     assert trained_on("raining") == trained_on("raining") != trained_on("music")
