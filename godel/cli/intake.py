@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from godel.cli.output import count, say
-from godel.corpus.intake import Intake
+from godel.corpus.accounting import Intake
 from godel.formats.rows import FileRead, LeftOut, Place
 
 _SHOWN, _CONFLICTS_SHOWN = 10, 5

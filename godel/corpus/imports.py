@@ -10,8 +10,8 @@ from godel.store.tables import claims
 from godel.store.tables.examples import Example, training_counts, training_examples
 from godel.store.tables.families import release_test_families
 from godel.store.tables.imports import Import, State, all_imports, existing_import, update_import
-from godel.store.tables.routes import definitions, delete_declarations
-from godel.store.tables.state import corpus_state, make_due, next_revision, note_edit
+from godel.store.tables.routes import declarations, definitions, delete_declarations
+from godel.store.tables.state import corpus_state, make_due, next_revision, note_edit, note_redefinition
 from godel.store.tables.texts import erase_unless_labelled
 from godel.store.tables.value_lists import delete_lists
 
@@ -84,18 +84,20 @@ def accept(db: sqlite3.Connection, number: int) -> Import:
 
 def undo(db: sqlite3.Connection, number: int) -> Changes:
     """As if it had never come. Its families stay, so that to add it again renews no error budget."""
-    one = _not_undone(db, number)
+    one, declared = _not_undone(db, number), any(d.schema for d in declarations(db) if d.number == number)
     update_import(db, one._replace(state=State.UNDONE))
     changes = derive_for(db, [one])
     erase_unless_labelled(db, claims.delete_claims(db, number=number), keep_traffic=True)
     delete_declarations(db, number)
-    delete_lists(db, number)
+    declared |= delete_lists(db, number)
     derive_routes(db)
     if corpus_state(db).own_test_file:
         release_test_families(db)
     if not has_examples(db):
         raise BadInput(f"without import {number} no route would have an example; add another file first")
     note_edit(db, needs_refit=one.state == State.LEARNED)
+    if one.state == State.LEARNED and (declared or changes.reread or changes.unread):
+        note_redefinition(db)
     return changes
 
 

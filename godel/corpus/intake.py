@@ -1,28 +1,26 @@
-"""Taking the rows of files into the corpus as imports, and accounting for each one."""
+"""Taking the rows of files into the corpus as imports."""
 
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
-from typing import NamedTuple
 
 from godel.clock import now
-from godel.corpus.annotations import SchemaCheck, to_store
+from godel.corpus.accounting import Intake, Taken, account, of_files
+from godel.corpus.annotations import to_store
 from godel.corpus.declared import declare_arguments
 from godel.corpus.imports import derive_for, has_examples, waiting_imports
 from godel.corpus.labels import Labels
-from godel.corpus.standing import Changes, derive_routes
+from godel.corpus.screening import argument_check, masked_rows, not_forgotten
+from godel.corpus.standing import derive_routes
 from godel.corpus.templates import keep_templates
 from godel.corpus.values import lists_in_force
 from godel.errors import BadInput
-from godel.formats.rows import FileRead, LeftOut, Place, Reading, Row
-from godel.masking import DETECTED, FORGOTTEN, Secrets
+from godel.formats.rows import LeftOut, Place, Reading, Row
+from godel.masking import DETECTED, Secrets
 from godel.runtime.route import NO_ROUTE
-from godel.store.censoring import censored_annotation, without_secrets
-from godel.store.tables.annotations import names_in
 from godel.store.tables.claims import Claim, add_claims, claims_on
 from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.families import (
@@ -37,60 +35,8 @@ from godel.store.tables.imports import Import, State, create_import, existing_im
 from godel.store.tables.questions import awaiting_answers, record_answer
 from godel.store.tables.routes import Declaration, Name, all_routes, declare, definitions
 from godel.store.tables.state import NONE_LABEL, corpus_state, next_revision
-from godel.store.tables.texts import forgotten, store_text, text_of
+from godel.store.tables.texts import store_text
 from godel.texts import text_key
-
-_OVERRULED = "you taught or pinned another route for its text"
-_ONLY_CALLED = "only an agent's call vouches for it, and its text has a label"
-_REPLACED = "a later file or answer gave its text another label"
-_OTHER_ARGUMENTS = "a lesson or a later file gave its text other arguments"
-_UNDER_A_MASK = "its marks cannot be placed once its secrets are masked"
-_FORGOTTEN = "you had its text forgotten; only `godel teach` brings it back"
-
-
-@dataclass(frozen=True)
-class Conflict:
-    """One text under several labels. Each is kept."""
-
-    text: str
-    labels: list[tuple[str, str]]
-    """Each label, and where it came from."""
-
-
-@dataclass
-class Intake:
-    imports: list[int] = field(default_factory=list)
-    files: list[FileRead] = field(default_factory=list)
-    added: int = 0
-    known: int = 0
-    relabelled: int = 0
-    outdated: int = 0
-    """Examples that went, because the definition that they were derived from has changed."""
-    removed: int = 0
-    """Examples that went, because a synced file no longer has them."""
-    new_routes: list[str] = field(default_factory=list)
-    alike_routes: list[list[str]] = field(default_factory=list)
-    """A route's name, and a label that was taken to mean it."""
-    pins: int = 0
-    reread: int = 0
-    """Rows that were known, but for what they say of their arguments."""
-    arguments: dict[str, int] = field(default_factory=dict)
-    """How many of the added and the reread rows have each."""
-    schemas: list[str] = field(default_factory=list)
-    """The routes whose schema has changed."""
-    value_lists: list[str] = field(default_factory=list)
-    """Those that have changed."""
-    left_out: list[LeftOut] = field(default_factory=list)
-    passed_over: list[LeftOut] = field(default_factory=list)
-    arguments_left_out: list[LeftOut] = field(default_factory=list)
-    conflicts: list[Conflict] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
-class _Taken(NamedTuple):
-    row: Row
-    claim: Claim
-    family: str
 
 
 def add_rows(
@@ -102,16 +48,16 @@ def add_rows(
     sync: bool = False,
 ) -> Intake:
     """Each source becomes an import. With `sync`, what earlier imports of a source gave no longer counts."""
-    intake = _of_files(reading)
+    intake = of_files(reading)
     others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
     lists_before = _lists(db)
-    rows = _as_imports(db, _not_forgotten(db, _masked(reading.rows, secrets, intake), intake), sources, sync)
+    rows = _as_imports(db, not_forgotten(db, masked_rows(reading.rows, secrets, intake), intake), sources, sync)
     route_of, by_source = _declare_routes(db, rows), {one.source: one for one in rows}
     source_of = _source_of(by_source)
     intake.arguments_left_out += declare_arguments(db, reading, lambda file: by_source[source_of(file)], secrets)
     if any(row.annotation for row in reading.rows):
         derive_routes(db)
-        checked = _checker(db, intake)
+        checked = argument_check(db, intake)
         rows = {one: [checked(row, route_of[row.label]) for row in own] for one, own in rows.items()}
     keep_templates(db, reading, chain(*rows.values()), route_of, secrets)
     taken = _take(db, rows, route_of, intake)
@@ -121,7 +67,7 @@ def add_rows(
     changes = derive_for(db, rows)
     if sync and changes.went and not has_examples(db):
         raise BadInput("after this sync no route would have an example; add another file first")
-    _account(db, taken, changes, exact_before, intake)
+    account(db, taken, changes, exact_before, intake)
     routes = all_routes(db)
     intake.imports = [one.number for one in rows]
     intake.new_routes = [route.name for id, route in routes.items() if id not in routes_before]
@@ -144,10 +90,10 @@ def add_rows(
 
 def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secrets: Secrets = DETECTED) -> Intake:
     """Rows that could not measure the router fairly are left out."""
-    intake, labels, claims = _of_files(reading), Labels(db), []
+    intake, labels, claims = of_files(reading), Labels(db), []
     (one,) = _as_imports(db, reading.rows, [source], sync=False)
-    checked = _checker(db, intake)
-    for row in _masked(reading.rows, secrets, intake):
+    checked = argument_check(db, intake)
+    for row in masked_rows(reading.rows, secrets, intake):
         if row.from_definition:
             raise BadInput(f"{row.place} is a tool's definition, which cannot test a router; give labelled requests")
         if row.origin != Origin.FILE:
@@ -169,62 +115,6 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secret
     intake.imports, intake.added = [one.number], sum(claim.number == one.number for claim in standing)
     intake.known = len(claims) - intake.added
     return intake
-
-
-def _of_files(reading: Reading) -> Intake:
-    return Intake(
-        files=reading.files,
-        left_out=list(reading.left_out),
-        passed_over=reading.passed_over,
-        arguments_left_out=list(reading.arguments_left_out),
-    )
-
-
-def _masked(rows: list[Row], secrets: Secrets, intake: Intake) -> list[Row]:
-    descriptions = {one: one and secrets.mask(one) for one in {row.description for row in rows}}
-
-    def masked(row: Row) -> Row:
-        text, annotation = without_secrets(row.text, row.annotation, secrets)
-        description = descriptions[row.description]
-        if text == row.text and description == row.description and annotation is row.annotation:
-            return row
-        if row.annotation and not annotation:
-            intake.arguments_left_out.append(LeftOut(row.place, _UNDER_A_MASK))
-        return row._replace(text=text, description=description, annotation=annotation)
-
-    return list(map(masked, rows))
-
-
-def _checker(db: sqlite3.Connection, intake: Intake) -> Callable[[Row, int], Row]:
-    """It takes from a row the arguments that its route cannot have, and what quotes a forgotten text."""
-    routes, is_forgotten = all_routes(db), forgotten(db)
-    check_of = cache(lambda route: SchemaCheck(routes[route].schema or {}))
-
-    def checked(row: Row, route: int) -> Row:
-        if (annotation := row.annotation) is None:
-            return row
-        if route == NO_ROUTE:
-            if annotation.marks or annotation.arguments:
-                intake.arguments_left_out.append(LeftOut(row.place, "it has no route, so it can have no arguments"))
-            return row._replace(annotation=None)
-        if route in routes and routes[route].schema and (problem := check_of(route).problem(row.text, annotation)):
-            reason = f"it breaks the schema of {routes[route].name}: {problem}"
-            intake.arguments_left_out.append(LeftOut(row.place, reason))
-            return row._replace(annotation=None)
-        kept = censored_annotation(annotation, row.text, row.text, lambda one: FORGOTTEN if is_forgotten(one) else one)
-        if kept != annotation:
-            intake.arguments_left_out.append(LeftOut(row.place, "you had one of its values forgotten"))
-        return row._replace(annotation=kept)
-
-    return checked
-
-
-def _not_forgotten(db: sqlite3.Connection, rows: list[Row], intake: Intake) -> list[Row]:
-    is_forgotten = forgotten(db)
-    intake.left_out += [LeftOut(row.place, _FORGOTTEN) for row in rows if is_forgotten(row.text)]
-    quoting = {one for one in {row.description for row in rows} if one and is_forgotten(one)}
-    kept = (row for row in rows if not is_forgotten(row.text))
-    return [row._replace(description=None) if row.description in quoting else row for row in kept]
 
 
 def _as_imports(
@@ -308,7 +198,7 @@ def _declarations(labelled: list[Row], name: Name) -> Iterator[Declaration]:
 
 def _take(
     db: sqlite3.Connection, rows: dict[Import, list[Row]], route_of: dict[str | None, int], intake: Intake
-) -> list[_Taken]:
+) -> list[Taken]:
     """A claim for each row, with its text stored and its family in a fold."""
     may_test, asked, taken = not corpus_state(db).own_test_file, awaiting_answers(db), []
     families: dict[str, str] = {}
@@ -326,7 +216,7 @@ def _take(
                 claim = claim._replace(origin=Origin.QUESTION, replaces=True)
             if claim.origin:
                 keys[route, claim.origin == Origin.FILE][family] += 1
-            taken.append(_Taken(row, claim, family))
+            taken.append(Taken(row, claim, family))
     for (route, is_scored), of_route in keys.items():
         assign_families(db, route, of_route, may_test=may_test and is_scored)
     ids = {key: found[0] for of_route in keys.values() for key in of_route if (found := find_family(db, key))}
@@ -348,54 +238,3 @@ def _answers_a_question(db: sqlite3.Connection, claim: Claim) -> bool:
         (old.route, old.file) == (claim.route, claim.file) and old.stands for old in claims_on(db, [claim.text])
     )
     return not again and record_answer(db, claim.text, claim.route)
-
-
-def _account(
-    db: sqlite3.Connection, taken: list[_Taken], changes: Changes, exact_before: dict[int, int], intake: Intake
-) -> None:
-    texts, standing = {one.claim.text for one in taken}, defaultdict[int, dict[int, Claim]](dict)
-    readings = {}
-    for claim in claims_on(db, texts):
-        if claim.stands:
-            standing[claim.text][claim.route] = claim
-            readings[claim.text, claim.route, claim.annotation] = claim
-    exact, came = exact_answers(db, texts), {(claim.text, claim.route) for claim in changes.came}
-    news = {(claim.text, claim.route, claim.annotation) for claim in changes.reread if claim.annotation}
-    news |= {reading for reading in readings if reading[:2] in came}
-    places, arguments = dict[tuple[int, int], Place](), Counter[str]()
-    for row, claim, _ in taken:
-        text, route, _ = reading = claim.text, claim.route, claim.annotation
-        if row.origin and reading in news:
-            news.remove(reading)
-            if row.annotation:
-                arguments.update(names_in(row.annotation))
-            if (text, route) in came:
-                places.setdefault((text, route), row.place)
-                intake.added += 1
-            else:
-                intake.reread += 1
-        elif exact.get(text, route) != route and (
-            row.goal is not None or not row.origin or route not in standing[text]
-        ):
-            intake.left_out.append(LeftOut(row.place, _OVERRULED))
-        elif row.origin and route not in standing[text]:
-            intake.left_out.append(LeftOut(row.place, _ONLY_CALLED if row.origin == Origin.CALL else _REPLACED))
-        elif row.origin or text in exact_before:
-            intake.known += 1
-            if row.origin and row.annotation and reading not in readings:
-                intake.arguments_left_out.append(LeftOut(row.place, _OTHER_ARGUMENTS))
-        else:
-            intake.pins += 1
-    intake.arguments = dict(sorted(arguments.items()))
-    for claim in changes.went:
-        intake.relabelled += claim.text in texts
-        intake.outdated += claim.text not in texts and claim.origin == Origin.DEFINITION
-        intake.removed += claim.text not in texts and claim.origin != Origin.DEFINITION
-    names = {id: route.name for id, route in all_routes(db).items()}
-    for text in dict.fromkeys(text for text, _ in places if len(standing[text]) > 1):
-        # Only a line is stored, and a sheet's row or a list's item has none.
-        stored = {
-            route: Place(Path(one.file), one.line) if one.file else "taught" for route, one in standing[text].items()
-        }
-        labels = [(names.get(route, NONE_LABEL), str(places.get((text, route), at))) for route, at in stored.items()]
-        intake.conflicts.append(Conflict(text_of(db, text) or "", labels))

@@ -14,7 +14,7 @@ from godel.runtime.arguments.references import written_out
 from godel.runtime.arguments.schema import properties_of
 from godel.store.tables.annotations import annotated_examples, names_in
 from godel.store.tables.routes import Declaration, all_routes, declarations, declare, delete_own_schema, encoded
-from godel.store.tables.state import note_edit
+from godel.store.tables.state import note_redefinition
 
 
 def argument_counts(db: sqlite3.Connection) -> defaultdict[int, Counter[str]]:
@@ -63,4 +63,5 @@ def breaches(db: sqlite3.Connection, route: int) -> Iterator[LeftOut]:
 
 def _derive(db: sqlite3.Connection, route: int, before: Schema | None) -> None:
     derive_routes(db, route)
-    note_edit(db, needs_refit=all_routes(db)[route].schema != before)
+    if all_routes(db)[route].schema != before:
+        note_redefinition(db)

@@ -28,6 +28,12 @@ def known_values(db: sqlite3.Connection) -> KnownValues:
     return {name: _joined(db, lists) for name, lists in lists_in_force(db).items()}
 
 
+def values_of_files(db: sqlite3.Connection) -> KnownValues:
+    """What a fit sees. The user's own lists change with no refit, so fits that saw them could not be compared."""
+    lists = {name: [one for one in of_name if one.number] for name, of_name in lists_in_force(db).items()}
+    return {name: _joined(db, of_name) for name, of_name in lists.items() if of_name}
+
+
 def _joined(db: sqlite3.Connection, lists: list[Listed]) -> ValueList:
     key = tuple((one.number is None, one.digest) for one in lists)
     if (joined := _in_use.get(key)) is None:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from godel.axes.day_zero import FOR_DEFINITIONS, day_zero_recipe
 from godel.axes.turn import Proposal, Turn
+from godel.corpus.accounting import Intake
 from godel.corpus.imports import settle
-from godel.corpus.intake import Intake, add_rows, add_test_rows
+from godel.corpus.intake import add_rows, add_test_rows
 from godel.corpus.labels import note_if_unused
 from godel.errors import BadInput
 from godel.formats import read_examples

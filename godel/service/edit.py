@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from godel.corpus import lessons, routes
-from godel.corpus.intake import Intake, add_rows
+from godel.corpus.accounting import Intake
+from godel.corpus.intake import add_rows
 from godel.errors import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns

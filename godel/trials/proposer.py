@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from godel.arrays import pack
 from godel.axes.refit import REFIT
 from godel.axes.turn import Turn
 from godel.corpus.terms import terms_of
+from godel.corpus.values import values_of_files
 from godel.judges.evidence import Evidence, Goals, Structure
 from godel.parts.crossfit import CrossFit, cross_fit, prepare, readings_of
 from godel.parts.dataset import Dataset, hints_of
@@ -70,6 +72,7 @@ class _Proposer:
         with bench.store.reading():
             terms, refit, held = terms_of(db, self._settings), None, parent.held if parent else ()
             revision, hints = corpus_state(db).revision, hints_of(all_routes(db).values())
+            fitted_terms = replace(terms, known=values_of_files(db))
             requests = turn.proposal.requests or (parent.requests if parent else None)
             pool = [request for part in self._parts for request in part.unlabelled(db, requests)]
             if self._before and self._is_refit:
@@ -82,7 +85,7 @@ class _Proposer:
                 examples = training_examples(db)
         if refit:
             examples, held = refit.choose()
-        data = Dataset.of(examples, hints, [request.text for request in pool], terms)
+        data = Dataset.of(examples, hints, [request.text for request in pool], fitted_terms)
         self._parts = parts_of(self._recipe, data)
         job = Job(bench, self._settings, turn.key, self._base, examples, pool, data, turn.panel, turn.proposal.program)
         prepared = prepare(self._recipe, job)

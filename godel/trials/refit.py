@@ -18,6 +18,7 @@ from godel.runtime.terms import Answers, Terms
 from godel.runtime.weigh import weigh
 from godel.store.tables.audits import AUDIT_ROWS_FOR_THRESHOLDS
 from godel.store.tables.examples import Example
+from godel.store.tables.state import is_redefined_since
 from godel.trials.clashes import Brought, clashes
 from godel.trials.comparison import Comparison
 from godel.trials.edits import Edits
@@ -35,11 +36,12 @@ class Refit:
         self._bench, self._terms, self._before, self._imports = bench, terms, before, imports
         self._fitted = Decisions.decode(bench.read(before.variant.decisions))
         self._edits = Edits(bench.store.db, terms, self._fitted, before.variant.held, imports)
+        self._is_redefined = is_redefined_since(bench.store.db, before.variant.corpus_revision)
 
     @property
     def starts_anew(self) -> bool:
         """Whether the user has changed what is true, so that later drift counts from this fit."""
-        return self._edits.lost_rows or self._edits.is_meant
+        return self._edits.lost_rows or self._edits.is_meant or self._is_redefined
 
     def choose(self) -> tuple[list[Example], tuple[int, ...]]:
         """The examples to fit, and the ids of those that are held for review. A held label replaces none."""
@@ -102,6 +104,8 @@ class Refit:
         )
         labels = zip(rows.text.tolist(), rows.label.tolist(), strict=True)
         counts = np.array([one in standing or edits.still_counts(one) for one in labels], dtype=bool)
+        if edits.is_meant or self._is_redefined:  # The user's word on arguments may make whole calls harder.
+            rows = rows._replace(arguments=None)
         if edits.is_meant:
             touched = [*edits.meant_routes, *{route for _, route in edits.dropped}]
             counts &= ~np.isin(rows.after.best, list(edits.meant_routes)) & ~np.isin(rows.label, touched)

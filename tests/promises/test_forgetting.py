@@ -150,8 +150,8 @@ def test_no_annotation_schema_or_list_of_values_gives_the_text_away(store):
     assert all_examples(store.db)[-1].annotation == marked(other, {"to": "Ann"}, to="Ann")
 
 
-def test_a_value_that_no_text_has_is_forgotten_with_the_fits_that_saw_it(store):
-    values.set_values(store, "to", Path("-"), f"Ann\n{WORD}")
+def test_a_value_that_no_text_has_is_forgotten_with_the_fits_that_may_have_seen_it(store):
+    give(store, "a", ("mail it", None), label="email", value_lists={"to": ValueList((KnownValue(WORD),))})
     before = store.in_force().digest
     assert erasure.forget(store, WORD).changed == {"value list": 1}
     assert not files_with(store.home, WORD) and store.in_force().digest != before

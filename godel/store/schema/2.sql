@@ -2,6 +2,8 @@
 
 -- A router that was fitted on a revision before `due` needs a refit. Waiting imports ask for their own.
 ALTER TABLE corpus ADD COLUMN due INTEGER NOT NULL DEFAULT 0;
+-- The revision at which the user last changed what a right call is: by a schema, or by undoing arguments.
+ALTER TABLE corpus ADD COLUMN redefined INTEGER NOT NULL DEFAULT 0;
 -- The key of the hashes in `forgotten`.
 ALTER TABLE corpus ADD COLUMN secret BLOB;
 UPDATE corpus SET due = revision, secret = randomblob(32);

@@ -30,6 +30,16 @@ def note_edit(db: sqlite3.Connection, *, needs_refit: bool) -> None:
         make_due(db, next_revision(db))
 
 
+def note_redefinition(db: sqlite3.Connection) -> None:
+    """The user has changed what a right call is, so the arguments of earlier fits are no standard for the next."""
+    note_edit(db, needs_refit=True)
+    db.execute("UPDATE corpus SET redefined = revision")
+
+
+def is_redefined_since(db: sqlite3.Connection, revision: int) -> bool:
+    return bool(db.execute("SELECT redefined > ? FROM corpus", (revision,)).fetchone()[0])
+
+
 def next_revision(db: sqlite3.Connection) -> int:
     return int(db.execute("UPDATE corpus SET revision = revision + 1 RETURNING revision").fetchall()[0][0])
 
