@@ -17,6 +17,8 @@ def day_zero_recipe(encoder: str, settings: RecipeSettings) -> Recipe:
         "opposites": {},
         "tagger": {},
         "arguments": {},
+        "leftovers": {},
+        "clauses": {},
     }
     return as_set(Recipe.model_validate(parts), settings)
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import cycle
-from pathlib import Path
 from typing import NamedTuple
 
-from godel.runtime.commands import from_its_verb
+from godel.runtime.commands import FUNCTION_WORDS, LOOK_UPS, OBJECTS, VERBS, from_its_verb
 
 NON_REQUESTS = (
     "ok don't {do}",
@@ -46,17 +46,7 @@ REQUESTS = (
 )
 
 _END = re.compile(r"[,.;:!?](?: |$)| please")
-_OBJECTS = "the|my|our|a|an|it|this|that|these|them|all|every|everything|some"
 _PARTICLES = ("on", "off", "up", "down", "out")
-_NO_ACTION = (
-    "is are was were am do does did have has had can could will would should may i you we it the my a an this that "
-    "what whats where when who why how which if for in on at to of with about and not no any there "
-    "tell show check find list read look get give see know search view display explain describe define say "
-    "discover explore browse analyze analyse summarize summarise compare calculate convert translate count estimate "
-    "fetch retrieve access query ask learn track provide recommend suggest"
-)
-_NOT_ACTIONS = frozenset(_NO_ACTION.split())
-_VERBS = frozenset(Path(__file__).with_name("verbs.txt").read_text(encoding="utf-8").partition("\n")[2].split())
 _LONGEST_COMMAND = 12
 _LEAST_SHARE_OF_COMMANDS = 0.2
 
@@ -78,11 +68,12 @@ class Command(NamedTuple):
         }
 
 
+@lru_cache(maxsize=2**15)  # Several parts ask, in each fold.
 def command_in(text: str) -> Command | None:
     """If it tells someone to do a thing, other than to look something up."""
     verb, *rest = _END.split(from_its_verb(text), 1)[0].split()[:_LONGEST_COMMAND] or [""]
-    is_verb = verb in _VERBS or (verb.isalpha() and rest and re.fullmatch(_OBJECTS, rest[0]))
-    return Command(verb, rest) if is_verb and verb not in _NOT_ACTIONS else None
+    is_verb = verb in VERBS or (verb.isalpha() and rest and rest[0] in OBJECTS)
+    return Command(verb, rest) if is_verb and verb not in FUNCTION_WORDS and verb not in LOOK_UPS else None
 
 
 def commands_of(texts: Sequence[str]) -> list[Command]:

@@ -119,5 +119,8 @@ class Cautions:
         """One that is too long is refused as soon as that shows."""
         return text[: self._longest + 1]
 
+    def is_too_long(self, text: str) -> bool:
+        return len(text) > self._longest
+
     def of(self, text: str, route: int) -> Caution:
-        return Caution.TOO_LONG if len(text) > self._longest else self.against(text, route)
+        return Caution.TOO_LONG if self.is_too_long(text) else self.against(text, route)

@@ -1,31 +1,32 @@
 """The one decision, which every face calls.
 
 a route: from a lesson, a template, the decision before, or `weigh`  ->  Council.fill  ->  Wholeness.is_sure
+
+A text that may ask for several things takes those steps clause by clause, in `several`.
 """
 
+import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.offsets import as_sent
-from godel.runtime.cautions import EFFECTS, Caution
-from godel.runtime.decision import Alternative, Call, Decision, Entity, Reason
+from godel.runtime.cautions import EFFECTS, WITHHOLDS, Caution
+from godel.runtime.considered import Considered, call_of
+from godel.runtime.decision import Alternative, Decision, Entity, Reason
 from godel.runtime.model import Model
 from godel.runtime.request import Earlier, Request
 from godel.runtime.route import NO_ROUTE
+from godel.runtime.several import Splitter, cuts_in
 from godel.runtime.stage import Batch
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import weigh
 from godel.texts import tidy
 
 _ALTERNATIVES = 4
+_LEAST_THRESHOLD = 1e-6
 _NO_ANSWER = (Caution.TOO_LONG, Caution.LANGUAGE, Caution.FORBIDS)
-
-
-class Considered(NamedTuple):
-    decision: Decision
-    draft: Draft | None
-    """Of a call of `best`."""
 
 
 class _Choice(NamedTuple):
@@ -37,10 +38,11 @@ class _Choice(NamedTuple):
     confident: bool
     in_scope: bool
     caution: int
+    fit: float = 0.0
 
     @classmethod
     def certain(cls, route: int) -> "_Choice":
-        return cls(route, route, 1.0, True, True, Caution.NONE)
+        return cls(route, route, 1.0, True, True, Caution.NONE, math.inf)
 
 
 def decide(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Decision]:
@@ -49,10 +51,20 @@ def decide(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Deci
 
 
 def consider(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Considered]:
-    """Each request as one call."""
+    """Each decision with what it was made from."""
+    cuts, as_one = [cuts_in(model, terms, request) for request in requests], partial(_as_one_call, model, terms)
+    if not any(cuts):
+        return as_one(requests)
+    pairs = list(zip(requests, cuts, strict=True))
+    uncut = iter(as_one(plain) if (plain := [request for request, own in pairs if not own]) else ())
+    return [Splitter(model, request, as_one).considered(own) if own else next(uncut) for request, own in pairs]
+
+
+def _as_one_call(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Considered]:
     texts = [tidy(request.text) for request in requests]
     weighed = weigh(model, terms, [model.council.cautions.worth_reading(text) for text in texts])
-    choices = map(_Choice, *(column.tolist() for column in weighed.answers))
+    fits = weighed.signals.scope / max(float(model.calibration.threshold[0]), _LEAST_THRESHOLD)
+    choices = map(_Choice, *(column.tolist() for column in (*weighed.answers, fits)))
     rows = enumerate(zip(requests, texts, choices, weighed.ranking(_ALTERNATIVES + 1), strict=True))
     return [
         _Case(model, terms, request, text, weighed.batch, row).considered(choice, ranking)
@@ -90,7 +102,10 @@ class _Case:
                 answer,
                 {},
             )
-        return Considered(self._decision(choice, draft, ranking), draft)
+        is_withheld = not choice.route and (
+            choice.in_scope or WITHHOLDS[choice.caution] or self._terms.target_precision
+        )
+        return Considered(self._decision(choice, draft, ranking), draft, 0.0 if is_withheld else choice.fit)
 
     def _draft(self, route: int) -> Draft:
         column = self._model.council.column_of.get(route)
@@ -100,7 +115,7 @@ class _Case:
         return self._model.council.fill(draft, self._batch, self._row)
 
     def _taught(self, route: int) -> Draft:
-        draft, given = self._draft(route), self._terms.taught_annotation(self._text)
+        draft, given = self._draft(route)._replace(taught=True), self._terms.taught_annotation(self._text)
         return self._filled(draft._replace(settled=True, marks=given.marks, implied=given.implied) if given else draft)
 
     def _as_an_answer(self, after: Earlier, choice: _Choice, alone: Draft | None) -> Draft | None:
@@ -115,11 +130,7 @@ class _Case:
     def _decision(self, choice: _Choice, draft: Draft | None, ranking: dict[int, float]) -> Decision:
         routes, reason = self._terms.routes, self._reason(choice, draft)
         others = [Alternative(route=routes[id].name, probability=round(chance, 4)) for id, chance in ranking.items()]
-        call = (
-            Call(route=draft.route.name, arguments=dict(draft.arguments), missing=draft.missing)
-            if draft and choice.route
-            else None
-        )
+        call = call_of(draft) if draft and choice.route else None
         marks = as_sent(draft.marks, self._request.text) if draft else ()
         return Decision(
             route=call.route if call else None,

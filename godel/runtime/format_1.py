@@ -22,6 +22,8 @@ def upgraded_recipe(recipe: Any) -> Any:
         "opposites": {},
         "tagger": {},
         "arguments": {},
+        "leftovers": {},
+        "clauses": {},
         **those("traffic"),
         **({"core": recipe["core"] | {"consulted": recipe["consults_core"]}} if "core" in recipe else {}),
     }

@@ -18,10 +18,12 @@ from godel.parts.workbench import Workbench
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.calibration import CONFIDENT_FROM
 from godel.runtime.cautions import EFFECTS, Caution
+from godel.runtime.considered import Considered
 from godel.runtime.decide import consider
 from godel.runtime.decision import Alternative, Decision
 from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE
+from godel.runtime.several import MAY_ASK_FOR_MORE
 from godel.runtime.symbols import is_wordless
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import Weighed, weigh
@@ -89,14 +91,18 @@ def explain(
     with closing(Model(variant, store.artefacts.get)) as model:
         text, vectors = tidy(text), model.encode([tidy(text)])
         (decision,), weighed = View(model, terms).decide([request], False, 1), weigh(model, terms, [text], vectors)
-        draft = consider(model, terms, [request])[0].draft if decision.route else None
+        (considered,) = consider(model, terms, [request])
+        draft = considered.draft if decision.route else None
+        drafts = [draft, *(part.draft for part in considered.parts)]
         batch = model.council.batch([text], {"encoder": vectors}, weighed.on_offer != NO_ROUTE)
         opinions = {
             name: _leaders(terms, weighed.on_offer, one[0]) for name, one in model.council.opinions(batch).items()
         }
         score, threshold = float(weighed.signals.scope[0]), float(model.calibration.threshold[0])
-        decided_by, why = _why_of_the_call(decision, draft, terms) or _why(
-            decision, weighed, terms, text, f"its score, {score:.2f}, {{}} the threshold, {threshold:.2f}"
+        decided_by, why = (
+            _why_of_several(considered)
+            or _why_of_the_call(decision, draft, terms)
+            or _why(decision, weighed, terms, text, f"its score, {score:.2f}, {{}} the threshold, {threshold:.2f}")
         )
         return Explanation(
             decision=decision,
@@ -105,17 +111,24 @@ def explain(
             score=round(score, 4),
             threshold=round(threshold, 4),
             marked=marked(draft) if draft and draft.marks else None,
-            flaws=list(draft.flaws) if draft else [],
+            flaws=[flaw for one in drafts if one for flaw in one.flaws],
             opinions=dict(sorted(opinions.items())),
             nearest=_nearest(store, model, terms, vectors[0], {NO_ROUTE, *weighed.ranking(_ROUTES_SEARCHED)[0]}),
             commands=_mending(decision, draft, decided_by) or _commands(text, decision, decided_by),
         )
 
 
+def _why_of_several(one: Considered) -> tuple[DecidedBy, str] | None:
+    if one.draft and MAY_ASK_FOR_MORE in one.draft.flaws:
+        return "several", f"{MAY_ASK_FOR_MORE}, of which {one.decision.route} would be only a part"
+    calls = [f'"{part.draft.text}" ({part.decision.reason or "ready"})' for part in one.parts if part.draft]
+    is_lost = not one.decision.ready and all(part.decision.ready for part in one.parts)
+    rest = ", and more of it may be lost" * is_lost
+    return ("several", f"it comes to {len(calls)} calls, {' and '.join(calls)}{rest}") if calls else None
+
+
 def _why_of_the_call(decision: Decision, draft: Draft | None, terms: Terms) -> tuple[DecidedBy, str] | None:
     """None if the choice of a route is all that there is to tell."""
-    if len(decision.calls) > 1:
-        return "several", f"it comes to {len(decision.calls)} calls; explain each one's words to see why it is as it is"
     if not draft:
         return None
     if decision.reason == "missing":

@@ -75,7 +75,8 @@ def test_the_judges_score_what_decide_gives_from_each_folds_fit(store, tmp_path,
     monkeypatch.setattr(crossfit, "fit_fold", lambda *call: calls.update({call[3]: call}) or fit_fold(*call))
     monkeypatch.setattr(crossfit, "calibrate", lambda *call: calibrations.append(calibrate(*call)) or calibrations[-1])
     trial = crew.propose(crew.plan("refit").turn)
-    judged = crossfit.Decisions.decode(trial.artefacts[trial.variant.decisions]).answers(terms)
+    stored = crossfit.Decisions.decode(trial.artefacts[trial.variant.decisions])
+    judged = stored.answers(terms)._replace(ready=stored.answers(terms).ready & stored.complete)
     model, reasons = Model(store.in_force(), store.artefacts.get), set()
     encoder = model.council.stages["encoder"]
     for fold in range(5):

@@ -23,6 +23,8 @@ class Draft(NamedTuple):
     """The arguments of that decision."""
     settled: bool = False
     """A lesson or a template gave the marks and what is implied, so no stage looks for others."""
+    taught: bool = False
+    """The user gave this very text its route, so none of its words is left over."""
 
     marks: tuple[Mark, ...] = ()
     """In order. Once they are typed, each has its value."""

@@ -1,0 +1,101 @@
+"""Learning what each route's examples leave outside their marks, and what each argument's values hold."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from itertools import chain
+
+import numpy as np
+
+from godel.arrays import Arrays
+from godel.parts.dataset import Rows, Source
+from godel.parts.frames import commands_of
+from godel.parts.part import Part
+from godel.runtime.arguments.marks import Mark
+from godel.runtime.commands import FUNCTION_WORDS, LOOK_UPS, Form, form_of, from_its_verb, word_key
+from godel.runtime.qualifiers import Kind, qualifiers
+from godel.runtime.stages.leftovers import ANY_ROUTE, Care, mark_at
+from godel.sandbox.cues import words
+
+_ROWS_READ = 1000
+_SHARE_FOR_A_CUE, _SHARE_FOR_A_KIND, _SHARE_OF_A_TOPIC = 0.005, 0.05, 0.25
+_WORDS_OF_FREE_TEXT, _SHARE_OF_NEW_VALUES = 2.5, 0.6
+
+_Marked = tuple[str, Sequence[Mark]]
+
+
+class Leftovers(Part):
+    kind = "leftovers"
+
+    @property
+    def steady(self) -> str:
+        return version("godel")
+
+    def fit(self, rows: Rows) -> Arrays:
+        care, seen, marked = [], set[int](), list[_Marked]()
+        for column in range(rows.routes):
+            own = np.flatnonzero(rows.columns == column)
+            own = own[:: -(-len(own) // _ROWS_READ) or 1].tolist()
+            annotations = {row: one for row in own if rows.annotations and (one := rows.annotations[row])}
+            takes = any(one.marks or one.arguments for one in annotations.values())
+            # An example that says nothing of its arguments does not show which of its words are none.
+            examples = [
+                (rows.texts[row], annotations[row].marks if row in annotations else ())
+                for row in own
+                if row in annotations or not (takes or rows.sources[row] == Source.HINT)
+            ]
+            texts = [rows.texts[row] for row in own]
+            care.append(Care.ACTS * _acts(texts) | Care.TAKES_ARGUMENTS * takes | Care.IS_MARKED * bool(annotations))
+            bags = [set(words(_outside(*example))) for example in examples]
+            seen |= {word_key(column, one) for one in chain(set().union(*bags), _kept_qualifiers(examples))}
+            seen |= {word_key(ANY_ROUTE, word) for word in _topics(bags, texts)}
+            marked += examples * takes
+        seen |= {word_key(ANY_ROUTE, one) for one in _held_by_arguments(marked)}
+        return {"leftovers.care": np.array(care, dtype=np.uint8), "leftovers.seen": np.array(sorted(seen), np.uint32)}
+
+
+def _acts(texts: Sequence[str]) -> bool:
+    def only_talks(text: str) -> bool:
+        first = [*words(text := from_its_verb(text)), ""][0]
+        return form_of(text) in (Form.QUESTION, Form.STATEMENT) or first in LOOK_UPS or first in FUNCTION_WORDS
+
+    return bool(commands_of(texts)) or 2 * sum(map(only_talks, texts)) < len(texts)
+
+
+def _outside(text: str, marks: Sequence[Mark]) -> str:
+    edges = [0, *chain(*(mark[1:3] for mark in marks)), len(text)]
+    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _kept_qualifiers(examples: Sequence[_Marked]) -> Iterator[str]:
+    """One example vouches for its like, and several for their whole kind."""
+    cues: Counter[str] = Counter()
+    kinds: Counter[Kind] = Counter()
+    for text, marks in examples:
+        found = {(kind, cue) for kind, cue, start, end in qualifiers(text) if not mark_at(marks, start, end)}
+        cues.update(f"<{kind} {cue}>" for kind, cue in found)
+        kinds.update({kind for kind, _ in found})
+    yield from (cue for cue, count in cues.items() if count >= _SHARE_FOR_A_CUE * len(examples))
+    usual = {kind for kind, count in kinds.items() if count >= max(2, _SHARE_FOR_A_KIND * len(examples))}
+    yield from (f"<{kind}>" for kind in usual | ({Kind.QUANTITY} if Kind.TIME in usual else set()))
+
+
+def _topics(bags: Sequence[set[str]], texts: Sequence[str]) -> set[str]:
+    """What a route is about: words of many of its examples, but for their verbs."""
+    common = {word for word, count in Counter(chain(*bags)).items() if count >= max(2, _SHARE_OF_A_TOPIC * len(bags))}
+    verbs = {word for text in texts if form_of(text) >= Form.VERB for word in words(from_its_verb(text))[:1]}
+    return {word for word in common - verbs - FUNCTION_WORDS - {"me", "please", "some"} if len(word) > 2}
+
+
+def _held_by_arguments(examples: Sequence[_Marked]) -> Iterator[str]:
+    """An argument is *plain* unless its values are free text, as titles and messages are."""
+    values = defaultdict(list)
+    for text, marks in examples:
+        for mark in marks:
+            values[mark.name].append(tuple(words(text[mark.start : mark.end])))
+        for kind, _, start, end in qualifiers(text):
+            if holder := mark_at(marks, start, end):
+                yield f"{holder.name} <{kind}>"
+    for name, own in values.items():
+        if sum(map(len, own)) < _WORDS_OF_FREE_TEXT * len(own) or len(set(own)) < _SHARE_OF_NEW_VALUES * len(own):
+            yield from (f"{name} {what}" for what in {"<plain>", *chain(*own)})

@@ -1,0 +1,131 @@
+"""What a call leaves unused: an exception, a condition, a time, a quantity, a known value or a second thing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntFlag
+from functools import cached_property
+
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.marks import Mark
+from godel.runtime.commands import Form, form_of, word_key, word_set
+from godel.runtime.qualifiers import Kind, lowered, qualifiers
+from godel.runtime.stage import Batch, Stage
+from godel.sandbox.cues import words
+
+ANY_ROUTE = -1
+AND = re.compile(r" (?<!ahead )(?:and|und|&|plus|sowie|as well as) (?:(?:also|auch|in|on|the|my|im|die|das|den|der) )*")
+_DEFINITE = word_set("the my die das den der")
+_PEOPLE = word_set("me you us him her myself mich uns")
+_SENTENCES = (Form.STATEMENT, Form.QUESTION)
+_WORDS_OF_A_THING = 3
+# What follows is somebody else's to read.
+_MESSAGE = re.compile(
+    r"\b(?:text|tell (?!me\b)|message|e?mail|reply|write|remind|note|sag|schreib).*?\b(?:that|saying|say|dass) "
+)
+
+
+class Care(IntFlag):
+    ACTS = 1
+    """Its examples are not mostly questions or complaints."""
+    TAKES_ARGUMENTS = 2
+    IS_MARKED = 4
+    """Its examples say what their arguments are, if only that they have none."""
+
+
+def mark_at(marks: Sequence[Mark], start: int, end: int) -> Mark | None:
+    return next((mark for mark in marks if mark.start < end and start < mark.end), None)
+
+
+class LeftoversStage(Stage):
+    kind, place = "leftovers", 230
+
+    @cached_property
+    def _seen(self) -> set[int]:
+        return set(self.weights["leftovers.seen"].tolist())
+
+    @cached_property
+    def _care(self) -> list[Care]:
+        return list(map(Care, self.weights["leftovers.care"].tolist()))
+
+    def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
+        if draft.settled or draft.taught:
+            return draft
+        care = Care.ACTS if draft.column is None else self._care[draft.column]
+        acts = Care.ACTS in care and not draft.route.read_only
+        takes = Care.TAKES_ARGUMENTS in care or bool((draft.route.schema or {}).get("properties"))
+        if not acts and not takes:
+            return draft
+        text = lowered(draft.text)
+        found = [*self._qualifiers(draft, text, acts, takes), *self._additions(draft, text, acts)]
+        if takes or Care.IS_MARKED in care:
+            found += self._known_values(draft)
+        flaws = (
+            f'"{draft.text[start:end].strip()}" may be {what} that the call leaves out' for start, end, what in found
+        )
+        return draft._replace(flaws=(*draft.flaws, *flaws)) if found else draft
+
+    def _shows(self, draft: Draft, what: str) -> bool:
+        """Whether the route's examples have it outside their marks."""
+        return draft.column is not None and word_key(draft.column, what) in self._seen
+
+    def _holds(self, name: str, what: str) -> bool:
+        return word_key(ANY_ROUTE, f"{name} {what}") in self._seen
+
+    def _qualifiers(self, draft: Draft, text: str, acts: bool, takes: bool) -> Iterator[tuple[int, int, str]]:
+        for kind, cue, start, end in qualifiers(text):
+            if mark := mark_at(draft.marks, start, end):
+                is_used = kind == Kind.QUANTITY or self._may_hold(draft, mark, kind)
+            else:
+                is_used = self._shows(draft, f"<{kind}>") or self._shows(draft, f"<{kind} {cue}>")
+                is_used = is_used or (not takes and bool(_MESSAGE.search(text, 0, start)))
+            if not is_used and (acts or kind != Kind.CONDITION):
+                yield start, end, kind
+
+    def _may_hold(self, draft: Draft, mark: Mark, kind: Kind) -> bool:
+        return not self._holds(mark.name, "<plain>") or self._holds(mark.name, f"<{kind}>") or _is_known(draft, mark)
+
+    def _additions(self, draft: Draft, text: str, acts: bool) -> Iterator[tuple[int, int, str]]:
+        for found in AND.finditer(text):
+            start, end = found.span()
+            before, after = words(text[:start])[-1:], words(text[end:])[:_WORDS_OF_A_THING]
+            left, right = mark_at(draft.marks, start - 1, start), mark_at(draft.marks, start + 1, end + 1)
+            if not before or not after:
+                continue
+            if left and right:
+                is_second = left == right and self._are_two_values(draft, left, before[0], after[0])
+            elif left or right:
+                is_second = not self._shows(draft, after[0] if left else before[0])
+            else:
+                is_second = acts and self._names_another_thing(draft, text, found, before[0], after)
+            if is_second:
+                yield start, len(text) if (stop := text.find(" ", end)) < 0 else stop, "a second thing"
+
+    def _are_two_values(self, draft: Draft, mark: Mark, *halves: str) -> bool:
+        """As "kitchen and hall" are, and "rock and roll" are not."""
+        are_values = all(self._holds(mark.name, half) for half in halves)
+        return are_values and not self._holds(mark.name, "and") and not _is_known(draft, mark)
+
+    def _names_another_thing(
+        self, draft: Draft, text: str, found: re.Match[str], before: str, after: list[str]
+    ) -> bool:
+        """As "the lights and the heating" does: with a word of another route, or with none of this one."""
+        if before in _PEOPLE or form_of(text[found.end() :]) in _SENTENCES or _MESSAGE.search(text, 0, found.end()):
+            return False
+        strange = [word for word in after if not self._shows(draft, word)]
+        if any(word_key(ANY_ROUTE, word) in self._seen for word in strange):
+            return True
+        return strange == after and found[0].split()[-1] in _DEFINITE and not self._shows(draft, "and")
+
+    def _known_values(self, draft: Draft) -> Iterator[tuple[int, int, str]]:
+        for name, known in draft.known.items():
+            for start, end, values in known.find(draft.text):
+                is_used = mark_at(draft.marks, start, end) or any(
+                    draft.implied.get(name) == one.value for one in values
+                )
+                if not is_used and not all(self._shows(draft, word) for word in words(draft.text[start:end])):
+                    yield start, end, f"a known {name}"
+
+
+def _is_known(draft: Draft, mark: Mark) -> bool:
+    known = draft.known.get(mark.name)
+    return known is not None and any(place[:2] == mark[1:3] for place in known.find(draft.text))
