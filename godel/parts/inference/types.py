@@ -34,6 +34,7 @@ def inferred(name: str, seen: Seen, language: Language) -> tuple[Json, Json]:
     spellings = [one.spelling for one in sightings if one.spelling and not one.is_given]
     values = [one.value for one in seen.sightings if one.is_given or not one.spelling]
     learned: Json = {"is_implied": 2 * len(seen.implied) > seen.shapes.total()}
+    learned["most_words"] = max((len(one.letters.split()) for one in seen.sightings if one.letters), default=None)
     schema = _of_spellings(name, spellings, language, learned) if spellings else {}
     if values:
         schema = _of_values(values, schema, learned)

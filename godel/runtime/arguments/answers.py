@@ -15,6 +15,7 @@ from godel.runtime.arguments.words import key_of, words_of
 
 _LONGEST_ANSWER = 200
 _MOST_WORDS_IN_A_BARE_ANSWER, _MOST_STRANGE_WORDS = 6, 1
+_WORDS_IN_ANY_ANSWER, _CHANCE_OF_A_LONG_ANSWER = 4, 0.5
 _FINAL_MARKS = " .,!\u2026\u3002\uff01"
 _QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "`": "`"}
 _ORDER = (*MOMENTS, "duration", "boolean", "number")  # The 3 of "May 3" is no number.
@@ -50,13 +51,22 @@ def answered(draft: Draft, signature: Signature) -> Draft:
             return draft
     elif bare := _bare(draft, asked, core, signature):
         marks = [bare]
-    is_plain = bool(marks) and all(mark.name in draft.asked for mark in marks)
-    is_plain = is_plain and (
-        not set(marks) & set(draft.marks) or (len(marks) == 1 and all(map(signature.is_frame, _outside(text, marks))))
-    )
-    return draft._replace(
-        marks=tuple(sorted(marks, key=lambda mark: mark.start)), chance=None if is_plain else draft.chance
-    )
+    marks.sort(key=lambda mark: mark.start)
+    if (is_quoted and len(marks) == 1) or _is_plain(marks, draft, signature):
+        return draft._replace(marks=tuple(marks), chance=None if marks else draft.chance)
+    is_guessed = draft.chance is None and marks != list(draft.marks)
+    return draft._replace(marks=tuple(marks), chance=_CHANCE_OF_A_LONG_ANSWER if is_guessed else draft.chance)
+
+
+def _is_plain(marks: Sequence[Mark], draft: Draft, signature: Signature) -> bool:
+    """Whether the answer is just what was asked, so that the tagger's doubt says nothing."""
+    for name, start, end, _ in marks:
+        parameter = signature.parameter(name)
+        most = max((parameter.most_words or _MOST_WORDS_IN_A_BARE_ANSWER) + 1, _WORDS_IN_ANY_ANSWER)
+        if name not in draft.asked or (parameter.kind == "text" and len(draft.text[start:end].split()) > most):
+            return False
+    is_alone = len(marks) == 1 and all(map(signature.is_frame, _outside(draft.text, marks)))
+    return is_alone or set(marks).isdisjoint(draft.marks)
 
 
 def _typed(draft: Draft, asked: Sequence[Parameter], marks: list[Mark], language: Language) -> list[Mark]:
@@ -91,16 +101,18 @@ def _spans(text: str, parameter: Parameter, language: Language, now: datetime) -
 def _bare(draft: Draft, asked: Sequence[Parameter], core: tuple[int, int], signature: Signature) -> Mark | None:
     """The whole answer, as the one text that is missing."""
     texts = [one for one in asked if one.kind in ("text", "choice")]
-    if len(texts) != 1 or any(mark.name in draft.asked for mark in draft.marks) or draft.text.endswith(("?", "\uff1f")):
+    if len(texts) != 1 or draft.text.endswith(("?", "\uff1f")):
         return None
     (start, end), text, name = core, draft.text, texts[0].name
     if _QUOTES.get(text[start]) == text[end - 1] and end - start > 2:
         return Mark(name, start + 1, end - 1)
-    if len(text[start:end].split()) > _MOST_WORDS_IN_A_BARE_ANSWER or len(draft.marks) > 1:
+    if len(text[start:end].split()) > _MOST_WORDS_IN_A_BARE_ANSWER:
         return None
-    for mark in draft.marks:  # It stands, unless it is only a guess at what the whole answer is.
-        if mark[1:3] != core or mark.name in draft.known or signature.parameter(mark.name).kind != "text":
-            return None
+    is_in_pieces = len(draft.marks) > 1 and all(mark.name == name for mark in draft.marks)
+    if not is_in_pieces or texts[0].may_be_list or signature.language.sums.intersection(words_of(text).keys):
+        for mark in draft.marks:  # It stands, unless it is only a guess at what the whole answer is.
+            if mark[1:3] != core or mark.name in draft.known or signature.parameter(mark.name).kind != "text":
+                return None
     if all(key in signature.language.common for key in words_of(text[start:end]).keys) and not texts[0].is_closed:
         return None
     if numbers_in(text, signature.language) and len(asked) > 1:

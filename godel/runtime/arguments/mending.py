@@ -31,7 +31,19 @@ def mended(draft: Draft, signature: Signature) -> Draft:
             lists.append(_List(name, own, own.closed or parameter.is_closed, is_own=True))
         if parameter.members and parameter.spellings:
             lists.append(_List(name, parameter.spellings, parameter.is_closed, is_own=False))
-    return _Mending(draft, signature, lists).done() if lists else draft
+    draft = _Mending(draft, signature, lists).done() if lists else draft
+    return draft._replace(flaws=(*draft.flaws, *_unlearned_switches(draft, signature))) if signature.switches else draft
+
+
+def _unlearned_switches(draft: Draft, signature: Signature) -> list[str]:
+    """The "private" of "make a private repo" cannot be ignored, and may as well be denied as wanted."""
+    keys, starts, _ = words_of(draft.text)
+    free = {key for key, at in zip(keys, starts, strict=True) if not any(m.start <= at < m.end for m in draft.marks)}
+    return [
+        f"it speaks of {name}, and no example shows how that is said"
+        for name, words in signature.switches.items()
+        if words <= free and not all(map(signature.is_frame, words)) and name not in (*draft.asked, *draft.earlier)
+    ]
 
 
 class _Mending:

@@ -68,21 +68,28 @@ def tidy_number(number: Number) -> Number:
     return int(number) if number == int(number) else number
 
 
-def numbers_in(text: str, language: Language) -> list[tuple[int, int, Number]]:
-    half, dozen, minus = _modifiers(language)
-    joins = {".", ",", "point", "komma", "virgule", dozen, *half.split(), *language.in_digits(half).split(), *minus}
+def may_be_in_a_number(word: str, language: Language) -> bool:
+    return word in _joining_words(language) or any(map(str.isdecimal, language.in_digits(word)))
 
+
+def numbers_in(text: str, language: Language) -> list[tuple[int, int, Number]]:
     def bare(letters: str) -> Number | None:
         found = amount_in(letters, language)
         return found[0] if found and not found[1] else None
 
-    found = stretches(text, lambda key: key in joins or any(map(str.isdecimal, language.in_digits(key))), bare)
-    signed = [
-        (start, end, number, re.search(r"(?<!\w)-$", text[max(start - 2, 0) : start])) for start, end, number in found
-    ]
-    return [(start - 1, end, -number) if sign else (start, end, number) for start, end, number, sign in signed]
+    found = []
+    for start, end, number in stretches(text, lambda word: may_be_in_a_number(word, language), bare):
+        is_signed = bool(re.search(r"(?<![\w-])-$", text[max(start - 2, 0) : start]))
+        found.append((start - is_signed, end, -number if is_signed else number))
+    return found
 
 
 @cache
 def _modifiers(language: Language) -> tuple[str, str, frozenset[str]]:
     return language.table.get("half", ""), language.table.get("dozen", ""), frozenset(language.listed("minus"))
+
+
+@cache
+def _joining_words(language: Language) -> frozenset[str]:
+    half, dozen, minus = _modifiers(language)
+    return frozenset([".", ",", "point", "komma", "virgule", dozen, *half.split(), *minus])

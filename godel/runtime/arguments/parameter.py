@@ -54,6 +54,8 @@ class Parameter:
         self.kind = self._kind(forms, described, learned)
         self.looks_like: Kind = learned.get("looks_like", self.kind)
         """Most of its values do, though it takes any text."""
+        self.most_words: int | None = learned.get("most_words")
+        """In one of its examples."""
         self.is_implied: bool = learned.get("is_implied", False)
         """Its examples mostly imply it, with no place in the text."""
         self.unit: float | None = unit_in(name, described) or learned.get("unit")

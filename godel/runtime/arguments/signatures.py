@@ -12,7 +12,7 @@ from godel.arrays import Arrays
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.languages import Language, language_of
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.parameter import MOMENTS, Parameter
+from godel.runtime.arguments.parameter import MOMENTS, Parameter, words_in_name
 from godel.runtime.arguments.references import written_out
 from godel.runtime.arguments.schema import draft_of, is_simple, properties_of, validator
 from godel.runtime.arguments.words import key_of
@@ -55,6 +55,9 @@ class Signature:
         whole, self._learned = written_out(self.schema), learned.get("arguments", {})
         self.declared_names = properties_of(written_out(route.schema or {})).keys()
         self.parameters = {name: self._parameter(name, one) for name, one in properties_of(whole).items()}
+        booleans = [name for name, one in self.parameters.items() if one.kind == "boolean"]
+        self.switches = {name: set(words_in_name(name)) - {"is"} for name in booleans}
+        """The words in each boolean's name."""
         self._others = whole.get("additionalProperties", True)
         every = [whole, *(one for one in whole.get("allOf", ()) if isinstance(one, Mapping))]
         self.required = tuple(dict.fromkeys(name for one in every for name in one.get("required", ())))

@@ -1,10 +1,11 @@
-"""Marks that need no model: known values, enum members, and the answer to what was asked."""
+"""Marks that need no model: whole numbers and dates, known values, and the answer to what was asked."""
 
 from godel.arrays import Arrays
 from godel.runtime.arguments.answers import answered
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.mending import mended
 from godel.runtime.arguments.signatures import signatures_of
+from godel.runtime.arguments.widening import widened
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage
@@ -20,5 +21,5 @@ class MentionsStage(Stage):
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
         if draft.settled or not (signature := self._signatures.of_draft(draft)):
             return draft
-        draft = mended(draft, signature)
+        draft = mended(widened(draft, signature), signature)
         return answered(draft, signature) if draft.asked and not signature.knows_answers else draft

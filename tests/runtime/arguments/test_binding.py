@@ -85,6 +85,30 @@ def test_a_lesson_keeps_its_values_but_its_tomorrow_moves():
     assert (draft.arguments, draft.flaws) == (taught | {"when": "2027-01-06T19:00:00Z"}, ())
 
 
+@pytest.mark.parametrize(
+    ("line", "arguments"),
+    [
+        ("for [twenty](n) one [today](day)", {"n": 21, "day": "2027-01-04"}),
+        ("to -[5](n)", {"n": -5}),
+        ("to [21](n).[5](n)", {"n": 21.5}),
+        ("on the day after [tomorrow](day)", {"day": "2027-01-06"}),
+        ("last [friday](day) at [7:30](at) pm", {"day": "2027-01-01", "at": "19:30:00"}),
+        ("for [2 hours](long) and ten minutes[,](day)", {"long": "PT2H10M"}),
+        ("room b-[5](n), on [friday](day) at 7 pm", {"n": 5, "day": "2027-01-08"}),
+    ],
+)
+def test_a_number_or_date_that_was_cut_short_is_read_whole(line, arguments):
+    schema = taking(n={"type": "number"}, day=formatted("date"), at=formatted("time"), long=formatted("duration"))
+    draft = Filler(schema=schema)(line)
+    assert (draft.arguments, draft.flaws) == (arguments, ())
+
+
+def test_a_switch_that_is_named_and_was_never_learned_is_a_flaw():
+    fill = Filler(schema=taking(name=STRING, private={"type": "boolean"}))
+    assert "speaks of private" in fill("make [x](name) not private").flaws[0]
+    assert not fill("make [private eye](name)").flaws
+
+
 HOME = {
     "name": listed("lamp", "desk lamp", "kitchen fan", "tv a", "Mario", "light 2", ("tv_1", ("telly",))),
     "room": listed("kitchen", "bedroom", "bathroom", "hall", "客厅"),
@@ -164,6 +188,7 @@ BOOKING = taking("people", "day", "city", people=LEVEL, day=formatted("date"), c
         ("inside", "no", {"inside": False}),
         ("city", "it's São Paulo, thanks!", {"city": "São Paulo"}),
         ("city", '"Why Not"', {"city": "Why Not"}),
+        ("city", "[Isle](city) of [Man](city)", {"city": "Isle of Man"}),
         ("city people", "in Lyon", {"city": "Lyon"}),
         *(("city", line, {}) for line in ("no idea", "why?", "[cancel](city)", "hmm", "ok", "Paris?", "I don't know")),
         *(("people", line, {}) for line in ("not four", "3 or 4", "me and 3 others", "set a timer lasting 5 minutes")),
