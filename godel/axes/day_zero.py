@@ -16,6 +16,8 @@ def day_zero_recipe(encoder: str, settings: RecipeSettings) -> Recipe:
         "detector": {},
         "opposites": {},
         "tagger": {},
+        "mentions": {},
+        "choices": {},
         "arguments": {},
         "leftovers": {},
         "clauses": {},

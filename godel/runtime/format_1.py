@@ -21,6 +21,8 @@ def upgraded_recipe(recipe: Any) -> Any:
         "detector": {},
         "opposites": {},
         "tagger": {},
+        "mentions": {},
+        "choices": {},
         "arguments": {},
         "leftovers": {},
         "clauses": {},

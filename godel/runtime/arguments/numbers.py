@@ -72,6 +72,10 @@ def may_be_in_a_number(word: str, language: Language) -> bool:
     return word in _joining_words(language) or any(map(str.isdecimal, language.in_digits(word)))
 
 
+def has_minus_before(text: str, start: int) -> bool:
+    return text[max(start - 2, 0) : start] in ("-", " -", "(-")
+
+
 def numbers_in(text: str, language: Language) -> list[tuple[int, int, Number]]:
     def bare(letters: str) -> Number | None:
         found = amount_in(letters, language)
@@ -79,7 +83,7 @@ def numbers_in(text: str, language: Language) -> list[tuple[int, int, Number]]:
 
     found = []
     for start, end, number in stretches(text, lambda word: may_be_in_a_number(word, language), bare):
-        is_signed = bool(re.search(r"(?<![\w-])-$", text[max(start - 2, 0) : start]))
+        is_signed = has_minus_before(text, start)
         found.append((start - is_signed, end, -number if is_signed else number))
     return found
 

@@ -9,7 +9,7 @@ from godel.runtime.arguments.durations import duration_in, durations_in, is_tigh
 from godel.runtime.arguments.languages import Language
 from godel.runtime.arguments.marks import Mark
 from godel.runtime.arguments.moments import Moment, moment_in, moments_in
-from godel.runtime.arguments.numbers import may_be_in_a_number, number_in, numbers_in
+from godel.runtime.arguments.numbers import has_minus_before, may_be_in_a_number, number_in, numbers_in
 from godel.runtime.arguments.parameter import MOMENTS, Parameter
 from godel.runtime.arguments.signatures import Signature
 from godel.runtime.arguments.words import Words, words_of
@@ -37,8 +37,8 @@ def _widest(mark: Mark, room: tuple[int, int], parameter: Parameter, draft: Draf
     text, is_number = draft.text, parameter.kind == "number" and not parameter.unit
     belongs = (lambda key: may_be_in_a_number(key, language)) if is_number else language.may_tell_time
     start, end, added = _around(mark, room, words_of(text), belongs)
-    start -= text[max(start - 1, 0) : start] == "-"
-    if not (text[mark.start - 1 : mark.start] == "-" or any(is_number or is_tight(key, language) for key in added)):
+    start -= (is_signed := has_minus_before(text, start))
+    if not (is_signed or any(is_number or is_tight(key, language) for key in added)):
         return mark
     said, found = _readings(text[mark.start : mark.end], text[start:end], parameter, draft.now, language)
     for one, other, value in found:
