@@ -64,7 +64,8 @@ def _sound_parts(given: dict[str, Any]) -> Schema | None:
             required.append(name)
         is_sound = len(properties) <= _MOST_CHECKED_APART and _is_sound({"properties": {name: one}})
         kept[name] = one if is_sound else {}
-    for arguments in (kept, {name: {} for name in kept}):
+    names_only: dict[str, Any] = {name: {} for name in kept}
+    for arguments in (kept, names_only):
         if _is_sound(schema := {"properties": arguments, "required": list(dict.fromkeys(required))}):
             return schema if arguments or required else None
     return None

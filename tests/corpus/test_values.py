@@ -105,7 +105,7 @@ def test_each_file_of_one_command_takes_its_own_lists_and_schemas_away(one):
     intake = edit.add(one, [write("b.json", "pink paint"), Path("rooms.yml"), write("tools.json", tool)])
     assert (intake.schemas, intake.value_lists) == (["paint"], ["room"])
     imports.undo(one, 2)
-    assert schema_of(one) == SCHEMA and listed(one) == (["hall"], False)
+    assert schema_of(one) == SCHEMA | {"required": []} and listed(one) == (["hall"], False)
     imports.undo(one, 3)
     imports.undo(one, 4)
     assert schema_of(one) is listed(one) is None
