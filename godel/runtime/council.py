@@ -1,17 +1,16 @@
 """The stages of one fit, and what they make of requests before calibration."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.known import KnownValues
 from godel.runtime.cautions import Caution, Cautions, Misgivings
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import Recipe
-from godel.runtime.route import NO_ROUTE, Route
+from godel.runtime.route import NO_ROUTE
 from godel.runtime.stage import Batch, Opinions, stage_of
 from godel.runtime.symbols import Symbols, is_wordless
 
@@ -78,9 +77,6 @@ class Council:
                 winner[row], top[row], nearness[row], agreement[row] = column, 0, 1, 1
         found = self._misgivings(batch, winner) if cautious else Misgivings.certain([Caution.NONE] * len(winner))
         return Signals(self.routes[winner], np.exp(top), nearness, fits, agreement, *found), scores
-
-    def recognise(self, text: str, known: KnownValues, routes: Mapping[int, Route]) -> Draft | None:
-        return next(filter(None, (stage.recognise(text, known, routes) for stage in self.stages.values())), None)
 
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
         for stage in self.stages.values():

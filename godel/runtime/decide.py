@@ -6,7 +6,7 @@ A text that may ask for several things takes those steps clause by clause, in `s
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from godel.runtime.model import Model
 from godel.runtime.request import Earlier, Request
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.several import Splitter, cuts_in
-from godel.runtime.stage import Batch
+from godel.runtime.templates.opinion import Opinion
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import weigh
 from godel.texts import tidy
@@ -27,6 +27,9 @@ from godel.texts import tidy
 _ALTERNATIVES = 4
 _LEAST_THRESHOLD = 1e-6
 _NO_ANSWER = (Caution.TOO_LONG, Caution.LANGUAGE, Caution.FORBIDS)
+
+_Fill = Callable[[Draft], Draft]
+"""Passes a draft of one request through the stages."""
 
 
 class _Choice(NamedTuple):
@@ -61,42 +64,46 @@ def consider(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Co
 
 
 def _as_one_call(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Considered]:
-    texts = [tidy(request.text) for request in requests]
-    weighed = weigh(model, terms, [model.council.cautions.worth_reading(text) for text in texts])
+    cases = [_Case(model, terms, request) for request in requests]
+    by_templates = [case.by_a_template_alone() for case in cases]
+    weighed = _weighed(model, terms, [case for case, one in zip(cases, by_templates, strict=True) if not one])
+    return [one or next(weighed) for one in by_templates]
+
+
+def _weighed(model: Model, terms: Terms, cases: list["_Case"]) -> Iterator[Considered]:
+    weighed = weigh(model, terms, [model.council.cautions.worth_reading(case.text) for case in cases])
     fits = weighed.signals.scope / max(float(model.calibration.threshold[0]), _LEAST_THRESHOLD)
     choices = map(_Choice, *(column.tolist() for column in (*weighed.answers, fits)))
-    rows = enumerate(zip(requests, texts, choices, weighed.ranking(_ALTERNATIVES + 1), strict=True))
-    return [
-        _Case(model, terms, request, text, weighed.batch, row).considered(choice, ranking)
-        for row, (request, text, choice, ranking) in rows
-    ]
+    for row, (case, choice, ranking) in enumerate(zip(cases, choices, weighed.ranking(_ALTERNATIVES + 1), strict=True)):
+        yield case.considered(choice, ranking, partial(model.council.fill, batch=weighed.batch, row=row))
 
 
 class _Case:
     """One request of a batch."""
 
-    def __init__(self, model: Model, terms: Terms, request: Request, text: str, batch: Batch, row: int) -> None:
-        self._model, self._terms, self._request, self._text = model, terms, request, text
-        self._batch, self._row = batch, row
+    def __init__(self, model: Model, terms: Terms, request: Request) -> None:
+        self._model, self._terms, self._request, self.text = model, terms, request, tidy(request.text)
         self._known = {**terms.known, **request.values} if request.values else terms.known
+        self._readings = terms.templates.read(self.text, self._known, terms.routes) if terms.templates else None
 
-    def considered(self, choice: _Choice, ranking: dict[int, float]) -> Considered:
+    def by_a_template_alone(self) -> Considered | None:
+        draft = self._readings.plain() if self._readings and not self._request.after else None
+        if not draft or self._terms.taught_answer(self.text) is not None:
+            return None
+        return Considered(self._decision(_Choice.certain(draft.route.id), draft, {}), draft, math.inf)
+
+    def considered(self, choice: _Choice, ranking: dict[int, float], fill: _Fill) -> Considered:
         del ranking[choice.best]
-        taught, draft = self._terms.taught_answer(self._text), None
+        taught, draft = self._terms.taught_answer(self.text), None
         if taught and taught in self._terms.routes:
-            choice, draft, ranking = _Choice.certain(taught), self._taught(taught), {}
+            choice, draft, ranking = _Choice.certain(taught), self._taught(taught, fill), {}
         elif (
             taught is not None or choice.best == NO_ROUTE
         ):  # The user said that no route on offer is right, or none is.
             choice = _Choice(choice.best, NO_ROUTE, 0.0, False, False, Caution.NONE)
         elif choice.caution != Caution.TOO_LONG:
-            if recognised := self._model.council.recognise(self._text, self._known, self._terms.routes):
-                choice, ranking = _Choice.certain(recognised.route.id), {}
-                column = self._model.council.column_of.get(recognised.route.id)
-                draft = self._filled(recognised._replace(column=column, now=self._request.now))
-            else:
-                draft = self._filled(self._draft(choice.best))
-        if self._request.after and (answer := self._as_an_answer(self._request.after, choice, draft)):
+            choice, draft, ranking = self._untaught(choice, ranking, fill)
+        if self._request.after and (answer := self._as_an_answer(self._request.after, choice, draft, fill)):
             choice, draft, ranking = (
                 _Choice.certain(answer.route.id)._replace(confident=self._request.after.sound),
                 answer,
@@ -109,23 +116,41 @@ class _Case:
 
     def _draft(self, route: int) -> Draft:
         column = self._model.council.column_of.get(route)
-        return Draft(self._text, self._terms.routes[route], column, self._known, self._request.now)
+        return Draft(self.text, self._terms.routes[route], column, self._known, self._request.now)
 
-    def _filled(self, draft: Draft) -> Draft:
-        return self._model.council.fill(draft, self._batch, self._row)
+    def _untaught(
+        self, choice: _Choice, ranking: dict[int, float], fill: _Fill
+    ) -> tuple[_Choice, Draft, dict[int, float]]:
+        own = partial(fill, self._draft(choice.best))
+        draft = self._readings.answer(self._opinion(choice, ranking), own) if self._readings else own()
+        if not draft.settled:
+            return choice, draft, ranking
+        if not draft.flaws:
+            return _Choice.certain(draft.route.id), draft, {}
+        if (route := draft.route.id) != choice.best:  # The nearest template's route is given, but not vouched for.
+            ranking = {choice.best: choice.confidence, **ranking}
+            choice = choice._replace(best=route, confidence=ranking.pop(route, 0.0), confident=False)
+        return choice._replace(route=route, in_scope=True, caution=Caution.NONE), draft, ranking
 
-    def _taught(self, route: int) -> Draft:
-        draft, given = self._draft(route)._replace(taught=True), self._terms.taught_annotation(self._text)
-        return self._filled(draft._replace(settled=True, marks=given.marks, implied=given.implied) if given else draft)
+    def _opinion(self, choice: _Choice, ranking: dict[int, float]) -> Opinion:
+        caution = Caution(choice.caution)
+        return Opinion([choice.best, *ranking], choice.confident, choice.in_scope, caution, self._model.knows)
 
-    def _as_an_answer(self, after: Earlier, choice: _Choice, alone: Draft | None) -> Draft | None:
+    def _taught(self, route: int, fill: _Fill) -> Draft:
+        draft, given = self._draft(route)._replace(taught=True), self._terms.taught_annotation(self.text)
+        if given:
+            return fill(draft._replace(settled=True, marks=given.marks, implied=given.implied))
+        found = self._readings.nearest(self._opinion(_Choice.certain(route), {})) if self._readings else None
+        return found._replace(taught=True) if found and found.route == draft.route and not found.flaws else fill(draft)
+
+    def _as_an_answer(self, after: Earlier, choice: _Choice, alone: Draft | None, fill: _Fill) -> Draft | None:
         """None if the text is plainly a new request, or no answer at all."""
         route = next((route.id for route in self._terms.routes.values() if route.name == after.route), None)
         if route is None or not after.missing or choice.caution in _NO_ANSWER:
             return None
         if choice.confident and choice.route != route and alone and (alone.settled or not alone.missing):
             return None
-        return self._filled(self._draft(route)._replace(asked=after.missing, earlier=after.arguments))
+        return fill(self._draft(route)._replace(asked=after.missing, earlier=after.arguments))
 
     def _decision(self, choice: _Choice, draft: Draft | None, ranking: dict[int, float]) -> Decision:
         routes, reason = self._terms.routes, self._reason(choice, draft)

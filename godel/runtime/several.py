@@ -56,7 +56,10 @@ def cuts_in(model: Model, terms: Terms, request: Request) -> list[Cut]:
             start = joint.end
     if not cuts or terms.taught_answer(whole) is not None:
         return []
-    return [] if model.council.recognise(whole, {**terms.known, **request.values}, terms.routes) else cuts
+    if not terms.templates:
+        return cuts
+    readings = terms.templates.read(whole, {**terms.known, **request.values}, terms.routes)
+    return [cut for cut in cuts if not readings.covers(len(tidy(text[: cut.joint.start])), tidy(text[cut.joint.end :]))]
 
 
 class _Clause(NamedTuple):

@@ -10,11 +10,9 @@ import numpy as np
 from godel.arrays import Array, Arrays
 from godel.errors import BadInput
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.known import KnownValues
 from godel.runtime.cautions import Misgivings
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
-from godel.runtime.route import Route
 
 Read = Callable[[str], bytes]
 """Gives an artefact's bytes."""
@@ -98,10 +96,6 @@ class Stage:
     def caution(self, batch: Batch, winner: Array, so_far: Misgivings) -> Misgivings:
         """Against taking each request for the route of its `winner` column."""
         return so_far
-
-    def recognise(self, text: str, known: KnownValues, routes: Mapping[int, Route]) -> Draft | None:
-        """A settled call of one of these routes, where the text needs no model."""
-        return None
 
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
         """Its share in the arguments of the batch's text at `row`."""

@@ -45,9 +45,10 @@ def _decided(
     fitted = Decisions.decode(bench.read(model.variant.decisions))
     out_of_fold, place, decided = fitted.answers(terms), {text: at for at, text in enumerate(fitted.text.tolist())}, []
     for arrival, assurance in zip(drawn, assurances, strict=True):
+        by_template = terms.templates and terms.templates.read(arrival.text, terms.known, terms.routes).best()
         if arrival.served:
             served, assurance = Served.model_validate_json(arrival.served), 1.0  # The target was applied then.
-        elif not arrival.was_known and (at := place.get(arrival.text_id)) is not None:
+        elif not arrival.was_known and not by_template and (at := place.get(arrival.text_id)) is not None:
             is_ready = out_of_fold.ready[at] and (fitted.complete is None or fitted.complete[at])
             whole = None if fitted.wholes[at] == UNKNOWN else bool(fitted.wholes[at])
             served = Served(route=int(out_of_fold.route[at]), ready=bool(is_ready), whole=whole, is_out_of_fold=True)
@@ -55,7 +56,7 @@ def _decided(
         else:
             then = terms if arrival.was_known else untaught
             served = Served.of(decide(model, then, [Request(arrival.text)])[0], arrival.text, terms.routes)
-            if then.taught_answer(arrival.text) or model.council.recognise(arrival.text, terms.known, terms.routes):
+            if then.taught_answer(arrival.text) or by_template:
                 assurance = 1.0
         decided.append((arrival, served.route, served.ready, assurance, served.model_dump_json()))
     return decided

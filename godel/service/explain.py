@@ -133,6 +133,8 @@ def _why_of_the_call(decision: Decision, draft: Draft | None, terms: Terms) -> t
         return None
     if decision.reason == "missing":
         return "missing", f"{decision.route} requires {' and '.join(decision.missing)}, which it does not give"
+    if draft.settled and draft.flaws and not draft.taught:
+        return "template", f"it is near a template of {decision.route}, but may mean something else"
     if decision.confident and not decision.ready:
         doubt = "its call has a flaw" if draft.flaws else "the router is not sure enough of its arguments"
         return "arguments", f"its route is sure, but {doubt}"

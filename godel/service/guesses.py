@@ -44,8 +44,8 @@ def guesses(
 
     def guess(row: int, name: str) -> Guess:
         route, text = by_name[name], texts[row]
-        draft = council.recognise(text, terms.known, {route.id: route}) or Draft(text, route, None, terms.known)
-        draft = council.fill(draft._replace(column=council.column_of.get(route.id)), batch, row)
+        draft = terms.templates.read(text, terms.known, {route.id: route}).best() if terms.templates else None
+        draft = draft or council.fill(Draft(text, route, council.column_of.get(route.id), terms.known), batch, row)
         return Guess(
             entities=[{"entity": mark.name, "start": mark.start, "end": mark.end} for mark in draft.marks],
             arguments=dict(draft.arguments) if draft.arguments.keys() - {mark.name for mark in draft.marks} else None,

@@ -84,3 +84,41 @@ def test_a_template_that_cannot_end_or_be_parsed_is_refused(read, document, caus
 def test_a_value_with_no_brackets_is_plain_text_as_in_hassil(read):
     document = one_template("play {song}") | {"lists": {"song": {"values": ["stop; go"]}}}
     assert pairs(read(document, "en.yaml")) == [("play stop; go", "A")]
+
+
+def test_a_sentence_has_its_marks_and_its_fixed_slots(read):
+    block = {"sentences": ["e\u0301 {area}  {tone:color} {down:step} {x:@x}"], "slots": {"all": True, "code": "007"}}
+    lists = {"tone": {"values": [{"in": "(warm)", "out": 2700}]}, "x": {"values": ["now"]}}
+    lists["down"] = {"range": {"from": 5, "to": 5, "multiplier": -1}}
+    reading = read({"language": "en", "intents": {"A": {"data": [block]}}, "lists": lists}, "en.yaml")
+    for row in reading.rows:
+        area, *others = row.annotation.marks
+        assert row.text[area.start : area.end] == area.value in stand_ins("area", (), "en")
+        assert [(row.text[start:end], value) for _, start, end, value in others] == [("warm", 2700), ("5", -5)]
+        assert row.annotation.implied == {"all": True, "code": "007"}
+    assert reading.schemas["A"]["properties"]["step"] == {"type": "integer", "minimum": -5, "maximum": -5}
+    assert list(reading.value_lists) == ["color"]
+
+
+def test_the_values_of_a_list_add_up_over_files(save):
+    first = save("a.yaml", one_template("paint {color}") | {"lists": {"color": {"values": ["red"]}}})
+    second = save("b.yaml", {"language": "en", "lists": {"color": {"values": [{"in": "nav(y|i)", "out": "blue"}]}}})
+    values = read_examples([first, second], Columns()).value_lists["color"].values
+    assert {one.value: set(one.spellings) for one in values} == {"red": set(), "blue": {"navy", "navi"}}
+
+
+def test_the_folder_layout_takes_domains_and_required_slots_from_its_intents(save, tmp_path):
+    blocks = [
+        {"sentences": ["dim {name}"], "name_domains": "usual"},
+        {"sentences": ["dim"], "inferred_domain": "light"},
+    ]
+    save("ha/sentences/en/HassDim/any.yaml", {"language": "en", "data": blocks})
+    combination = {"context_area": True, "name_domain_groups": {"usual": ["fan"]}}
+    save(
+        "ha/intents.yaml",
+        {"HassDim": {"slots": {"area": {"required": True}}, "slot_combinations": {"any": combination}}},
+    )
+    reading = read_examples([tmp_path / "ha"], Columns())
+    (named, inferred), *_ = reading.templates.values()
+    assert (named["requires_context"], inferred["slots"]) == ({"domain": ["fan"]}, {"domain": "light"})
+    assert named["context_area"] and reading.schemas["HassDim"]["required"] == ["area"]

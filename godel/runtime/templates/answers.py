@@ -7,15 +7,15 @@ from functools import cached_property, lru_cache
 
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
-from godel.runtime.cautions import WITHHOLDS
 from godel.runtime.route import Route
 from godel.runtime.templates.automaton import folded
-from godel.runtime.templates.doubts import Witness, doubts, is_unasked
-from godel.runtime.templates.matcher import Match, Matcher
-from godel.runtime.templates.mending import Change
+from godel.runtime.templates.doubts import SHORT, Hearing
+from godel.runtime.templates.match import Match
+from godel.runtime.templates.matcher import Matcher
 from godel.runtime.templates.opinion import Opinion
 
 _WORD = re.compile(r"[\w']+")
+_NO_TEMPLATE = "no template has its words, with that device or number"
 _matcher_of = lru_cache(maxsize=2)(Matcher)  # The terms are read again at each edit, and templates seldom change.
 
 
@@ -26,74 +26,98 @@ class Templates:
     other_examples: Mapping[int, list[str]]
     """For each of those routes, its examples that no template gave."""
 
-    def answer(
-        self, text: str, known: KnownValues, routes: Mapping[int, Route], opinion: Opinion, fill: Callable[[], Draft]
-    ) -> Draft:
-        """It is settled if a template gave it, and flawless if that is surely meant. `fill` gives the router's."""
-        matched = self.matched(text, known, routes, opinion)
-        if matched and not matched.flaws:
-            return matched
-        guess = fill()
-        if guess.route.id in self.other_examples and opinion.confident:
-            # Where the user has listed no devices or rooms, those that the router found stand in for them.
-            found = {name: text[start:end] for name, start, end, _ in guess.marks if name not in known}
-            listed = {**known, **{name: ValueList((KnownValue(value),)) for name, value in found.items()}}
-            if found and (again := self.matched(text, listed, routes, opinion, only=guess.route.id)):
-                return again if not (again.flaws and self._is_vouched_for(guess)) else guess
-        if self._is_vouched_for(guess) and (opinion.confident or not matched):
-            return guess
-        return matched or guess._replace(flaws=(*guess.flaws, "no template has its words, with that device or number"))
-
     @cached_property
-    def _matcher(self) -> Matcher:
+    def matcher(self) -> Matcher:
         return _matcher_of(self.stored)
 
-    def matched(
-        self, text: str, known: KnownValues, routes: Mapping[int, Route], opinion: Opinion, only: int | None = None
-    ) -> Draft | None:
+    @cached_property
+    def other_words(self) -> dict[int, set[str]]:
+        return {route: set(_WORD.findall(folded(" ".join(texts)))) for route, texts in self.other_examples.items()}
+
+    def read(self, text: str, known: KnownValues, routes: Mapping[int, Route]) -> "Readings":
+        """For a tidy text, and the routes on offer."""
+        return Readings(self, text, known, routes)
+
+
+class Readings:
+    """What the templates make of one text. A draft that they give is settled, and complete as it is."""
+
+    def __init__(self, templates: Templates, text: str, known: KnownValues, routes: Mapping[int, Route]) -> None:
+        self._templates, self._text, self._known, self._routes = templates, text, known, routes
+        self._matches = templates.matcher.readings(text, known)
+
+    def plain(self) -> Draft | None:
+        """Of a match that needs no second opinion."""
+        return self.best() if len(self._matches) == 1 and self._matches[0].is_plain else None
+
+    def best(self) -> Draft | None:
+        """Of a match that leaves out no strange words, without a second opinion."""
+        usable = (one for one in self._matches if one.route in self._routes and not one.strange_words)
+        return next(map(self._draft, usable), None)
+
+    def nearest(self, opinion: Opinion) -> Draft | None:
+        """It has a flaw unless it is surely meant."""
         order = {route: place for place, route in enumerate(opinion.ranking)}
-        readings = sorted(self._matcher.readings(text, known), key=lambda one: order.get(one.route, len(order)))
-        if not readings or readings[0].route not in routes or only not in (None, readings[0].route):
+        # A real word in a wildcard is taken as it stands: "the garbage timer" is not the garage's.
+        meant = [one for one in self._matches if not (one.exact and _respells_a_word(one, opinion))]
+        meant = meant or [one.exact for one in self._matches[:1] if one.exact]
+        matches = sorted(meant, key=lambda one: (order.get(one.route, len(order)), one.cost))
+        if not matches or matches[0].route not in self._routes:
             return None
-        match, *rivals = readings
-        agrees = match.route == opinion.ranking[0]
-        objects, courtesies = opinion.confident and not agrees, self._matcher.courtesies
-        witness = Witness(text, agrees, objects, opinion.caution, opinion.is_word, courtesies)
-        flaws = tuple(dict.fromkeys(doubts(match, rivals, witness)))
-        if flaws and _is_far_fetched(match, witness, opinion):
-            return None
-        route, arguments = routes[match.route], match.arguments
+        hearing = Hearing(self._text, matches[0], matches[1:], opinion, self._templates.matcher.courtesies)
+        flaws = tuple(dict.fromkeys(hearing.doubts()))
+        return None if flaws and hearing.is_far_fetched else self._draft(matches[0])._replace(flaws=flaws)
+
+    def answer(self, opinion: Opinion, fill: Callable[[], Draft]) -> Draft:
+        """The nearest template's call, or the router's own, which `fill` gives."""
+        if (nearest := self.nearest(opinion)) and not nearest.flaws:
+            return nearest
+        guess = fill()
+        if self._is_vouched_for(guess) and (opinion.confident or not nearest):
+            return guess
+        return self._with_found_names(guess, opinion) or nearest or guess._replace(flaws=(*guess.flaws, _NO_TEMPLATE))
+
+    def covers(self, start: int, rest: str) -> bool:
+        """Whether a template reads the text as one request, across a joint that begins there and has this after it.
+
+        Not so in "play jazz and close the blinds", where its wildcard has taken a second one.
+        """
+        if not self._matches or self._matches[0].strange_words:
+            return False
+        if not (wild := next((one for one in self._matches[0].wild if one.start < start < one.end), None)):
+            return True
+        sides = self._text[wild.start : start], rest
+        before, after = (self._templates.matcher.readings(side.strip(), self._known) for side in sides)
+        return any(one.is_plain for one in before) or not after or bool(after[0].strange_words or after[0].opens_wild)
+
+    def _draft(self, match: Match) -> Draft:
+        route, arguments = self._routes[match.route], match.arguments
         missing = tuple(name for name in (route.schema or {}).get("required", ()) if name not in arguments)
-        draft = Draft(text, route, None, known, settled=True, marks=match.marks, implied=match.implied)
-        return draft._replace(arguments=arguments, missing=missing, flaws=flaws)
+        draft = Draft(self._text, route, None, self._known, settled=True, marks=match.marks, implied=match.implied)
+        return draft._replace(arguments=arguments, missing=missing)
+
+    def _with_found_names(self, guess: Draft, opinion: Opinion) -> Draft | None:
+        """Where the user has listed no devices or rooms, those that the router found stand in for them."""
+        found = {name: self._text[start:end] for name, start, end, _ in guess.marks if name not in self._known}
+        if not found or not opinion.confident or guess.flaws:
+            return None
+        known = {**self._known, **{name: ValueList((KnownValue(value),)) for name, value in found.items()}}
+        return self._templates.read(self._text, known, {guess.route.id: guess.route}).nearest(opinion)
 
     def _is_vouched_for(self, guess: Draft) -> bool:
         """Sentences that were drawn from templates say nothing of how well the router fills in other wordings.
 
         To it, "close the front door" is like "close the blinds". Yet that route opens a lock.
         """
-        route = guess.route
-        if route.id not in self.other_examples or not (route.schema or {}).get("properties") or guess.missing:
+        seen = self._templates.other_words.get(guess.route.id)
+        if seen is None or not (guess.route.schema or {}).get("properties") or (guess.missing and not self._matches):
             return True
-        rest, seen = folded(guess.text), self._other_words[route.id]
+        rest = folded(self._text)
         for mark in reversed(guess.marks):
             rest = f"{rest[: mark.start]} {rest[mark.end :]}"
-        words = _WORD.findall(rest)
-        return not seen.isdisjoint(words) and self._matcher.courtesies.are_all([w for w in words if w not in seen])
-
-    @cached_property
-    def _other_words(self) -> dict[int, set[str]]:
-        return {route: set(_WORD.findall(folded(" ".join(texts)))) for route, texts in self.other_examples.items()}
+        words, courtesies = _WORD.findall(rest), self._templates.matcher.courtesies
+        return not seen.isdisjoint(words) and courtesies.are_all([word for word in words if word not in seen])
 
 
-def _is_far_fetched(match: Match, witness: Witness, opinion: Opinion) -> bool:
-    """Whether a match that is in doubt says less than the router's own answer, which may be that nothing is asked."""
-    strange = sum(len(typed) for typed, edit in match.typed if edit.change == Change.STRANGE)
-    literal = len(witness.text) - sum(mark.end - mark.start for mark in match.wild)
-    literal -= sum(len(typed) for typed, edit in match.typed if not edit.letters)
-    is_polite = bool(match.typed) and all(edit.change == Change.COURTESY for _, edit in match.typed)
-    if WITHHOLDS[opinion.caution] and is_unasked(match, witness) and not is_polite:
-        return True
-    if witness.agrees and opinion.in_scope:
-        return False
-    return strange > literal / (2 if witness.objects or not opinion.in_scope else 1)
+def _respells_a_word(match: Match, opinion: Opinion) -> bool:
+    return any(edit.letters and len(edit.typed) > SHORT and opinion.is_word(edit.typed) for edit in match.edits)

@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import count
 from typing import NamedTuple
 
-from hassil.util import TrackedText
+from hassil.util import normalize_for_matching
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -30,18 +30,30 @@ class Change(Enum):
     NAME = 2
     """A spelling inside a list's value."""
     COURTESY = 3
-    MAYBE_COURTESY = 4
+    IDLE = 4
+    MAYBE_COURTESY = 5
     """It could as well be part of the wildcard beside it."""
-    STRANGE = 5
+    STRANGE = 6
     """Words were left out that may mean something."""
 
 
 class Edit(NamedTuple):
     start: int
     end: int
+    typed: str
+    """The whole words that it changes."""
     letters: str
     change: Change
     cost: int = _TYPO
+    strange: int = 0
+    """How many of the words that it leaves out may mean something."""
+
+
+class Mend(NamedTuple):
+    edits: tuple[Edit, ...]
+    text: str
+    spans: list[tuple[int, int]]
+    """Where each of its letters came from, in the text that was sent."""
 
 
 class _Drop(NamedTuple):
@@ -62,18 +74,13 @@ class Walk:
     """Of one text."""
 
     def __init__(
-        self,
-        sent: str,
-        plain: TrackedText,
-        start: State,
-        values_of: Callable[[Words | Number], State | None],
-        courtesies: Courtesies,
+        self, sent: str, start: State, values_of: Callable[[Words | Number], State | None], courtesies: Courtesies
     ) -> None:
-        """`plain` is `sent` without its punctuation."""
-        self._sent, self._offsets, self._text = sent, plain.offsets, folded(plain.text) + " "
+        self.sent, self._plain = sent, normalize_for_matching(sent)
+        self._offsets, self._text = self._plain.offsets, folded(self._plain.text) + " "
         self._start, self._values_of, self._courtesies = start, values_of, courtesies
         found = list(_WORD.finditer(self._text))
-        self._words, self._starts = [word[0] for word in found], [word.start() for word in found] + [len(self._text)]
+        self.words, self._starts = [word[0] for word in found], [word.start() for word in found] + [len(self._text)]
         self._drops: dict[int, list[_Drop]] = {}
         self.limit = float("inf")
         """No dearer way is sought."""
@@ -88,9 +95,9 @@ class Walk:
                 waiting += [following for _, following in self._as_it_stands(way)]
         return found
 
-    def mends(self, *, boldly: bool) -> Iterator[tuple[Edit, ...]]:
-        """Cheapest first. Only `boldly` does it leave out words that may mean something."""
-        order, reached = count(), dict[object, tuple[int, set[object]]]()
+    def mends(self) -> Iterator[Mend]:
+        """Cheapest first."""
+        order, reached, texts = count(), dict[object, tuple[int, set[object]]](), set[str]()
         waiting = [(0, next(order), _Way(self._starts[0], (self._start,)))]
         for _ in range(_MOST_STEPS):
             if not waiting or waiting[0][0] > self.limit:
@@ -100,10 +107,11 @@ class Walk:
             if cost > least + AS_GOOD or way.edits in ways or len(ways) == _WAYS_TO_A_PLACE:
                 continue
             ways.add(way.edits)
-            if way.edits and self._ends(way):
-                yield way.edits
+            if way.edits and self._ends(way) and (mend := self._applied(way.edits)).text not in texts:
+                texts.add(mend.text)
+                yield mend
             left = _MOST_SPENT - sum(edit.cost for edit in way.edits)
-            mended = [step for step in (*self._respelled(way), *self._dropped(way, boldly)) if step[0] <= left]
+            mended = [step for step in (*self._respelled(way), *self._dropped(way)) if step[0] <= left]
             for more, following in (*self._as_it_stands(way), *mended):
                 heapq.heappush(waiting, (cost + more, next(order), following))
 
@@ -171,49 +179,55 @@ class Walk:
             meant.append((joined := text.index(" ", after), typed + text[after:joined]))
         meant += [(at + size, typed[:size]) for size in range(1, len(typed)) if typed[:size] + " " in words]
         for until, word in meant:
-            edit = Edit(at, until, word + " " * (until < end), Change.NAME if len(states) > 1 else Change.SPELLING)
+            change = Change.NAME if len(states) > 1 else Change.SPELLING
+            edit = Edit(at, until, text[at : max(until, end)], word + " " * (until < end), change)
             for following in filter(None, (words.get(word + " "), until >= end and words.get(word))):
                 yield _TYPO, _Way(self._past_spaces(until), (*states[:-1], following), (*edits, edit))
 
-    def _dropped(self, way: _Way, boldly: bool) -> Iterator[tuple[int, _Way]]:
+    def _dropped(self, way: _Way) -> Iterator[tuple[int, _Way]]:
         at, states, edits, last = way
         if len(states) > 1 or isinstance(last, _Drop):
             return
         if at not in self._drops:
             self._drops[at] = list(self._runs(at))
         for drop in self._drops[at]:
-            change = drop.beside_a_wildcard if last else drop.edit.change
-            if change and (boldly or change != Change.STRANGE):
+            if change := drop.beside_a_wildcard if last else drop.edit.change:
                 yield drop.edit.cost, _Way(drop.edit.end, states, (*edits, drop.edit._replace(change=change)), drop)
 
     def _runs(self, at: int) -> Iterator[_Drop]:
         if self._starts[first := bisect_left(self._starts, at)] != at:
             return
-        for past, (strange, kind) in enumerate(self._courtesies.runs(self._words[first:][:_LONGEST_RUN]), first + 1):
+        for past, (strange, kind) in enumerate(self._courtesies.runs(self.words[first:][:_LONGEST_RUN]), first + 1):
             end, is_set_off = self._starts[past], self._pauses_before(first) and self._pauses_before(past)
+            typed = self._text[at:end].strip()
             if strange or not (kind or is_set_off):
                 cost = _STRANGE_RUN + _STRANGE_WORD * max(strange, 1) + past - first
-                yield _Drop(Edit(at, end, "", Change.STRANGE, cost), None)
+                yield _Drop(Edit(at, end, typed, "", Change.STRANGE, cost, max(strange, 1)), None)
                 continue
-            beside, is_at_an_edge = None, first == 0 or past == len(self._words)
-            if is_set_off and (kind == Kind.POLITE or not is_at_an_edge or first == 0):
-                beside = Change.COURTESY
-            elif is_at_an_edge and kind == Kind.POLITE and (first == 0 or not self._sent[self._offsets[at]].isupper()):
-                is_skipped = self._text[at:end].strip() in self._courtesies.skipped
-                beside = Change.COURTESY if is_skipped else Change.MAYBE_COURTESY
-            yield _Drop(Edit(at, end, "", Change.COURTESY, _IDLE_RUN + past - first), beside)
+            change, is_last = Change.COURTESY if kind == Kind.POLITE else Change.IDLE, past == len(self.words)
+            edit, is_a_title = (
+                Edit(at, end, typed, "", change, _IDLE_RUN + past - first),
+                self.sent[self._offsets[at]].isupper(),
+            )
+            if is_set_off and not (is_last and is_a_title and kind != Kind.POLITE):
+                yield _Drop(edit, change)
+            elif (first == 0 or (is_last and not is_a_title)) and (
+                kind == Kind.POLITE or (is_last and past > first + 1)
+            ):
+                is_skipped = kind == Kind.POLITE and typed in self._courtesies.skipped
+                yield _Drop(edit, change if is_skipped else Change.MAYBE_COURTESY)
+            else:
+                yield _Drop(edit, None)
 
     def _pauses_before(self, word: int) -> bool:
-        if word in (0, len(self._words)):
+        if word in (0, len(self.words)):
             return True
-        gap = self._offsets[self._starts[word - 1] + len(self._words[word - 1]) - 1], self._offsets[self._starts[word]]
-        return bool(_PAUSE.search(self._sent, *gap))
+        gap = self._offsets[self._starts[word - 1] + len(self.words[word - 1]) - 1], self._offsets[self._starts[word]]
+        return bool(_PAUSE.search(self.sent, *gap))
 
-
-def mended(plain: TrackedText, edits: tuple[Edit, ...]) -> tuple[str, list[tuple[int, int]]]:
-    """The text, and where each of its letters came from in the one that was sent."""
-    letters, spans = list(plain.text), [(at, at + 1) for at in plain.offsets]
-    for start, end, new, *_ in reversed(edits):
-        whole = plain.offsets[start], plain.offsets[min(end, len(plain.text)) - 1] + 1
-        letters[start:end], spans[start:end] = new, [whole] * len(new)
-    return "".join(letters), spans
+    def _applied(self, edits: tuple[Edit, ...]) -> Mend:
+        letters, spans = list(self._plain.text), [(at, at + 1) for at in self._offsets]
+        for edit in reversed(edits):
+            whole = self._offsets[edit.start], self._offsets[min(edit.end, len(self._offsets)) - 1] + 1
+            letters[edit.start : edit.end], spans[edit.start : edit.end] = edit.letters, [whole] * len(edit.letters)
+        return Mend(edits, "".join(letters), spans)
