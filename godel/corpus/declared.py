@@ -26,7 +26,7 @@ def declare_arguments(
     whole = Declared(tuple(row.place.file for row in reading.rows[:1]), reading.schemas, reading.value_lists)
     for files, schemas, lists in reading.declared or [whole]:
         schemas = {label: censored_schema(schema, mask) for label, schema in schemas.items()}
-        kept = {name: censored_list(values, mask) for name, values in lists.items()}
+        kept = {name: censored_list(name, values, mask) for name, values in lists.items()}
         for name in (name for name in lists if kept[name] != lists[name]):
             left_out.append(LeftOut(Place(files[0]), f"some values of {name} are secrets, or were forgotten"))
         for one, file in _givers(files, import_of):

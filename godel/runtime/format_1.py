@@ -41,5 +41,6 @@ def upgraded_variant(variant: Any) -> Any:
     by_fold = rest.pop("fold_cores")
     if core := rest.pop("core", None):
         saved["core"] = {"serving": [core], "by_fold": by_fold, "artefacts": [core, *by_fold]}
-    stages = ["encoder", "probe", "counters", "rule", *["core"] * rest["recipe"]["consults_core"]]
+    # `arguments` needs no fit to hold a call to a schema that is declared later.
+    stages = ["encoder", "probe", "counters", "rule", "arguments", *["core"] * rest["recipe"]["consults_core"]]
     return rest | {"saved": saved, "stages": stages, "body": rest["body"] | {"axes": BUDGET_AXES}}

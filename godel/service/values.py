@@ -72,7 +72,7 @@ def set_values(store: Store, name: str, file: Path, content: str) -> Edited:
     """They take the place of the list that the user set before. `file` says where the content came from."""
     name = list_name(name)
     given = read_values(file, content, name)
-    values = censored_list(given, secrets_of(store.home).mask)
+    values = censored_list(name, given, secrets_of(store.home).mask)
     with store.writing():
         names = {*argument_names(store.db), *lists_in_force(store.db)}
         if name not in names and (near := _nearest(name, names)):

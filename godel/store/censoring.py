@@ -84,14 +84,14 @@ def censored_schema(schema: Schema, mask: Mask) -> Schema:
     return result
 
 
-def censored_list(values: ValueList, mask: Mask) -> ValueList:
+def censored_list(name: str, values: ValueList, mask: Mask) -> ValueList:
     kept = (
         one._replace(
             spellings=tuple(spelling for spelling in one.spellings if mask(spelling) == spelling),
-            context=one.context and {name: value for name, value in one.context.items() if not _holds(value, mask)},
+            context=one.context and {key: value for key, value in one.context.items() if not _holds(value, mask)},
         )
         for one in values.values
-        if not _holds(one.value, mask)
+        if not _holds(one.value, mask) and not any(_is_named(name, each) for each in _strings(one.value))
     )
     return ValueList(tuple(kept), values.closed, tuple(one for one in values.patterns if mask(one) == one))
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from godel.masking import Censor, Secrets
+from godel.runtime.arguments.known import ValueList
 from godel.runtime.arguments.respelling import recased
 from godel.sandbox.program import Program
 from godel.store.censoring import Mask, censored_annotation, censored_list, censored_schema
@@ -57,9 +58,9 @@ def censor_arguments(db: sqlite3.Connection, censor: Censor, *, bars: bool) -> C
             set_annotation(db, claim, kept)
             changed["annotation"] += 1
     for listed in all_lists(db):
-        if (values := censored_list(before := values_of(db, listed), mask)) != before:
+        if (values := censored_list(listed.name, before := values_of(db, listed), mask)) != before:
             replace_values(db, listed, values)
-            changed["value list"] += 1
+            changed["known value"] += _count_changed(before, values)
     schemas = [_censor_column(db, _in_schemas(mask), table, "schema") for table in ("declarations", "routes")]
     changed += Counter(schema=len(schemas[0]))
     for text in quoting if bars else ():
@@ -67,6 +68,10 @@ def censor_arguments(db: sqlite3.Connection, censor: Censor, *, bars: bool) -> C
     if changed:
         note_edit(db, needs_refit=True)
     return changed
+
+
+def _count_changed(before: ValueList, after: ValueList) -> int:
+    return len({*map(repr, (*before.values, *before.patterns))} - {*map(repr, (*after.values, *after.patterns))})
 
 
 def _in_schemas(mask: Mask) -> Mask:

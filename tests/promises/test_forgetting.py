@@ -142,7 +142,7 @@ def test_no_annotation_schema_or_list_of_values_gives_the_text_away(store):
     values.set_values(store, "to", Path("-"), f"Ann\nJo {WORD.title()}")
     assert one_refit(store).outcome == "adopted"
     erased = erasure.forget(store, TEXT)
-    assert (erased.left, erased.changed) == ([], {"annotation": 1, "value list": 2, "schema": 1})
+    assert (erased.left, erased.changed) == ([], {"annotation": 1, "known value": 4, "schema": 1})
     add()
     assert traces(store.home, marks) == set() and verify(store).problems == []
     assert [one.value for one in values.show_values(store, "to")[1]] == ["Ann"]
@@ -153,7 +153,7 @@ def test_no_annotation_schema_or_list_of_values_gives_the_text_away(store):
 def test_a_value_that_no_text_has_is_forgotten_with_the_fits_that_may_have_seen_it(store):
     give(store, "a", ("mail it", None), label="email", value_lists={"to": ValueList((KnownValue(WORD),))})
     before = store.in_force().digest
-    assert erasure.forget(store, WORD).changed == {"value list": 1}
+    assert erasure.forget(store, WORD).changed == {"known value": 1}
     assert not files_with(store.home, WORD) and store.in_force().digest != before
 
 

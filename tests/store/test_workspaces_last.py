@@ -2,15 +2,19 @@
 
 import json
 import tarfile
+from pathlib import Path
 
 import pytest
 
 from godel import Router
 from godel.runtime.recipe import Recipe
+from godel.service import edit, schemas
 from godel.service.rollback import roll_back
 from godel.service.verify import verify
 from godel.store.migration import FORMAT_VERSION
 from godel.store.store import Store
+from godel.store.tables.examples import training_examples
+from godel.store.tables.routes import route_named
 from tests.helpers import one_turn
 from tests.store.workspaces.write import FOLDER, contents
 
@@ -66,3 +70,15 @@ def test_a_router_of_format_1_obeys_no_prohibition_and_gets_a_detector_at_its_ne
         assert (refit.axis, refit.outcome) == ("refit", "adopted")
         assert {"detector", "opposites"} <= set(store.in_force().stages)
         assert router.route("i play some jazz").reason == "not_a_request"
+
+
+@pytest.mark.parametrize("home", [1], indirect=True)
+def test_a_router_of_format_1_keeps_to_a_new_schema_and_learns_arguments_from_its_old_rows(home, save):
+    with Store(home) as store, Router(home) as router:
+        schemas.set_schema(store, "music", Path("-"), '{"required": ["genre"]}')
+        assert router.route("play some jazz").missing == ("genre",)
+        music = [e.text for e in training_examples(store.db) if e.route == route_named(store.db, "music")]
+        rows = [{"text": text, "label": "music", "arguments": {"genre": text.split()[-1]}} for text in music]
+        assert edit.add(store, [save("again.json", rows)]).reread == len(rows)
+        assert one_turn(store).outcome == "adopted"
+        assert router.route(music[0]).arguments == rows[0]["arguments"]
