@@ -1,15 +1,18 @@
-"""The schemas and lists of values that files bring, taken into their imports."""
+"""The schemas, lists of values and templates that files bring, taken into their imports."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 from godel.corpus.labels import Labels
-from godel.formats.rows import Declared, LeftOut, Place, Reading
+from godel.formats.rows import Declared, LeftOut, Place, Reading, Row
 from godel.masking import FORGOTTEN, Secrets
+from godel.runtime.templates.block import encode
 from godel.store.censoring import censored_list, censored_schema
 from godel.store.tables.imports import Import
 from godel.store.tables.routes import Declaration, declare, encoded
+from godel.store.tables.templates import add_templates
 from godel.store.tables.texts import forgotten
 from godel.store.tables.value_lists import add_list
 
@@ -37,6 +40,18 @@ def declare_arguments(
             for name, values in kept.items():
                 add_list(db, name, values, one.number, file)
     return left_out
+
+
+def keep_templates(
+    db: sqlite3.Connection, reading: Reading, rows: Iterable[Row], route_of: Mapping[str | None, int], secrets: Secrets
+) -> None:
+    """Once the routes of these rows are declared."""
+    is_forgotten = forgotten(db)
+    is_unwanted = cache(lambda text: is_forgotten(text) or secrets.mask(text) != text)
+    declared = {(row.place.file, row.label) for row in rows} if reading.templates else set()
+    for (file, label), blocks in reading.templates.items():
+        if (file, label) in declared and route_of[label]:
+            add_templates(db, route_of[label], Place(file).source, encode(blocks, is_unwanted))
 
 
 def _givers(files: tuple[Path, ...], import_of: Callable[[Path], Import]) -> list[tuple[Import, str]]:

@@ -10,12 +10,11 @@ from pathlib import Path
 from godel.clock import now
 from godel.corpus.accounting import Intake, Taken, account, of_files
 from godel.corpus.annotations import to_store
-from godel.corpus.declared import declare_arguments
+from godel.corpus.declared import declare_arguments, keep_templates
 from godel.corpus.imports import derive_for, has_examples, waiting_imports
 from godel.corpus.labels import Labels
 from godel.corpus.screening import argument_check, masked_rows, not_forgotten
 from godel.corpus.standing import derive_routes
-from godel.corpus.templates import keep_templates
 from godel.corpus.values import lists_in_force
 from godel.errors import BadInput
 from godel.formats.rows import LeftOut, Place, Reading, Row

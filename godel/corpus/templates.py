@@ -1,31 +1,13 @@
 """From the sentence templates that files gave to those in force."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping
-from functools import cache
 from typing import TYPE_CHECKING
 
 from godel.corpus.standing import Reckoning
-from godel.formats.rows import Place, Reading, Row
-from godel.masking import Secrets
-from godel.runtime.templates.block import encode
-from godel.store.tables.templates import add_templates, all_templates, other_examples
-from godel.store.tables.texts import forgotten
+from godel.store.tables.templates import all_templates, other_examples
 
 if TYPE_CHECKING:
     from godel.runtime.templates.answers import Templates
-
-
-def keep_templates(
-    db: sqlite3.Connection, reading: Reading, rows: Iterable[Row], route_of: Mapping[str | None, int], secrets: Secrets
-) -> None:
-    """Once the routes of these rows are declared."""
-    is_forgotten = forgotten(db)
-    is_unwanted = cache(lambda text: is_forgotten(text) or secrets.mask(text) != text)
-    declared = {(row.place.file, row.label) for row in rows} if reading.templates else set()
-    for (file, label), blocks in reading.templates.items():
-        if (file, label) in declared and route_of[label]:
-            add_templates(db, route_of[label], Place(file).source, encode(blocks, is_unwanted))
 
 
 def templates_in_force(db: sqlite3.Connection) -> "Templates | None":

@@ -5,7 +5,6 @@ from collections import defaultdict
 from weakref import WeakValueDictionary
 
 from godel.corpus.standing import Reckoning
-from godel.formats.value_lists import merged
 from godel.runtime.arguments.given_values import with_spellings
 from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
 from godel.store.tables.value_lists import Listed, all_lists, values_of
@@ -38,11 +37,19 @@ def _joined(db: sqlite3.Connection, lists: list[Listed]) -> ValueList:
     key = tuple((one.number is None, one.digest) for one in lists)
     if (joined := _in_use.get(key)) is None:
         theirs = [values_of(db, one) for one in {one.digest: one for one in lists if one.number}.values()]
-        joined = theirs[0] if len(theirs) == 1 else merged(theirs)
+        joined = _merged(theirs)
         if own := next((one for one in lists if one.number is None), None):
             joined = _with_synonyms(values_of(db, own), joined)
         _in_use[key] = joined
     return joined
+
+
+def _merged(lists: list[ValueList]) -> ValueList:
+    if len(lists) < 2:
+        return lists[0] if lists else ValueList()
+    from godel.formats.value_lists import merged  # It brings every reader with it.
+
+    return merged(lists)
 
 
 def _with_synonyms(own: ValueList, of_files: ValueList) -> ValueList:

@@ -8,7 +8,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from godel.corpus import lessons
 from godel.cpus import available_cpus
 from godel.errors import BadInput
 from godel.runtime.arguments.marks import Arguments
@@ -144,6 +143,7 @@ class Router:
         `entities` say where its arguments stand, and `arguments` gives them all by value.
         With neither, only the route is taught.
         """
+        from godel.corpus import lessons
         from godel.service.annotations import annotation_of
 
         annotation = annotation_of(text, entities, arguments)

@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from godel.corpus.standing import derive_routes
+from godel.corpus.tool_routes import take_in_tools
 from godel.corpus.values import known_values
 from godel.errors import BadInput
 from godel.formats.value_files import read_values
+from godel.masking import DETECTED
 from godel.runtime.arguments.known import KnownValue, ValueList
 from godel.service import edit, imports, schemas, values
 from godel.store.tables.imports import State
@@ -154,6 +157,16 @@ def test_a_schema_is_news_and_follows_its_import(one):
     assert schema_of(one) == SCHEMA
     give(one, "b", ROOM, sync=True)
     assert schema_of(one) is None
+
+
+def test_a_servers_tool_gets_its_schema_once_even_if_its_route_is_older(one):
+    tools = {"dye": ({"name": "dye", "description": "Dyes", "inputSchema": SCHEMA}, False)}
+    with one.writing():
+        assert take_in_tools(one.db, Path("servers.json"), tools, DETECTED)
+        one.db.execute("UPDATE declarations SET schema = NULL")
+        derive_routes(one.db)
+        assert [take_in_tools(one.db, Path("servers.json"), tools, DETECTED) for _ in range(2)] == [True, False]
+    assert schema_of(one, "dye")["properties"] == SCHEMA["properties"]
 
 
 def test_the_users_word_on_a_schema_outlasts_files(store):

@@ -140,4 +140,4 @@ def test_routing_imports_nothing_heavy(home):
     program = f"import sys, godel; godel.Router.open({str(home)!r}).route('hi'); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "onnxruntime" in modules
-    assert not modules & {"ray", "torch", "scipy", "huggingface_hub", "onnx"}
+    assert not modules & {"ray", "torch", "scipy", "huggingface_hub", "onnx", "godel.formats"}
