@@ -15,6 +15,7 @@ from godel.night.log import record_night
 from godel.service import edit
 from godel.service.report import report
 from godel.service.review import Review
+from godel.store import Store
 from godel.store.tables import examples, traffic
 from godel.store.tables.nights import Night
 from tests.helpers import SMALL, one_turn, write_csv
@@ -132,3 +133,23 @@ def test_a_page_from_another_origin_cannot_reach_the_server(page, store, tmp_pat
         expect(page.locator("#outcome")).to_have_text("Nothing to ask")
         assert teaches(), "the same call works from the server's own page"
         assert page.context.cookies() == []
+
+
+def test_arguments_are_taught_only_once_they_were_seen_and_confirmed(page, orders):
+    with Store(orders) as store:
+        with store.writing():
+            traffic.observe(store.db, [f"🍽 book a table for two in {city}" for city in ("Bern", "Turin", "Porto")], 9)
+        questions = Review(store).questions(20)[:3]
+        with serving(orders) as client:
+            page.goto(f"{client.url}/review?token={client.token}")
+            for question, key in zip(questions, "yse", strict=True):
+                expect(page.locator("#text")).to_have_text(question.text)
+                page.keyboard.press(str(question.choices.index("book_table") + 1))
+                expect(page.locator("mark").first).to_have_text("twopeople")
+                page.keyboard.press(key)
+            page.locator("#marked").fill(question.text.replace("table", "[table](furniture)"))
+            page.keyboard.press("Enter")
+            expect(page.locator("#notice")).to_have_text("Taught: book_table, with its arguments")
+        said = {e.text: e.annotation for e in examples.all_examples(store.db) if e.origin == "question"}
+    names = [said[one.text] and [mark.name for mark in said[one.text].marks] for one in questions]
+    assert (names, page.errors) == ([["people", "city"], None, ["furniture"]], [])

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from godel import BadInput, ProgramFailed, Skills
+from godel import BadInput, NotReady, ProgramFailed, Skills
 from godel.demo.episodes import record_episodes
 from godel.service import edit, erasure, submissions
 from godel.service.status import status
@@ -83,6 +83,12 @@ def test_like_episodes_become_a_skill_then_a_route_and_rollback_removes_both(ski
     assert [refit.outcome for refit in all_turns(store, "refit")] == ["adopted"]
     assert router.route("read me my note about the bicycle", read_only=True).route == NAME
     assert all_turns(store, "skill") == []
+
+    assert skills.run_request("read me my note on the bicycle") == "The bicycle's tyres take 5 bar."
+    for request, why in [("play some jazz", "route is no skill"), ("read me my note", "not ready.*missing about")]:
+        with pytest.raises(NotReady, match=why) as refusal:
+            skills.run_request(request, NAME)
+    assert "bins go out" in skills.run_request("bins", after=refusal.value.decision)
 
     Adopter(store).rollback(1)
     assert NAME not in route_names(store) and not skills.adopted()
