@@ -1,6 +1,5 @@
 """What a lesson says of its arguments, as a caller gives that."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -17,7 +16,6 @@ from godel.tools.plain_json import plain_json
 Entities = Iterable[Entity | Mapping[str, Any]]
 
 _MOST = 200
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class GivenEntity(Message):
@@ -44,8 +42,9 @@ def annotation_of(text: str, entities: Entities | None, arguments: object) -> An
         given = _Given.model_validate(plain_json({"entities": entities, "arguments": arguments}, "the arguments"))
     except ValidationError as error:
         raise BadInput(first_problem(error)) from None
+    # Most programs repeat the letters as the value, which says nothing of what "four" means.
     marks = (
-        Mark(name_of(one.model_dump()), one.start, one.end, _lasting(one.value, text[one.start : one.end]))
+        Mark(name_of(vars(one)), one.start, one.end, None if one.value == text[one.start : one.end] else one.value)
         for one in given.entities or ()
     )
     return Annotation(tuple(marks), given.arguments)
@@ -66,8 +65,3 @@ def entities_of(text: str, marked: str) -> list[dict[str, Any]]:
     if plain != text:
         raise BadInput("the marked text must keep the request's own words; only put marks such as [four](people) in it")
     return entities
-
-
-def _lasting(value: JsonValue, letters: str) -> JsonValue:
-    """The date that "tomorrow" meant today is not what it means."""
-    return None if value == letters or (isinstance(value, str) and _DATE.match(value)) else value

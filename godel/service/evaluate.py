@@ -11,6 +11,7 @@ from godel.formats import read_examples
 from godel.formats.columns import Columns
 from godel.formats.rows import UTF_8, Row
 from godel.message import Message
+from godel.parts.inference.language import corpus_language
 from godel.runtime.route import NO_ROUTE
 from godel.service.requests import Values
 from godel.service.router import Router
@@ -115,7 +116,9 @@ def score(
     """For `scoring.figures`. Each label is a route's name. A row that was `asked` for arguments comes as an answer."""
     after = [{"route": row.label, "missing": row.annotation.asked} if row.annotation else None for row in rows]
     decisions = router.route_many([row.text for row in rows], values=values, after=after, now=now)
+    by_value = [row.text for row in rows if row.annotation and row.annotation.arguments]
+    language = corpus_language(by_value) if by_value else None
     return [
-        Scored(row.text, row.label or NONE_LABEL, row.annotation, decision)
+        Scored(row.text, row.label or NONE_LABEL, row.annotation, decision, language)
         for row, decision in zip(rows, decisions, strict=True)
     ]

@@ -1,6 +1,7 @@
 """`after=`: the decision that a request follows. It comes back through the caller, so nothing in it is trusted."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 from pydantic import ConfigDict, Field, JsonValue, ValidationError
@@ -8,7 +9,9 @@ from pydantic_core import from_json
 
 from godel.errors import BadInput, first_problem
 from godel.message import Message
-from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.known import KnownValues, ValueList
+from godel.runtime.arguments.schema import breach, same
+from godel.runtime.arguments.signatures import Signature, signatures_of
 from godel.runtime.decision import Call, Decision, Reason
 from godel.runtime.model import Model
 from godel.runtime.request import Earlier, Request
@@ -54,30 +57,67 @@ def is_answer(request: Request, decision: Decision) -> bool:
     return routes in ([after.route], [*(c.route for c in after.before), after.route, *(c.route for c in after.behind)])
 
 
-def with_other_calls(model: Model, terms: Terms, request: Request, decision: Decision) -> Decision:
+def checked(model: Model, terms: Terms, request: Request) -> Request:
+    """Without the routes that are not on offer, and the arguments that cannot be. If it had any, it is not sound."""
+    if (after := request.after) is None:
+        return request
+    known, asked = (
+        {**terms.known, **request.values},
+        Call(route=after.route, arguments=dict(after.arguments), missing=()),
+    )
+    given = [*after.before, asked, *after.behind]
+    signatures = [_signature(model, terms, call.route) for call in given]
+    calls = [_valid(call, signature, known) for call, signature in zip(given, signatures, strict=True)]
+    at = len(after.before)
+    missing = tuple(name for name in after.missing if (own := signatures[at]) and name in own.parameters)
+    is_sound = after.sound and all(
+        signature and call.arguments == one.arguments
+        for call, one, signature in zip(calls, given, signatures, strict=True)
+    )
+    before, behind = (tuple(compress(calls[side], signatures[side])) for side in (slice(at), slice(at + 1, None)))
+    return request._replace(after=Earlier(after.route, missing, calls[at].arguments, is_sound, before, behind))
+
+
+def with_other_calls(request: Request, decision: Decision) -> Decision:
     """An answer to one of several calls gives them all again."""
     after = request.after
     if not after or not (after.before or after.behind) or decision.route != after.route:
         return decision
-    before, behind = ([_checked(model, terms, request, call) for call in side] for side in (after.before, after.behind))
-    calls = tuple(call for call, _ in (*before, (decision.calls[0], True), *behind) if call)
-    reason = decision.reason if all(is_sound for _, is_sound in before + behind) else "unsure"
+    calls = (*after.before, *decision.calls, *after.behind)
     missing = tuple(dict.fromkeys(name for call in calls for name in call.missing))
-    reason = reason or ("missing" if missing else None)
-    several: dict[str, object] = {"route": None, "best": calls[0].route, "arguments": {}} if len(calls) > 1 else {}
-    return decision.but(calls=calls, missing=missing, ready=reason is None, reason=reason, **several)
+    reason = decision.reason or ("missing" if missing else None)
+    return decision.but(
+        route=None, best=calls[0].route, arguments={}, calls=calls, missing=missing, ready=reason is None, reason=reason
+    )
 
 
-def _checked(model: Model, terms: Terms, request: Request, call: Call) -> tuple[Call | None, bool]:
-    """As its schema and the known values let it stand, and whether that is as it was given. None if not on offer."""
-    route = next((route for route in terms.routes.values() if route.name == call.route), None)
-    if route is None:
-        return None, False
-    column, known = model.council.column_of.get(route.id), {**terms.known, **request.values}
-    draft = Draft("", route, column, known, request.now, earlier=call.arguments, settled=True)
-    draft = model.council.fill(draft, model.council.batch([""], {}), 0)
-    checked = Call(route=route.name, arguments=dict(draft.arguments), missing=draft.missing)
-    return checked, not draft.flaws and checked.arguments == call.arguments
+def _signature(model: Model, terms: Terms, name: str) -> Signature | None:
+    """None for a route that is not on offer."""
+    if (route := next((route for route in terms.routes.values() if route.name == name), None)) is None:
+        return None
+    signatures = signatures_of(model.council.weights)
+    return signatures.of(route, model.council.column_of.get(route.id)) or Signature(route, {}, signatures.language)
+
+
+def _valid(call: Call, signature: Signature | None, known: KnownValues) -> Call:
+    if signature is None:
+        return call
+    kept = {
+        name: value
+        for name, value in call.arguments.items()
+        if name in signature.parameters
+        and not breach(signature.parameters[name].schema, name, value, signature.draft)
+        and _may_be(value, known.get(name))
+    }
+    return call.but(arguments=kept, missing=tuple(name for name in signature.required if name not in kept))
+
+
+def _may_be(value: JsonValue, known: ValueList | None) -> bool:
+    if known is None or not known.closed:
+        return True
+    if isinstance(value, list):
+        return all(_may_be(one, known) for one in value)
+    return any(same(value, one.value) for one in known.values) or any(not p.values for p in known.find(str(value)))
 
 
 def _read(after: object) -> _Decision:

@@ -8,6 +8,8 @@ from pydantic import JsonValue
 
 from godel.message import Message
 from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.languages import Language, language_of
+from godel.runtime.arguments.locating import located
 from godel.runtime.arguments.marks import Annotation, Arguments, Mark
 from godel.runtime.arguments.offsets import as_tidy
 from godel.runtime.arguments.wholeness import is_whole
@@ -60,7 +62,9 @@ class _Argument(NamedTuple):
 class Scored:
     """One example and its decision."""
 
-    def __init__(self, text: str, label: str, annotation: Annotation | None, decision: Decision) -> None:
+    def __init__(
+        self, text: str, label: str, annotation: Annotation | None, decision: Decision, language: Language | None = None
+    ) -> None:
         """`label` is a route's name, or `NONE_LABEL`. Marks count in `text`, which is what was routed."""
         self.text, self.label, self.decision = text, label, decision
         self.route = " + ".join(call.route for call in decision.calls) or NONE_LABEL
@@ -71,6 +75,7 @@ class Scored:
             return
         truth = annotation._replace(marks=as_tidy(annotation.marks, text))
         draft = as_draft(tidy(text), marks_of(decision, text), decision.arguments)
+        draft = _in_the_examples_values(draft, truth, language or language_of("en"))
         self.is_right &= label == NONE_LABEL or is_whole(draft, truth)
         self.expected, self.found = _arguments(draft, truth)
 
@@ -127,6 +132,19 @@ def commonest_mistakes(rows: Sequence[Scored]) -> list[Mistake]:
 
 def share(marks: Sequence[bool]) -> float | None:
     return round(sum(marks) / len(marks), 4) if marks else None
+
+
+def _in_the_examples_values(draft: Draft, truth: Annotation, language: Language) -> Draft:
+    """Each argument that counts as right takes the example's value: its "Lyon" for the user's "lyon"."""
+    if not truth.arguments:
+        return draft
+    marks, arguments = truth.marks or located(draft.text, truth, {}, language).marks, dict(draft.arguments)
+    for name, value in truth.arguments.items():
+        if name in arguments and is_whole(
+            draft._replace(arguments={name: arguments[name]}), Annotation(marks, {name: value})
+        ):
+            arguments[name] = value
+    return draft._replace(arguments=arguments)
 
 
 def _arguments(draft: Draft, truth: Annotation) -> tuple[list[_Argument], list[_Argument]]:

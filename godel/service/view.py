@@ -12,7 +12,7 @@ from godel.runtime.decision import Decision
 from godel.runtime.model import Model
 from godel.runtime.request import Request
 from godel.runtime.terms import Terms
-from godel.service.follow_ups import with_other_calls
+from godel.service.follow_ups import checked, with_other_calls
 
 _TEXTS_PER_TASK = 128
 
@@ -24,8 +24,8 @@ class View:
 
     def decide(self, requests: Sequence[Request], read_only: bool, threads: int) -> list[Decision]:
         terms = self._read_only_terms if read_only else self.terms
-        decisions = self._shared_out(terms, requests, threads)
-        return list(map(partial(with_other_calls, self.model, terms), requests, decisions))
+        requests = [checked(self.model, terms, request) for request in requests]
+        return list(map(with_other_calls, requests, self._shared_out(terms, requests, threads)))
 
     def _shared_out(self, terms: Terms, requests: Sequence[Request], threads: int) -> list[Decision]:
         if len(requests) == 1:

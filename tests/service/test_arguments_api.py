@@ -55,6 +55,8 @@ def test_an_answer_to_one_of_several_calls_gives_them_all_again(router):
     [
         [LACKING | {"arguments": {"city": {"nested": 1}}}],
         [LACKING | {"arguments": {"admin": True}}],
+        [LACKING | {"missing": ["admin"]}],
+        [LACKING, {"route": "lights_off", "missing": [], "arguments": {"room": "attic"}}],
         [LACKING, PLAYING | {"route": "no_such_route"}],
         [LACKING, {"route": "set_brightness", "missing": [], "arguments": {"brightness": "very"}}],
         [LACKING, {"route": "set_brightness", "missing": []}],
@@ -62,7 +64,7 @@ def test_an_answer_to_one_of_several_calls_gives_them_all_again(router):
     ],
 )
 def test_what_the_caller_carries_is_checked(router, calls):
-    assert not router.route("four of us", after={"calls": calls}).ready
+    assert not router.route("four of us", after={"calls": calls}, values={"room": ["hall"]}).ready
 
 
 @pytest.mark.parametrize(
@@ -122,7 +124,7 @@ def test_eval_counts_whole_calls_and_exact_spans(orders_home, save):
         row("book a table for four in Osaka", "book_table", ("people", "four"), ("city", "Osaka")),
         row("play some Adele", "play_music", ("genre", "Adele")),
         row("five of us", "book_table", ("people", "five"), asked=["people"]),
-        {"text": "add milk to the list", "label": "add_to_list", "arguments": {"item": "milk"}},
+        {"text": "add milk to the list", "label": "add_to_list", "arguments": {"item": "Milk"}},
         {"text": "lock the door and play some jazz", "label": None},
     ]
     with Store(orders_home) as store:
