@@ -18,7 +18,7 @@ from godel.runtime.decision import Alternative, Decision, Entity, Reason
 from godel.runtime.model import Model
 from godel.runtime.request import Earlier, Request
 from godel.runtime.route import NO_ROUTE
-from godel.runtime.several import Splitter, cuts_in
+from godel.runtime.several import Consider, Cut, Splitter, cuts_in
 from godel.runtime.templates.opinion import Opinion
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import weigh
@@ -60,7 +60,16 @@ def consider(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Co
         return as_one(requests)
     pairs = list(zip(requests, cuts, strict=True))
     uncut = iter(as_one(plain) if (plain := [request for request, own in pairs if not own]) else ())
-    return [Splitter(model, request, as_one).considered(own) if own else next(uncut) for request, own in pairs]
+    return [_cut_up(model, request, own, as_one) if own else next(uncut) for request, own in pairs]
+
+
+def _cut_up(model: Model, request: Request, cuts: list[Cut], as_one: Consider) -> Considered:
+    """After a question, a text is several calls only if it plainly asks for other things."""
+    found = Splitter(model, request._replace(after=None), as_one).considered(cuts)
+    if not (after := request.after):
+        return found
+    is_new = found.parts and found.decision.confident and all(one.route != after.route for one in found.decision.calls)
+    return found if is_new else as_one([request])[0]
 
 
 def _as_one_call(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Considered]:

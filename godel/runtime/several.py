@@ -41,9 +41,9 @@ class Cut(NamedTuple):
 
 
 def cuts_in(model: Model, terms: Terms, request: Request) -> list[Cut]:
-    """None in an answer, or in a text that a lesson or a template knows as a whole."""
+    """None in a text that a lesson or a template knows as a whole."""
     stage, text = model.council.stages.get(ClausesStage.kind), request.text
-    if request.after or not isinstance(stage, ClausesStage) or not may_have_joints(text):
+    if not isinstance(stage, ClausesStage) or not may_have_joints(text):
         return []
     if model.council.cautions.is_too_long(whole := tidy(text)):
         return []

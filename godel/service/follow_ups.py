@@ -70,12 +70,18 @@ def checked(model: Model, terms: Terms, request: Request) -> Request:
     calls = [_valid(call, signature, known) for call, signature in zip(given, signatures, strict=True)]
     at = len(after.before)
     missing = tuple(name for name in after.missing if (own := signatures[at]) and name in own.parameters)
-    is_sound = after.sound and all(
-        signature and call.arguments == one.arguments
-        for call, one, signature in zip(calls, given, signatures, strict=True)
+    is_sound = (
+        after.sound
+        and missing == after.missing
+        and all(
+            signature and call.arguments == one.arguments
+            for call, one, signature in zip(calls, given, signatures, strict=True)
+        )
     )
     before, behind = (tuple(compress(calls[side], signatures[side])) for side in (slice(at), slice(at + 1, None)))
-    return request._replace(after=Earlier(after.route, missing, calls[at].arguments, is_sound, before, behind))
+    return request._replace(
+        after=Earlier(after.route, missing or calls[at].missing, calls[at].arguments, is_sound, before, behind)
+    )
 
 
 def with_other_calls(request: Request, decision: Decision) -> Decision:

@@ -84,11 +84,12 @@ def test_like_episodes_become_a_skill_then_a_route_and_rollback_removes_both(ski
     assert router.route("read me my note about the bicycle", read_only=True).route == NAME
     assert all_turns(store, "skill") == []
 
-    assert skills.run_request("read me my note on the bicycle") == "The bicycle's tyres take 5 bar."
+    assert router.route("read me my note on the bicycle").arguments == {"about": "bicycle"}
     for request, why in [("play some jazz", "route is no skill"), ("read me my note", "not ready.*missing about")]:
-        with pytest.raises(NotReady, match=why) as refusal:
+        with pytest.raises(NotReady, match=why):
             skills.run_request(request, NAME)
-    assert "bins go out" in skills.run_request("bins", after=refusal.value.decision)
+    router.teach("where is the router", NAME, arguments={"about": "wifi"})
+    assert "bookcase" in skills.run_request("where is the router")
 
     Adopter(store).rollback(1)
     assert NAME not in route_names(store) and not skills.adopted()

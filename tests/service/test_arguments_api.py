@@ -47,7 +47,9 @@ def test_an_answer_to_one_of_several_calls_gives_them_all_again(router):
     again = router.route("four of us", after={"calls": [LACKING, LACKING]})
     assert (again.reason, [call.missing for call in again.calls]) == ("missing", [(), ("people",)])
     assert router.route("two of us", after=again).ready
-    assert [call.route for call in router.route("lock the door", after=after).calls] == ["lock_door"]
+    for text in ("lock the door", "lock the door and play some jazz"):
+        assert router.route(text, after=after) == router.route(text)
+    assert not router.route("four of us and lock the door", after=LACKING).ready
 
 
 @pytest.mark.parametrize(
