@@ -7,20 +7,22 @@ from godel.axes.turn import Proposal
 
 _FOR_ROUTES = ({"rank": 16, "learning_rate": 2e-3, "epochs": 2}, {"rank": 16, "learning_rate": 1e-3, "epochs": 2})
 _FOR_WHOLE_CALLS = ({"rank": 32, "learning_rate": 1e-3, "epochs": 3, "arguments": True},)
+_TAGGER = {"tuned": True, "networks": 2}
 
 
 class DeepAxis(Axis):
     name, place, panel = "deep", 50, IMPROVEMENT_PANEL
 
     def proposals(self, situation: Situation) -> list[Proposal]:
-        variant = situation.variant
+        variant, tags = situation.variant, "tagger" in situation.variant.stages
+        recipe = variant.recipe.but(tagger=_TAGGER) if tags else variant.recipe
         return [
             Proposal(
                 name="rank {rank}, learning rate {learning_rate}, {epochs} epochs".format(**point)
-                + ", with arguments" * ("arguments" in point),
-                recipe=variant.recipe.but(encoder={"deep": {**point, "search": variant.search.number}}),
+                + ", with arguments" * tags,
+                recipe=recipe.but(encoder={"deep": {**point, "search": variant.search.number}}),
             )
-            for point in (_FOR_WHOLE_CALLS if "tagger" in variant.stages else _FOR_ROUTES)
+            for point in (_FOR_WHOLE_CALLS if tags else _FOR_ROUTES)
         ]
 
     def obstacle(self, situation: Situation) -> str | None:

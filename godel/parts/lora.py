@@ -36,7 +36,7 @@ _MOST_WINDOWS = _MOST_TOKENS_IN_A_BATCH // MAX_TOKENS
 _LEAST_STEPS, _MOST_EPOCHS = 150, 10
 _ALPHA_PER_RANK = 2
 # Part of the way to the trained weights fixes nearly as many requests as all of it, and breaks far fewer.
-_STRENGTH_SERVED = 0.6
+_STRENGTH_SERVED, _STRENGTH_WITH_ARGUMENTS = 0.6, 0.8
 _HEAD_SCALE = 16
 _LABEL_SMOOTHING = 0.1
 _WEIGHT_OF_A_TAG = 0.5
@@ -66,7 +66,7 @@ def train_lora(source: Source, deep: Deep, course: Course, frozen: Array) -> Arr
             )
             optimiser.step()
             optimiser.zero_grad()
-    return _factors(student.model, _STRENGTH_SERVED)
+    return _factors(student.model, _STRENGTH_WITH_ARGUMENTS if deep.arguments else _STRENGTH_SERVED)
 
 
 class _Student:

@@ -9,6 +9,7 @@ from godel.arrays import Array, Arrays, with_prefix
 from godel.judges.evidence import Tensor
 from godel.parts.dataset import Dataset, Rows
 from godel.parts.part import RELEASE, Job, Part, Prepared
+from godel.parts.pretrained.layers import LAYERS_READ
 from godel.parts.tagging.descent import WIDTH, descend
 from godel.parts.tagging.lessons import Primer
 from godel.parts.tagging.variations import Marked, Variation, marked_examples, variations
@@ -25,6 +26,10 @@ _TEXTS_ALWAYS_READ = 40_000
 
 class Tagger(Part):
     kind = "tagger"
+
+    networks: int = 1
+    tuned: bool = False
+    """Whether the encoder was tuned on the examples' marks."""
 
     def applies(self, data: Dataset) -> bool:
         return data.has_marks
@@ -51,17 +56,17 @@ class Tagger(Part):
             lessons, tables = primer.lessons(
                 [one for one, _ in learned], [states for _, states in learned], len(examples)
             )
-            fitted |= descend(lessons) | tables
+            fitted |= descend(lessons, self.networks, self.tuned * lessons.states.shape[1] // LAYERS_READ) | tables
         return {f"{self.kind}.{name}": array for name, array in fitted.items()}
 
     def check(self, model: Model, dimensions: int, read: Read) -> list[Tensor]:
         own = _own(model)
-        tags = 1 + 2 * own["takes"].shape[1]
+        width, tags = WIDTH * self.networks, 1 + 2 * own["takes"].shape[1]
         shapes = {
-            "states": (len(own["states"]), WIDTH),
-            "clues": (len(own["clue_keys"]), WIDTH),
-            "neighbours": (3 * WIDTH, WIDTH),
-            "tags": (WIDTH, tags),
+            "states": (len(own["states"]), width),
+            "clues": (len(own["clue_keys"]), width),
+            "neighbours": (3 * width, width),
+            "tags": (width, tags),
             "steps": (tags, tags),
         }
         return [Tensor.of(f"{self.kind}.{name}", own[name], shape) for name, shape in shapes.items()]

@@ -7,6 +7,7 @@ from godel.runtime.stages.encoder import BATCH_AXIS
 from godel.runtime.variant import EncoderRecord
 
 _DEPTHS = (1 / 6, 1 / 2)
+LAYERS_READ = len(_DEPTHS) + 1
 
 
 def with_layers(record: EncoderRecord, bench: Workbench) -> EncoderRecord:

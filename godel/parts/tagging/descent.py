@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 
 from godel.arrays import Array, Arrays
@@ -15,7 +16,7 @@ WIDTH = 128
 _TEXTS_IN_A_BATCH, _MOST_PIECES_IN_A_BATCH = 32, 2000
 _EPOCHS, _EPOCHS_OF_A_FEW, _ENOUGH_STEPS, _MOST_STEPS = 10, 15, 1000, 12_000
 _RATE, _RATE_OF_STEPS, _RATE_OF_CLUES, _DECAY = 3e-3, 1.5e-2, 0.1, 0.4
-_DROPPED_STATES, _DROPPED_CLUES, _DROPPED_HIDDEN = 0.35, 0.3, 0.1
+_DROPPED_STATES, _DROPPED_CLUES, _DROPPED_HIDDEN, _DROPPED_TUNED = 0.35, 0.3, 0.1, 0.5
 # Added to the size of a gradient. With less, the noise of a fit that is all but perfect throws it off again.
 _DAMPING = 1.0
 # What the tags of one argument share, and what all first or later tags share, is learned this much faster.
@@ -35,9 +36,24 @@ class Lessons(NamedTuple):
     """By column and tag."""
 
 
-def descend(lessons: Lessons) -> Arrays:
-    descent = _Descent(lessons)
-    batches = _batches(lessons.lengths, descent.chance)
+def descend(lessons: Lessons, networks: int, tuned_channels: int) -> Arrays:
+    """Networks that are fitted apart, and whose scores are averaged, make one wider network.
+
+    The last `tuned_channels` are often left out: an encoder that was tuned on these very texts gives away their tags.
+    """
+    fits = [_fit(_Descent(lessons, seed, tuned_channels)) for seed in range(networks)]
+    each = {name: [fit[name] for fit in fits] for name in fits[0]}
+    thirds = zip(*(np.split(one, 3) for one in each["neighbours"]), strict=True)
+    return {
+        **{name: np.hstack(each[name]) for name in ("states", "clues", "shift")},
+        **{name: np.mean(each[name], axis=0) for name in ("bias", "steps")},
+        "neighbours": np.vstack([block_diag(*third) for third in thirds]),
+        "tags": np.vstack(each["tags"]) / len(fits),
+    }
+
+
+def _fit(descent: "_Descent") -> Arrays:
+    batches = _batches(descent.lessons.lengths, descent.chance)
     for step, texts in enumerate(batches, 1):
         descent.step(texts, step, pace=min(20 * step / len(batches), 1) * (1 - step / len(batches)))
     return descent.fitted()
@@ -58,8 +74,8 @@ def _batches(lengths: Array, chance: np.random.Generator) -> list[Array]:
 
 
 class _Descent:
-    def __init__(self, lessons: Lessons) -> None:
-        self._lessons, self.chance = lessons, np.random.default_rng(0)
+    def __init__(self, lessons: Lessons, seed: int, tuned_channels: int) -> None:
+        self.lessons, self.chance = lessons, np.random.default_rng(seed)
         self._starts = np.cumsum(lessons.lengths) - lessons.lengths
         sample = lessons.states[:: -(-len(lessons.states) // 20_000)]
         self._mean, self._scale = sample.mean(axis=0, dtype=np.float32), 1 / (sample.std(axis=0, dtype=np.float32) + 1)
@@ -83,6 +99,7 @@ class _Descent:
         # Drawing new ones would be most of a step, so each takes a slice of these.
         rows = 3 * min(max(_MOST_PIECES_IN_A_BATCH, lessons.lengths.max()), lessons.lengths.sum())
         self._state_masks = self._kept((rows, channels), _DROPPED_STATES) * self._scale
+        self._state_masks[self.chance.random(rows) < _DROPPED_TUNED, channels - tuned_channels :] = 0
         self._hidden_masks = self._kept((rows, WIDTH), _DROPPED_HIDDEN)
 
     def fitted(self) -> Arrays:
@@ -94,7 +111,7 @@ class _Descent:
         return weights | {"clues": self._clues.astype(np.float16)}
 
     def step(self, texts: Array, number: int, pace: float) -> None:
-        lessons, weights = self._lessons, self._weights
+        lessons, weights = self.lessons, self._weights
         pieces = self._starts[texts] + np.arange(lessons.lengths[texts[0]])[:, None]
         states = lessons.states[pieces].astype(np.float32)
         states -= self._mean
@@ -136,7 +153,7 @@ class _Descent:
 
     def _some_clues(self, pieces: Array) -> tuple[Array, csr_array]:
         """The clues that these pieces have, and a column for each of those."""
-        clues = self._lessons.clues[pieces.ravel()]
+        clues = self.lessons.clues[pieces.ravel()]
         used, columns = np.unique(clues.indices, return_inverse=True)
         return used, csr_array(
             (self._kept(columns.shape, _DROPPED_CLUES), columns, clues.indptr), (pieces.size, len(used))
