@@ -22,6 +22,9 @@ _QUESTION_IN_ANOTHER_LANGUAGE = re.compile(
     r"|为什么|了吗|是不是|是否|谁|ทำไม|ใคร|หรือยัง|なぜ|ましたか",
     re.IGNORECASE,
 )
+_ONLY_A_THING = re.compile(
+    r"(?:the|an?|der|die|das)(?: (?!(?:on|off|up|down|please|an|aus|auf|zu|bitte)\b)[^\W\d]+){1,3}\W*", re.IGNORECASE
+)
 
 
 class Caution(IntEnum):
@@ -51,7 +54,7 @@ EFFECTS = {
     Caution.NOT_A_REQUEST: Effect("not_a_request", "it speaks of an action without asking for it"),
     Caution.MAY_NOT_ASK: Effect("unsure", "it may speak of an action without asking for it"),
     Caution.OPPOSITE: Effect("unsure", "its words may mean the opposite of the route, or another action"),
-    Caution.ONE_WORD: Effect("unsure", "one word is too little to act on"),
+    Caution.ONE_WORD: Effect("unsure", "one word, or only the name of a thing, is too little to act on"),
 }
 """The gravest first."""
 
@@ -85,6 +88,8 @@ def _marks(text: str) -> list[tuple[Caution, str]]:
         marks.append((Caution.MAY_NOT_ASK, "?"))
     if " " not in text and len(alone := words(text)) == 1:
         marks.append((Caution.ONE_WORD, alone[0]))
+    elif _ONLY_A_THING.fullmatch(text):
+        marks.append((Caution.ONE_WORD, "the"))
     return marks
 
 

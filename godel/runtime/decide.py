@@ -106,18 +106,13 @@ class _Case:
         taught, draft = self._terms.taught_answer(self.text), None
         if taught and taught in self._terms.routes:
             choice, draft, ranking = _Choice.certain(taught), self._taught(taught, fill), {}
-        elif (
-            taught is not None or choice.best == NO_ROUTE
-        ):  # The user said that no route on offer is right, or none is.
+        elif taught is not None or choice.best == NO_ROUTE:  # The user said that no route is right, or none is.
             choice = _Choice(choice.best, NO_ROUTE, 0.0, False, False, Caution.NONE)
         elif choice.caution != Caution.TOO_LONG:
             choice, draft, ranking = self._untaught(choice, ranking, fill)
         if self._request.after and (answer := self._as_an_answer(self._request.after, choice, draft, fill)):
-            choice, draft, ranking = (
-                _Choice.certain(answer.route.id)._replace(confident=self._request.after.sound),
-                answer,
-                {},
-            )
+            choice, draft, ranking = _Choice.certain(answer.route.id), answer, {}
+            choice = choice._replace(confident=self._request.after.sound)
         is_withheld = not choice.route and (
             choice.in_scope or WITHHOLDS[choice.caution] or self._terms.target_precision
         )
@@ -157,9 +152,27 @@ class _Case:
         route = next((route.id for route in self._terms.routes.values() if route.name == after.route), None)
         if route is None or not after.missing or choice.caution in _NO_ANSWER:
             return None
-        if choice.confident and choice.route != route and alone and (alone.settled or not alone.missing):
+        answer = fill(self._draft(route)._replace(asked=after.missing, earlier=after.arguments))
+        if lacking := [name for name in after.missing if name not in answer.arguments]:
+            answer = answer._replace(missing=tuple(dict.fromkeys((*lacking, *answer.missing))))
+        if answer.marks and not any(mark.name in after.missing for mark in answer.marks):
+            answer = answer._replace(flaws=(*answer.flaws, "it gives other values than those that were asked for"))
+        if choice.route in (NO_ROUTE, route):
+            return answer
+        if self._is_new(choice, answer):
             return None
-        return fill(self._draft(route)._replace(asked=after.missing, earlier=after.arguments))
+        if choice.confident and alone and not alone.marks:  # To the other route, these words are no value.
+            return answer._replace(flaws=(*answer.flaws, f"it may as well ask for {alone.route.name}"))
+        return answer
+
+    def _is_new(self, other: _Choice, answer: Draft) -> bool:
+        """A bare "kitchen" may lie near another route. "Lights off in the kitchen" does so without the value too."""
+        if not (values := [mark for mark in answer.marks if mark.name in answer.asked]):
+            return other.confident or set(answer.missing) >= set(answer.asked)
+        edges = [0, *(edge for mark in values for edge in (mark.start, mark.end)), len(self.text)]
+        rest = tidy(" ".join(self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+        without = weigh(self._model, self._terms, [rest]).answers
+        return bool(without.in_scope[0] and without.best[0] != answer.route.id)
 
     def _decision(self, choice: _Choice, draft: Draft | None, ranking: dict[int, float]) -> Decision:
         routes, reason = self._terms.routes, self._reason(choice, draft)

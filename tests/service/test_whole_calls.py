@@ -50,10 +50,26 @@ def test_an_answer_completes_the_call_before_it(router):
 
 
 @pytest.mark.parametrize(
-    ("text", "route"), [("lock the door", "lock_door"), ("add two lemons to the list", "add_to_list")]
+    ("text", "route"),
+    [
+        ("lock the door", "lock_door"),
+        ("add two lemons to the list", "add_to_list"),
+        ("set the brightness", "set_brightness"),
+    ],
 )
 def test_a_new_request_is_not_taken_for_an_answer(router, text, route):
     assert router.route(text, after={"route": "book_table", "missing": ["people"]}).route == route
+
+
+@pytest.mark.parametrize(
+    ("text", "route", "missing"), [("lights off", "add_to_list", "item"), ("The Doors", "play_music", "artist")]
+)
+def test_what_may_be_an_answer_or_a_new_request_is_not_ready(router, text, route, missing):
+    assert not router.route(text, after={"route": route, "missing": [missing]}).ready
+
+
+def test_the_name_of_a_thing_is_no_command(router):
+    assert [router.route(text).ready for text in ("the front door", "lock the front door")] == [False, True]
 
 
 def test_a_value_that_belongs_to_another_route_too_is_still_an_answer(router):
