@@ -15,7 +15,9 @@ from godel.runtime.arguments.signatures import Signature
 
 def bound(draft: Draft, signature: Signature) -> Draft:
     draft = _with_dates_marked(draft, signature) if draft.settled and draft.implied else draft
-    marks, found, flaws = [], dict[str, list[JsonValue]](), dict[str, str]()
+    marks: list[Mark] = []
+    found: dict[str, list[JsonValue]] = {}
+    flaws: dict[str, str] = {}
     for mark in draft.marks:
         value, flaw = _value_of(mark, draft, signature)
         marks.append(Mark(mark.name, mark.start, mark.end, value))

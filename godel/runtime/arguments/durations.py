@@ -1,9 +1,10 @@
 """Lengths of time."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from godel.runtime.arguments.languages import Language
+from godel.runtime.arguments.languages import WORDS_REMEMBERED, Language
 from godel.runtime.arguments.numbers import LONGEST, from_digits, tidy_number
 from godel.runtime.arguments.words import stretches
 
@@ -30,7 +31,10 @@ class Duration(NamedTuple):
 
     def iso(self) -> str:
         days, rest = divmod(self.seconds, DAY) if self.in_days or self.seconds >= 2 * DAY else (0, self.seconds)
-        long, short = (self.months // 12, self.months % 12, days), (rest // 3600, rest % 3600 // 60, rest % 60)
+        long, short = (
+            (self.months // 12, self.months % 12, days),
+            (rest // 3600, rest % 3600 // 60, round(rest % 60, 6)),
+        )
         date, clock = (
             "".join(f"{tidy_number(count)}{unit}" for count, unit in zip(counts, units, strict=True) if count)
             for counts, units in ((long, "YMD"), (short, "HMS"))
@@ -45,7 +49,8 @@ def duration_in(text: str, language: Language) -> Duration | None:
         years, months, *rest = (float(count or 0) for count in written.groups())
         seconds = sum(count * unit for count, unit in zip(rest, SECONDS_OF.values(), strict=True))
         return Duration(int(12 * years + months), seconds, "T" not in text)
-    return duration_of([token for token in tokens_with_seconds(text, language) if token != "in"], language)
+    tokens = tokens_with_seconds(text, language)
+    return duration_of(tokens[tokens[:1] == ["in"] :], language)
 
 
 def tokens_with_seconds(text: str, language: Language) -> list[str]:
@@ -56,6 +61,8 @@ def tokens_with_seconds(text: str, language: Language) -> list[str]:
 
 
 def duration_of(tokens: list[str], language: Language) -> Duration | None:
+    if not tokens:
+        return None
     line, at, months, seconds, in_days = " ".join(tokens) + " ", 0, 0.0, 0.0, True
     while at < len(line):
         if not (term := _TERM.match(line, at)) or not (term["count"] or term["share"]):
@@ -82,4 +89,9 @@ def durations_in(text: str, language: Language) -> list[tuple[int, int, Duration
 def is_tight(letters: str, language: Language) -> bool:
     """Whether it neither begins nor ends with a word that says nothing, such as "at"."""
     words = letters.lower().split()
-    return all(language.time_tokens(word) not in ([], ["and"], ["at"], ["on"]) for word in (words[0], words[-1]))
+    return _says_something(words[0], language) and _says_something(words[-1], language)
+
+
+@lru_cache(maxsize=WORDS_REMEMBERED)
+def _says_something(word: str, language: Language) -> bool:
+    return language.time_tokens(word) not in ([], ["and"], ["at"], ["on"])

@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ _PIECE = regex.compile(
 _WITH_DECIMAL_POINT = {"en", "zh", "ja", "ko", "th", "hi", "he"}
 _KNOWN_TO_TEXT2NUM = {"en", "de", "fr", "es", "it", "pt", "nl", "da"}
 UNKNOWN = "?"
+WORDS_REMEMBERED = 2048
 
 
 @cache
@@ -43,6 +44,7 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.decimal_mark = "." if code in _WITH_DECIMAL_POINT else ","
+        self.may_tell_time = lru_cache(WORDS_REMEMBERED)(self._may_tell_time)
 
     @cached_property
     def table(self) -> Mapping[str, Any]:
@@ -108,7 +110,7 @@ class Language:
             at += length
         return tokens
 
-    def may_tell_time(self, word: str) -> bool:
+    def _may_tell_time(self, word: str) -> bool:
         return all(piece[0].isdecimal() or piece in self._time_pieces for piece in _PIECE.findall(self.in_digits(word)))
 
     @cached_property

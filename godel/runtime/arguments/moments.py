@@ -106,12 +106,16 @@ def moments_in(
 
 
 def _counted(tokens: list[str], language: Language, now: datetime) -> Moment | None:
-    ways = {token for token in tokens if token in ("in", "ago")}
+    ways = {token for token in tokens if token in ("in", "hence", "ago")}
     if tokens == ["now"]:
         return Moment(now.date(), now.timetz().replace(microsecond=0), relative=True, counted=True)
-    if len(ways) != 1 or not (length := duration_of([token for token in tokens if token not in ways], language)):
+    if language.table and "in" in tokens[1:]:  # As in "two hours in Lyon". Other languages put it last.
         return None
-    sign = 1 if "in" in ways else -1
+    if not ways or ("ago" in ways and len(ways) > 1):
+        return None
+    if not (length := duration_of([token for token in tokens if token not in ways], language)):
+        return None
+    sign = -1 if "ago" in ways else 1
     year, month = divmod(now.year * 12 + now.month - 1 + sign * length.months, 12)
     then = now.replace(year, month + 1, min(now.day, calendar.monthrange(year, month + 1)[1]), microsecond=0)
     step = timedelta(seconds=sign * round(length.seconds))

@@ -1,15 +1,16 @@
 """Numbers, in digits or in words."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
-from godel.runtime.arguments.languages import Language
+from godel.runtime.arguments.languages import WORDS_REMEMBERED, Language
 from godel.runtime.arguments.words import UNSPACED, stretches, words_of
 
 Number = int | float
 LONGEST = 100
 """Characters of a number, date or duration."""
 
+_DIGITS_IN_A_FLOAT = 15
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*|(?<![\w.])\.\d+")
 _SCALED = re.compile(r"(?<![\d.,])(\d+(?:[.,]\d+)?) (100|1000|1000000|1000000000)(?![\d.,])")
 _PART_OF_A_NAME = re.compile(rf"[^\W{UNSPACED}]-?$")
@@ -57,6 +58,8 @@ def from_digits(digits: str, language: Language) -> Number | None:
         digits = digits.replace(other, "")
     if digits.isdecimal():
         return None if digits[0] == "0" and len(digits) > 2 else int(digits)
+    if len(digits) > _DIGITS_IN_A_FLOAT + 1:
+        return None
     try:
         return tidy_number(float(digits.replace(",", ".")))
     except ValueError:
@@ -64,10 +67,12 @@ def from_digits(digits: str, language: Language) -> Number | None:
 
 
 def tidy_number(number: Number) -> Number:
-    number = round(number, 9)
+    """Without the noise of arithmetic, and whole where it can be."""
+    number = float(f"{number:.{_DIGITS_IN_A_FLOAT}g}") if isinstance(number, float) else number
     return int(number) if number == int(number) else number
 
 
+@lru_cache(maxsize=WORDS_REMEMBERED)
 def may_be_in_a_number(word: str, language: Language) -> bool:
     return word in _joining_words(language) or any(map(str.isdecimal, language.in_digits(word)))
 

@@ -1,5 +1,6 @@
 """A number or date that was cut short means something else: the "twenty" of twenty one, the 5 of -5."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -15,30 +16,34 @@ from godel.runtime.arguments.signatures import Signature
 from godel.runtime.arguments.words import Words, words_of
 
 _MOST_WORDS_ADDED = 4
+Span = tuple[int, int]
 _WIDENED = {"number", "duration", *MOMENTS}
 
 
 def widened(draft: Draft, signature: Signature) -> Draft:
     """A mark grows only where that changes its value, and never over another argument's."""
     marks: list[Mark] = []
-    for mark in draft.marks:
+    for at, mark in enumerate(draft.marks, 1):
         parameter = signature.parameter(mark.name)
         if parameter.kind not in _WIDENED:
             marks.append(mark)
         elif any(map(str.isalnum, draft.text[mark.start : mark.end])) and not (marks and mark.start < marks[-1].end):
-            others = [*marks, *(one for one in draft.marks if one.name != mark.name)]
-            start = max((one.end for one in others if one.end <= mark.start), default=0)
-            end = min((one.start for one in others if one.start >= mark.end), default=len(draft.text))
+            following = (one.start for one in draft.marks[at : at + _MOST_WORDS_ADDED] if one.name != mark.name)
+            start, end = marks[-1].end if marks else 0, next(following, len(draft.text))
             marks.append(_widest(mark, (start, end), parameter, draft, signature.language))
     return draft._replace(marks=tuple(marks))
 
 
-def _widest(mark: Mark, room: tuple[int, int], parameter: Parameter, draft: Draft, language: Language) -> Mark:
+def _widest(mark: Mark, room: Span, parameter: Parameter, draft: Draft, language: Language) -> Mark:
     text, is_number = draft.text, parameter.kind == "number" and not parameter.unit
     belongs = (lambda key: may_be_in_a_number(key, language)) if is_number else language.may_tell_time
-    start, end, added = _around(mark, room, words_of(text), belongs)
-    start -= (is_signed := has_minus_before(text, start))
-    if not (is_signed or any(is_number or is_tight(key, language) for key in added)):
+
+    def is_an_edge(word: str) -> bool:
+        return word[0].isalnum() and (word not in language.common or (not is_number and is_tight(word, language)))
+
+    start, end = _around(mark, room, words_of(text), belongs, is_an_edge)
+    start -= has_minus_before(text, start)
+    if (start, end) == (mark.start, mark.end):
         return mark
     said, found = _readings(text[mark.start : mark.end], text[start:end], parameter, draft.now, language)
     for one, other, value in found:
@@ -48,19 +53,20 @@ def _widest(mark: Mark, room: tuple[int, int], parameter: Parameter, draft: Draf
 
 
 def _around(
-    mark: Mark, room: tuple[int, int], words: Words, belongs: Callable[[str], bool]
-) -> tuple[int, int, list[str]]:
-    """The mark with the words on each side that may belong to it, and those words."""
-    every, edges, added = list(zip(*words, strict=True)), [mark.start, mark.end], []
-    before = [(key, start) for key, start, end in reversed(every) if room[0] <= start and end <= mark.start]
-    after = [(key, end) for key, start, end in every if mark.end <= start and end <= room[1]]
-    for side, neighbours in enumerate((before, after)):
-        for key, edge in neighbours[:_MOST_WORDS_ADDED]:
-            if not belongs(key):
-                break
-            edges[side] = edge
-            added += [key] * key[0].isalnum()
-    return edges[0], edges[1], added
+    mark: Mark, room: Span, words: Words, belongs: Callable[[str], bool], is_an_edge: Callable[[str], bool]
+) -> Span:
+    """The mark with the words on each side that may belong to it."""
+    (keys, starts, ends), (start, end) = words, mark[1:3]
+    first, after = bisect_right(ends, start), bisect_left(starts, end)
+    for at in range(first - 1, max(first - _MOST_WORDS_ADDED, 0) - 1, -1):
+        if starts[at] < room[0] or not belongs(keys[at]):
+            break
+        start = starts[at] if is_an_edge(keys[at]) else start
+    for at in range(after, min(after + _MOST_WORDS_ADDED, len(keys))):
+        if ends[at] > room[1] or not belongs(keys[at]):
+            break
+        end = ends[at] if is_an_edge(keys[at]) else end
+    return start, end
 
 
 def _readings(

@@ -89,6 +89,7 @@ def test_a_lesson_keeps_its_values_but_its_tomorrow_moves():
     ("line", "arguments"),
     [
         ("for [twenty](n) one [today](day)", {"n": 21, "day": "2027-01-04"}),
+        ("in [two days](day) in Lyon", {"day": "2027-01-06"}),
         ("to -[5](n)", {"n": -5}),
         ("to [21](n).[5](n)", {"n": 21.5}),
         ("on the day after [tomorrow](day)", {"day": "2027-01-06"}),

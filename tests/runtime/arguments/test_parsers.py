@@ -31,7 +31,7 @@ def moment(words, language=EN, now=NOW, **habits):
 NUMBERS = """
     en four = 4 | 8 people = 8 | Twenty-One = 21 | minus three = -3 | -3.5 = -3.5 | 1,000 = 1000 | 2 million = 2000000
     en a hundred and five = 105 | two dozen = 24 | one and a half = 1.5 | #42 = 42 | 50% = 50 | $5.50 = 5.5 | 21st = 21
-    en v2 | 5k | 3 couples | me and 3 friends | 2-3 | 1.2.3 | 007 | more than 4 | a few | twenties
+    en 0.0000000001 = 1e-10 | 0.12345678901234567890 | v2 | 5k | 3 couples | me and 3 friends | 2-3 | 1.2.3 | 007 | more than 4 | a few | twenties
     de dreiundzwanzig = 23 | eine = 1 | 21,5 Grad = 21.5 | 1.000 = 1000 | zwei komma fünf = 2.5
     fr vingt et un = 21
     sv fyra = 4
@@ -55,7 +55,7 @@ MOMENTS = """
     en quarter to six in the evening = 17:45:00 | 30 minutes before 12pm = 11:30:00 | nineteen o clock = 19:00:00
     en tomorrow at 7 pm = 2027-01-05 19:00:00 | 7pm on May 3 = 2027-05-03 19:00:00 | tonight at 8 = 2027-01-04 20:00:00
     en 7:30 = 07:30:00? | tomorrow at 7 = 2027-01-05 07:00:00? | half past six = 06:30:00?
-    en 7 | we | may
+    en 7 | we | may | two hours in | in 2 days ago
     en 3/4/2027 | February 30 | Tuesday, March 12 | next week | good friday | 7 to 9 pm | 7-9pm | 7 - 10 pm
     en after 7pm | by friday | 25:00 | 2 hours | tomorrow at midnight | today or tomorrow | in 99999999 years | 15 am
     de morgen um 19 Uhr = 2027-01-05 19:00:00 | am dritten Mai = 2027-05-03 | 3.5.2027 = 2027-05-03 | die
