@@ -2,7 +2,7 @@
 
 import shlex
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from datetime import datetime
 from typing import Literal
@@ -204,28 +204,37 @@ def _nearest(store: Store, model: Model, terms: Terms, vector: Array, routes: Co
 
 
 def _mending(decision: Decision, draft: Draft | None, decided_by: DecidedBy) -> list[str]:
-    """For a call that its arguments hold back."""
+    """For a call that its arguments hold back. No command teaches a flawed call, which would make it ready."""
     if not draft or decided_by not in ("arguments", "missing"):
         return []
     route, commands = draft.route.name, []
-    if decision.missing:
-        after = decision.model_dump_json(include={"route", "missing", "arguments", "reason"})
-        commands.append(shlex.join(["godel", "route", "--after", after, "ANSWER"]))
-    for mark in draft.marks:
-        if mark.name not in draft.arguments and (known := draft.known.get(mark.name)) and known.closed:
-            commands.append(shlex.join(["godel", "values", "set", mark.name, "FILE"]))
-    if (with_marks := marked(draft)) is not None:
-        ends_options = ["--"] * ("-" in (with_marks[:1], route[0]))
-        commands.append(shlex.join(["godel", "teach", "--marks", *ends_options, with_marks, route]))
-    return commands
+    if decided_by == "missing":
+        after = decision.model_dump_json(include={"route", "missing", "arguments"})
+        return [
+            _command("route", "--after", after, "ANSWER"),
+            _command("routes optional", words=(route, *decision.missing)),
+        ]
+    for name in dict.fromkeys(mark.name for mark in draft.marks if mark.name not in draft.arguments):
+        is_listed = name in draft.known and draft.known[name].closed
+        commands += [
+            _command("values set" if is_listed else "routes schema", words=(name if is_listed else route, "FILE"))
+        ]
+    if draft.flaws:
+        return [*dict.fromkeys(commands), _command("teach", "--none", words=(draft.text,))]
+    with_marks = marked(draft)
+    return [] if with_marks is None else [_command("teach", "--marks", words=(with_marks, route))]
+
+
+def _command(name: str, *options: str, words: Sequence[str] = ()) -> str:
+    """After `--`, a word that begins with a dash is no option."""
+    return shlex.join(["godel", *name.split(), *options, *["--"] * any(one.startswith("-") for one in words), *words])
 
 
 def _commands(text: str, decision: Decision, decided_by: DecidedBy) -> list[str]:
     def teach(route: str) -> str:
-        """After `--`, a text that begins with a dash is no option."""
         if route == NONE_LABEL:
-            return shlex.join(["godel", "teach", "--none", *["--"] * text.startswith("-"), text])
-        return shlex.join(["godel", "teach", *["--"] * ("-" in (text[:1], route[0])), text, route])
+            return _command("teach", "--none", words=(text,))
+        return _command("teach", words=(text, route))
 
     if not text or len(decision.calls) > 1:
         return []
@@ -233,5 +242,5 @@ def _commands(text: str, decision: Decision, decided_by: DecidedBy) -> list[str]
     commands = [teach(decision.best if decision.best and not decision.confident else rival)]
     commands += [teach(NONE_LABEL)] if decision.route else []
     if decided_by == "caution" and decision.best:
-        commands.append(shlex.join(["godel", "routes", "read-only", decision.best]))
+        commands.append(_command("routes read-only", words=(decision.best,)))
     return commands

@@ -1,11 +1,12 @@
 import os
 import pty
+import re
 import subprocess
 import termios
 import time
 
 from godel.store import Store
-from godel.store.tables import examples
+from godel.store.tables import examples, traffic
 from tests.helpers import command, godel, godel_json, one_refit, write_csv
 
 TORN = ["play some rain sounds", "email me the forecast", "set a timer for this song"]
@@ -78,3 +79,22 @@ def _when_it_reads_keys(keyboard):
         if not termios.tcgetattr(keyboard)[3] & termios.ICANON:
             return
         time.sleep(0.01)
+
+
+def test_on_a_terminal_arguments_are_shown_and_their_marks_can_be_edited(orders):
+    text = "book a table for two in Bern"
+    with Store(orders) as store, store.writing():
+        traffic.observe(store.db, [text], 9)
+    keyboard, terminal = pty.openpty()
+    with subprocess.Popen(command(orders, "review"), stdin=terminal, stdout=terminal, stderr=terminal) as review:
+        os.close(terminal)
+        shown = b""
+        for awaited, times, keys in [(b"[q] quit", 1, None), (b"[q] quit", 2, b"e"), (b"(city)", 2, b"\x7f.to)\r")]:
+            while shown.count(awaited) < times:
+                shown += os.read(keyboard, 4096)
+            _when_it_reads_keys(keyboard)
+            os.write(keyboard, keys or re.search(rb"\[(\d)\] book_table", shown)[1])
+    assert review.returncode == 0 and b'book_table people=2 city="Bern"' in shown
+    with Store(orders) as store:
+        (taught,) = [one for one in examples.all_examples(store.db) if one.text == text]
+    assert (taught.origin, [mark.name for mark in taught.annotation.marks]) == ("question", ["people", "city.to"])

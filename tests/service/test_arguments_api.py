@@ -142,7 +142,7 @@ def test_explain_names_the_flaw_and_what_would_mend_it(orders_home):
         lacking = explain(store, "book a table in Lyon")
     assert (unknown.decided_by, unknown.marked) == ("arguments", "turn off the lights in the [attic](room)")
     assert "attic" in unknown.flaws[0] and unknown.commands[0].startswith("godel values ")
-    assert lacking.decided_by == "missing"
+    assert lacking.decided_by == "missing" and not any("--marks" in one for one in unknown.commands)
     with Router.open(orders_home) as router:
         assert router.route("four of us", after=shlex.split(lacking.commands[0])[3]).ready
 
