@@ -104,9 +104,11 @@ def _teach_with_arguments(store: Store, text: str, route: str, guess: "Guess") -
 
     say(f"  {guess.marked or text}")
     say(f"  {call_in_words(route, guess.values)}{'' if guess.values or guess.entities else ', with no arguments'}")
+    # Marks alone would lose an argument that stands nowhere in the text.
+    editing, keys = ("[e] edit the marks   ", "yesq") if guess.arguments is None else ("", "ysq")
     while True:
-        say("  [y] these are all its arguments   [e] edit the marks   [s] teach the route alone   [q] quit")
-        key, annotation = _key("yesq"), None
+        say(f"  [y] these are all its arguments   {editing}[s] teach the route alone   [q] quit")
+        key, annotation = _key(keys), None
         try:
             if key == "y":
                 annotation = annotation_of(text, guess.entities, guess.arguments)

@@ -103,6 +103,7 @@ function showArguments(text, guess) {
     element("mark", letters.slice(start, end).join(""), element("small", entity)),
   ]);
   const values = Object.entries(guess.values).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  byId("edit").hidden = guess.arguments !== null; // Marks alone would lose those that stand nowhere in the text.
   byId("why").textContent = "Are these all of its arguments?";
   byId("text").replaceChildren(...parts, letters.slice(guess.entities.at(-1)?.end ?? 0).join(""));
   const remark = values.length || parts.length ? "" : " with no arguments";
@@ -110,6 +111,7 @@ function showArguments(text, guess) {
 }
 
 function askForMarks({ text, found }) {
+  if (byId("edit").hidden) return;
   byId("editing").hidden = false;
   byId("marked").value = found[chosen].marked ?? text;
   byId("marked").focus();

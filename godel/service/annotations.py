@@ -47,7 +47,11 @@ def annotation_of(text: str, entities: Entities | None, arguments: object) -> An
         Mark(name_of(vars(one)), one.start, one.end, None if one.value == text[one.start : one.end] else one.value)
         for one in given.entities or ()
     )
-    return Annotation(tuple(marks), given.arguments)
+    annotation = Annotation(tuple(marks), given.arguments)
+    for mark in annotation.marks:
+        if given.arguments is not None and mark.name not in given.arguments:
+            raise BadInput(f"{mark.name[:80]} is marked, but is not among the arguments; give all of them there")
+    return annotation
 
 
 def entities_in(marked: str) -> tuple[str, list[dict[str, Any]]]:
