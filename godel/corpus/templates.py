@@ -4,6 +4,7 @@ import sqlite3
 from typing import TYPE_CHECKING
 
 from godel.corpus.standing import Reckoning
+from godel.store.tables.routes import declarations
 from godel.store.tables.templates import all_templates, other_examples
 
 if TYPE_CHECKING:
@@ -22,4 +23,4 @@ def templates_in_force(db: sqlite3.Connection) -> "Templates | None":
     others: dict[int, list[str]] = {route: [] for route, _ in stored}
     for route, text in other_examples(db):
         others.get(route, []).append(text)
-    return Templates(stored, others)
+    return Templates(stored, others, {one.route for one in declarations(db) if one.schema and one.number is None})

@@ -4,11 +4,14 @@ import json
 from pathlib import Path
 
 from godel.corpus import forgetting
+from godel.corpus.routes import existing_route
+from godel.corpus.standing import derive_routes
 from godel.corpus.terms import terms_of
 from godel.masking import DETECTED
 from godel.service import edit, imports
 from godel.settings import load_settings
 from godel.store.tables.imports import State
+from godel.store.tables.routes import Declaration, declare, encoded
 from tests.corpus.by_hand import add
 
 
@@ -21,7 +24,7 @@ def give(store, name, intents, *, state=State.LEARNED, sync=False, **more):
 def answer(store, text):
     terms = terms_of(store.db, load_settings(store.home))
     draft = terms.templates and terms.templates.read(text, terms.known, terms.routes).plain()
-    return draft and (draft.route.name, draft.arguments)
+    return (draft.route.name, draft.arguments) if draft and not draft.flaws else None
 
 
 def test_only_a_learned_import_answers_and_undo_takes_it_back(one):
@@ -64,3 +67,14 @@ def test_a_script_without_spaces_matches(one):
     lists = {"area": {"values": ["客厅", "卧室"]}}
     give(one, "a.yaml", {"On": ["[请](打开|开){area}[的]灯"]}, lists=lists, settings={"ignore_whitespace": True})
     assert answer(one, "请打开客厅的灯。") == answer(one, "开 客厅灯") == ("On", {"area": "客厅"})
+
+
+def test_a_schema_of_the_users_own_binds_a_template_but_that_of_a_later_file_does_not(one):
+    give(one, "a.yaml", {"Dim": ["dim to {1..9:level}"]})
+    give(one, "b.yaml", {"Dim": ["fade to {1..2:level}"]})
+    assert answer(one, "dim to 7") == ("Dim", {"level": 7})
+    with one.writing():
+        route = existing_route(one.db, "Dim")
+        declare(one.db, Declaration(route, schema=encoded({"properties": {"level": {"maximum": 5}}})))
+        derive_routes(one.db)
+    assert (answer(one, "dim to 4"), answer(one, "dim to 7")) == (("Dim", {"level": 4}), None)

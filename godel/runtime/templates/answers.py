@@ -1,12 +1,13 @@
 """Who answers a request where there are templates: a template, or the router with its guess checked."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.schema import violation
 from godel.runtime.route import Route
 from godel.runtime.templates.automaton import folded
 from godel.runtime.templates.doubts import SHORT, Hearing
@@ -25,6 +26,8 @@ class Templates:
     """A route's id, with blocks of its templates."""
     other_examples: Mapping[int, list[str]]
     """For each of those routes, its examples that no template gave."""
+    with_own_schemas: Collection[int] = ()
+    """The routes whose schema the user declared. Any other may know only one file's templates."""
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -66,7 +69,8 @@ class Readings:
             return None
         hearing = Hearing(self._text, matches[0], matches[1:], opinion, self._templates.matcher.courtesies)
         flaws = tuple(dict.fromkeys(hearing.doubts()))
-        return None if flaws and hearing.is_far_fetched else self._draft(matches[0])._replace(flaws=flaws)
+        draft = self._draft(matches[0])
+        return None if flaws and hearing.is_far_fetched else draft._replace(flaws=draft.flaws + flaws)
 
     def answer(self, opinion: Opinion, fill: Callable[[], Draft]) -> Draft:
         """The nearest template's call, or the router's own, which `fill` gives."""
@@ -94,7 +98,10 @@ class Readings:
         route, arguments = self._routes[match.route], match.arguments
         missing = tuple(name for name in (route.schema or {}).get("required", ()) if name not in arguments)
         draft = Draft(self._text, route, None, self._known, settled=True, marks=match.marks, implied=match.implied)
-        return draft._replace(arguments=arguments, missing=missing)
+        schema = route.schema if route.id in self._templates.with_own_schemas else None
+        flaws = {name: flaw for name, one in arguments.items() if schema and (flaw := violation(schema, name, one))}
+        valid = {name: value for name, value in arguments.items() if name not in flaws}
+        return draft._replace(arguments=valid, missing=missing, flaws=tuple(flaws.values()))
 
     def _with_found_names(self, guess: Draft, opinion: Opinion) -> Draft | None:
         """Where the user has listed no devices or rooms, those that the router found stand in for them."""

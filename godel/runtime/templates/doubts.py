@@ -44,6 +44,8 @@ class Hearing(NamedTuple):
                 yield f'no template has a place for "{edit.typed}"'
             elif edit.change == Change.MAYBE_COURTESY:
                 yield f'"{edit.typed}" may be part of the value beside it'
+            elif edit.change == Change.BETWEEN:
+                yield f'"{edit.typed}" is near more than one known value'
             elif edit.letters and self._may_be_meant(edit):
                 yield f'"{edit.typed}" may not be a slip for "{edit.letters.strip()}"'
         for value in (self.text[mark.start : mark.end] for mark in match.wild if mark.name not in _SENTENCES):

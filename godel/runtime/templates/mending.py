@@ -20,6 +20,7 @@ WILD_WORD, _TYPO, _IDLE_RUN, _STRANGE_RUN, _STRANGE_WORD = 6, 10, 3, 9, 8
 AS_GOOD = 4
 """Two readings whose costs are this close could both be meant."""
 _MOST_SPENT, _LONGEST_RUN, _LONGEST_WORD, _MOST_STEPS, _WAYS_TO_A_PLACE = 60, 12, 40, 2500, 6
+_SHORTEST_BETWEEN = 5
 _DIGITS = re.compile(r"[0-9]+(?:[.,][0-9]+)?")
 _WORD, _PAUSE = re.compile(r"[^ ]+"), re.compile(r"[,;:.!?\u2013\u2014\u2026]")
 _UMLAUTS = {"ae": "ä", "oe": "ö", "ue": "ü"}
@@ -29,11 +30,13 @@ class Change(Enum):
     SPELLING = 1
     NAME = 2
     """A spelling inside a list's value."""
-    COURTESY = 3
-    IDLE = 4
-    MAYBE_COURTESY = 5
+    BETWEEN = 3
+    """The same, where another value is only two slips away."""
+    COURTESY = 4
+    IDLE = 5
+    MAYBE_COURTESY = 6
     """It could as well be part of the wildcard beside it."""
-    STRANGE = 6
+    STRANGE = 7
     """Words were left out that may mean something."""
 
 
@@ -171,15 +174,18 @@ class Walk:
         typed, after = text[at:end], self._past_spaces(end)
         if len(typed) > _LONGEST_WORD or UNSPACED.search(typed):
             return
-        near = process.extract(typed, states[-1].spellings, scorer=OSA.distance, score_cutoff=1, limit=None)
-        meant = [(end, word) for word, slips, _ in near if slips and _DIGITS.findall(word) == _DIGITS.findall(typed)]
+        reach = 2 if len(states) > 1 and len(typed) >= _SHORTEST_BETWEEN else 1
+        near = process.extract(typed, states[-1].spellings, scorer=OSA.distance, score_cutoff=reach, limit=None)
+        digits, others = _DIGITS.findall(typed), [word for word, slips, _ in near if slips == 2]
+        meant = [(end, word) for word, slips, _ in near if slips == 1 and _DIGITS.findall(word) == digits]
         if (with_umlauts := re.sub("[aou]e", lambda pair: _UMLAUTS[pair[0]], typed)) != typed:
             meant.append((end, with_umlauts))
         if after < len(text):
             meant.append((joined := text.index(" ", after), typed + text[after:joined]))
         meant += [(at + size, typed[:size]) for size in range(1, len(typed)) if typed[:size] + " " in words]
         for until, word in meant:
-            change = Change.NAME if len(states) > 1 else Change.SPELLING
+            is_between = any(not (one.startswith(word) or word.startswith(one)) for one in others)
+            change = Change.SPELLING if len(states) == 1 else Change.BETWEEN if is_between else Change.NAME
             edit = Edit(at, until, text[at : max(until, end)], word + " " * (until < end), change)
             for following in filter(None, (words.get(word + " "), until >= end and words.get(word))):
                 yield _TYPO, _Way(self._past_spaces(until), (*states[:-1], following), (*edits, edit))

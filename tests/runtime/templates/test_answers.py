@@ -17,7 +17,7 @@ DOMAINS = {"Desk Lamp": "light", "Lamp A": "light", "Fan": "fan", "Front Door": 
 DOMAINS |= {"Tims Light": "light", "Toms Light": "light"}
 VALUES = {
     "name": [{"value": name, "context": {"domain": domain}} for name, domain in DOMAINS.items()],
-    "area": ["Kitchen", "Garage", {"value": "Living Room", "synonyms": ["lounge"]}],
+    "area": ["Kitchen", "Garage", "Bedroom", "Bathroom", {"value": "Living Room", "synonyms": ["lounge"]}],
 }
 LAMP, LIGHTS = {"name": "Desk Lamp"}, {"domain": "light"}
 
@@ -70,6 +70,7 @@ def test_a_template_gives_a_ready_call(router, text, route, arguments):
         "nlock the front door",
         "turn on tams light",
         "turn on lamp c",
+        "turn on the lights in the badroom",
         "turn on the van",
         "turn on the aquarium",
         "turn off the aquarium light",
