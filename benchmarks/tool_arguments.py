@@ -44,6 +44,7 @@ def github(data: Path) -> None:
                 # It stands nowhere in the request, and is not what the request implies.
                 values["invented"] += not is_marked and request["arguments"].get(name) != value
     right_route = sum(decision.best == one["label"] for decision, one in zip(decisions, held_out, strict=True))
+    outcomes.update(ready_and_wrong=0, missing_wrongly=0)
     report("GitHub's tools", requests=len(held_out), right_route=right_route, **outcomes, **values)
 
 

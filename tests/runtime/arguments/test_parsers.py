@@ -31,7 +31,8 @@ def moment(words, language=EN, now=NOW, **habits):
 NUMBERS = """
     en four = 4 | 8 people = 8 | Twenty-One = 21 | minus three = -3 | -3.5 = -3.5 | 1,000 = 1000 | 2 million = 2000000
     en a hundred and five = 105 | two dozen = 24 | one and a half = 1.5 | #42 = 42 | 50% = 50 | $5.50 = 5.5 | 21st = 21
-    en 0.0000000001 = 1e-10 | 0.12345678901234567890 | v2 | 5k | 3 couples | me and 3 friends | 2-3 | 1.2.3 | 007 | more than 4 | a few | twenties
+    en 0.0000000001 = 1e-10 | 0.12345678901234567890
+    en v2 | 5k | 3 couples | me and 3 friends | 2-3 | 1.2.3 | 007 | more than 4 | a few | twenties
     de dreiundzwanzig = 23 | eine = 1 | 21,5 Grad = 21.5 | 1.000 = 1000 | zwei komma fünf = 2.5
     fr vingt et un = 21
     sv fyra = 4
