@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -33,6 +34,16 @@ mount --rbind tmp/.X11-unix /tmp/.X11-unix
 mount -t tmpfs none /run
 mount -t tmpfs none /dev/pts
 exec "$@"
+"""
+PULL_THE_PLUG = f"""
+import json, pathlib, types
+from godel.actors.shells import GateActor
+from godel.settings import Settings
+settings = Settings(gate=dict(start="00:00", end="00:00", idle_minutes={IDLE_MINUTES}))
+gate = GateActor("gate", types.SimpleNamespace(settings=settings, user_folders=dict()))
+before = gate.check()
+pathlib.Path("sys/class/power_supply/AC/online").write_text({UNPLUGGED["online"]!r})
+print(json.dumps([before.open, gate.check().reason]))
 """
 
 
@@ -69,12 +80,13 @@ def press_a_key(laptop):
         assert xdotool.wait() == 0
 
 
-def unplug(laptop):
-    (laptop.root / "sys/class/power_supply/AC/online").write_text(UNPLUGGED["online"])
+def test_the_gate_that_a_night_keeps_asking_shuts_when_the_plug_is_pulled(laptop):
+    with laptop.start([sys.executable, "-c", PULL_THE_PLUG]) as asked:
+        before, after = json.load(asked.stdout)
+    assert before and "on battery" in after
 
 
-@pytest.mark.parametrize(("disturb", "cause"), [(press_a_key, "(X display :0)"), (unplug, "on battery")])
-def test_in_mid_trial_it_stops_the_night_and_leaves_no_verdict(home, laptop, disturb, cause):
+def test_a_key_in_mid_trial_stops_the_night_and_leaves_no_verdict(home, laptop):
     # A writer that never answers holds the trial open, and sees when the work ends.
     with socket.create_server(("127.0.0.1", 0)) as writer, Store(home) as store:
         (home / "godel.toml").write_text(SETTINGS.format(idle=IDLE_MINUTES, port=writer.getsockname()[1]))
@@ -84,13 +96,13 @@ def test_in_mid_trial_it_stops_the_night_and_leaves_no_verdict(home, laptop, dis
         with laptop.start(command(home, "night", "--axis", "core", "--json")) as night:
             try:
                 with writer.accept()[0] as asked:
-                    disturb(laptop)
+                    press_a_key(laptop)
                     asked.settimeout(60)
                     assert b"/v1/chat/completions" in asked.makefile("rb").read()
                 ending = json.loads(night.communicate(timeout=60)[0])["night"]
             finally:
                 night.kill()
-        assert ending["reason"].startswith("the gate shut") and cause in ending["reason"]
+        assert ending["reason"].startswith("the gate shut") and "(X display :0)" in ending["reason"]
         assert (night.returncode, ending["missed"], ending["trials"]) == (0, False, 0)
         assert (store.ledger.lines(), crew_for(store).plan("core").turn) == (before, turn)
         assert verify(store).ok
