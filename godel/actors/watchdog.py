@@ -36,10 +36,14 @@ def _living_in(folder: str, processes: Iterable[psutil.Process]) -> Iterator[psu
 
 def _watch(folder: str, driver: int) -> None:
     seen: set[psutil.Process] = set()
+    family: list[psutil.Process] = []
     while not select.select([sys.stdin], [], [], _LOOK_EVERY_SECONDS)[0]:
         # A worker overwrites its environment with its title, and cannot be traced once its parent dies.
         with suppress(psutil.Error):
-            seen.update(_living_in(folder, psutil.Process(driver).children()))
+            parent = psutil.Process(driver)
+            if (now := parent.children(recursive=True)) != family:  # To sort them out reads every process many times.
+                seen.update(_living_in(folder, parent.children()))
+                family = now
     for _ in range(2):  # One may start another just before it is killed.
         for process in seen.union(_living_in(folder, psutil.process_iter())):
             with suppress(psutil.Error):
