@@ -1,7 +1,6 @@
 """Real nights on real Ray, each in a process of its own."""
 
 import json
-import os
 import re
 import shutil
 import signal
@@ -21,7 +20,7 @@ from godel import BadInput
 from godel.night.ray_config import load_ray_config
 from godel.service.verify import verify
 from godel.store import Store
-from tests.helpers import WITHOUT_DEEP, all_turns, command, godel, godel_json
+from tests.helpers import command, godel, godel_json, one_turn
 
 ALWAYS_OPEN = '[gate]\nstart = "00:00"\nend = "00:00"\nidle_minutes = 0\n'
 SERVE_A_REQUEST = f"""
@@ -63,8 +62,8 @@ def can_isolate():
 
 
 def test_a_night_on_ray_mends_a_crippled_recipe_in_the_turns_that_next_names_as_plain_calls_do(plain, tmp_path):
+    (plain / "godel.toml").write_text(ALWAYS_OPEN + '[night]\nresting = ["deep", "rule"]\n')
     twin = shutil.copytree(plain, tmp_path / "twin")
-    (plain / "godel.toml").write_text(ALWAYS_OPEN + WITHOUT_DEEP)
     (upcoming,) = godel_json(plain, "next")
     gate = ["--now"] if not upcoming["gate_open"] else []  # A laptop on battery.
     *lines, ending = godel_json(plain, "night", *gate)
@@ -73,7 +72,9 @@ def test_a_night_on_ray_mends_a_crippled_recipe_in_the_turns_that_next_names_as_
     assert ending["test"]["accuracy"] > 0.6
     assert godel_json(plain, "status")[0]["test_reads"] == 1
     with Store(plain) as by_ray, Store(twin) as by_day:
-        assert [line.but(time="") for line in by_ray.ledger.lines()[1:]] == [x.but(time="") for x in all_turns(by_day)]
+        first_turns = [one_turn(by_day).but(time="") for _ in range(3)]
+        assert {line.axis for line in first_turns} == {line["axis"] for line in lines}
+        assert [line.but(time="") for line in by_ray.ledger.lines()[1:4]] == first_turns
         assert verify(by_ray).ok
     assert "no proposal is left untried" in godel(plain, "night", "--now").stdout
 
@@ -143,34 +144,22 @@ def test_a_gate_that_shuts_stops_the_night_and_the_trial_is_taken_next_time(home
     assert godel(home, "verify").returncode == 0
 
 
-def test_a_killed_judge_refuses_and_a_killed_driver_leaves_no_process(plain):
-    night = start(plain, "--now", "--axis", "adapter")
-    assert json.loads(night.stdout.readline())["outcome"] == "adopted"
-    children = night.children(recursive=True)
-    judges = eventually(lambda: titled(night, "JudgeActor"))
-    assert len(judges) == 5
-    for judge in judges:
-        judge.kill()
-    lines = [json.loads(night.stdout.readline()) for _ in range(3)]
-    assert any(line["outcome"] == "refused" and not line["verdicts"][-1]["finished"] for line in lines)
-    assert all(verdict["finished"] for verdict in lines[-1]["verdicts"])
-    children += night.children(recursive=True)
-    os.kill(night.pid, signal.SIGKILL)
-    eventually(lambda: not alive(children))
-    night.wait()
-    assert godel(plain, "verify").returncode == 0
-
-
-def test_a_night_outlives_one_kill_of_the_rotation_and_stops_cleanly_if_the_adopter_keeps_dying(plain):
+def test_a_night_outlives_kills_of_its_judges_and_rotation_and_stops_cleanly_if_the_adopter_keeps_dying(plain):
     def kill(*titles):
         (victim,) = eventually(lambda: titled(night, *titles))
         victim.kill()
         eventually(lambda: not alive([victim]))
 
     night = start(plain, "--now", "--axis", "adapter")
-    night.stdout.readline()
+    assert json.loads(night.stdout.readline())["outcome"] == "adopted"
+    judges = eventually(lambda: titled(night, "JudgeActor"))
+    assert len(judges) == 5
+    for judge in judges:
+        judge.kill()
     kill("RotationActor", "ray::choosing")
-    assert all("outcome" in json.loads(night.stdout.readline()) for _ in range(2))
+    lines = [json.loads(night.stdout.readline()) for _ in range(3)]
+    assert any(line["outcome"] == "refused" and not line["verdicts"][-1]["finished"] for line in lines)
+    assert all(verdict["finished"] for verdict in lines[-1]["verdicts"])
     with Store(plain) as store, store.writing():  # So that no adopter finishes before it is killed.
         kill("ray::recording")
         kill("ray::recording")
@@ -178,6 +167,16 @@ def test_a_night_outlives_one_kill_of_the_rotation_and_stops_cleanly_if_the_adop
     assert "the adopter's process died twice" in json.loads(output.splitlines()[-1])["night"]["reason"]
     assert "Traceback" not in errors
     assert godel(plain, "verify").returncode == 0
+
+
+def test_a_driver_killed_in_mid_night_leaves_no_process(home):
+    night = start(home, "--now", "--axis", "adapter")
+    assert "outcome" in json.loads(night.stdout.readline())
+    children = night.children(recursive=True)
+    night.kill()
+    eventually(lambda: not alive(children))
+    night.wait()
+    assert godel(home, "verify").returncode == 0
 
 
 def test_a_driver_killed_while_ray_starts_leaves_no_process(home):
