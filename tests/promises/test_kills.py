@@ -5,12 +5,15 @@ import random
 import time
 from contextlib import suppress
 from itertools import count
+from pkgutil import iter_modules
 
-from godel import Router
+from godel import Router, parts
 from godel.message import short
 from godel.service.nights import refit_now
 from godel.service.verify import verify
 from godel.store import Store
+
+PARTS = [f"godel.parts.{part.name}" for part in iter_modules(parts.__path__) if part.name != "lora"]
 
 
 def teach_and_refit(home, life, acknowledge):
@@ -23,7 +26,7 @@ def teach_and_refit(home, life, acknowledge):
 
 def test_a_kill_at_any_moment_loses_nothing(home):
     chance, taught, processes = random.Random(0), [], multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["godel.service.nights", "godel.night.day_crew"])
+    processes.set_forkserver_preload(["godel.service.nights", "godel.night.day_crew", *PARTS])
     for life in range(12):
         acknowledged, acknowledge = processes.Pipe(duplex=False)
         child = processes.Process(target=teach_and_refit, args=(home, life, acknowledge))
