@@ -20,20 +20,28 @@ def figures(home: Path, test: Path) -> dict[str, float | None]:
     return {name: scores[name] and round(100 * scores[name], 2) for name in FIGURES}
 
 
-def day_zero(train: Path, test: Path) -> None:
-    with workspace() as home:
-        seconds = round(godel(home, "init", train).seconds, 1)
-        report(f"{train.parent.name}/{train.name}", init_seconds=seconds, **figures(home, test))
-
-
 def snips(data: Path) -> None:
     for name in ("train_10", "train_70", "train"):
-        day_zero(data / f"snips/{name}.yml", data / "snips/test.yml")
+        with workspace() as home:
+            seconds = round(godel(home, "init", data / f"snips/{name}.yml").seconds, 1)
+            report(f"snips/{name}.yml", init_seconds=seconds, **figures(home, data / "snips/test.yml"))
 
 
 def restaurants(data: Path) -> None:
+    """Scored here, since `godel eval` leaves out the arguments of the few rows whose marks overlap."""
+    rows = list(map(json.loads, (data / "restaurants8k/test.jsonl").read_text(encoding="utf-8").splitlines()))
+    after = [{"route": row["label"], "missing": row["asked"]} if row.get("asked") else None for row in rows]
     for name in ("train_512", "train"):
-        day_zero(data / f"restaurants8k/{name}.jsonl", data / "restaurants8k/test.jsonl")
+        with workspace() as home:
+            seconds = round(godel(home, "init", data / f"restaurants8k/{name}.jsonl").seconds, 1)
+            with Router.open(home) as router:
+                decisions = router.route_many([row["text"] for row in rows], after=after)
+        found = {(at, one.entity, one.start, one.end) for at, own in enumerate(decisions) for one in own.entities}
+        marked = {
+            (at, one["entity"], one["start"], one["end"]) for at, row in enumerate(rows) for one in row["entities"]
+        }
+        f1 = round(200 * len(found & marked) / (len(found) + len(marked)), 2)
+        report(f"restaurants8k/{name}.jsonl", init_seconds=seconds, argument_f1=f1)
 
 
 def night(data: Path) -> None:

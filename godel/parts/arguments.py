@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from godel.arrays import Arrays
 from godel.parts.dataset import Rows
 from godel.parts.inference.sightings import Seen, annotated_rows, may_be_chosen, seen_in
 from godel.parts.inference.types import inferred
-from godel.parts.part import Part
+from godel.parts.part import RELEASE, Part
 from godel.runtime.arguments.languages import Language
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.arguments.signatures import LEARNED, Signature, word_number
@@ -30,7 +29,7 @@ class Arguments(Part):
 
     @property
     def steady(self) -> str:
-        return version("godel")
+        return RELEASE
 
     def fit(self, rows: Rows) -> Arrays:
         declared = {column: route for column, route in enumerate(rows.declared.routes) if route and route.schema}

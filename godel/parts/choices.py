@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from importlib.metadata import version
 
 import numpy as np
 from pydantic import JsonValue
@@ -14,7 +13,7 @@ from godel.judges.evidence import Tensor
 from godel.parts.arguments import learned_of, route_at
 from godel.parts.dataset import Dataset, Rows, Source
 from godel.parts.inference.sightings import annotated_rows, as_key, may_be_chosen, seen_in
-from godel.parts.part import Part
+from godel.parts.part import RELEASE, Part
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.arguments.parameter import Parameter
 from godel.runtime.arguments.signatures import Signature
@@ -36,7 +35,7 @@ class Choices(Part):
 
     @property
     def steady(self) -> str:
-        return version("godel")
+        return RELEASE
 
     def fit(self, rows: Rows) -> Arrays:
         language, fitted, heads = rows.language, {}, {}

@@ -1,14 +1,13 @@
 """Counting how the examples begin, and how they go on after an "and"."""
 
 from collections import Counter
-from importlib.metadata import version
 from itertools import pairwise
 
 import numpy as np
 
 from godel.arrays import Arrays
 from godel.parts.dataset import Rows, Source
-from godel.parts.part import Part
+from godel.parts.part import RELEASE, Part
 from godel.runtime.commands import Form, form_of
 from godel.runtime.joints import clauses_of, joints
 from godel.runtime.stages.clauses import count_key, opening
@@ -23,7 +22,7 @@ class Clauses(Part):
 
     @property
     def steady(self) -> str:
-        return version("godel")
+        return RELEASE
 
     def fit(self, rows: Rows) -> Arrays:
         own = np.flatnonzero(rows.sources != Source.HINT)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 from itertools import chain
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from godel.arrays import Arrays
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import commands_of
-from godel.parts.part import Part
+from godel.parts.part import RELEASE, Part
 from godel.runtime.arguments.marks import Mark
 from godel.runtime.commands import FUNCTION_WORDS, LOOK_UPS, Form, form_of, from_its_verb, word_key
 from godel.runtime.qualifiers import Kind, qualifiers
@@ -29,7 +28,7 @@ class Leftovers(Part):
 
     @property
     def steady(self) -> str:
-        return version("godel")
+        return RELEASE
 
     def fit(self, rows: Rows) -> Arrays:
         care, seen, marked = [], set[int](), list[_Marked]()

@@ -26,7 +26,8 @@ from godel.texts import tidy
 
 _ALTERNATIVES = 4
 _LEAST_THRESHOLD = 1e-6
-_NO_ANSWER = (Caution.TOO_LONG, Caution.LANGUAGE, Caution.FORBIDS)
+_NO_ANSWER = (Caution.TOO_LONG, Caution.FORBIDS)
+_MOST_WORDS_IN_A_NAME = 4
 
 _Fill = Callable[[Draft], Draft]
 """Passes a draft of one request through the stages."""
@@ -150,7 +151,8 @@ class _Case:
     def _as_an_answer(self, after: Earlier, choice: _Choice, alone: Draft | None, fill: _Fill) -> Draft | None:
         """None if the text is plainly a new request, or no answer at all."""
         route = next((route.id for route in self._terms.routes.values() if route.name == after.route), None)
-        if route is None or not after.missing or choice.caution in _NO_ANSWER:
+        is_foreign = choice.caution == Caution.LANGUAGE and len(self.text.split()) > _MOST_WORDS_IN_A_NAME
+        if route is None or not after.missing or choice.caution in _NO_ANSWER or is_foreign:
             return None
         answer = fill(self._draft(route)._replace(asked=after.missing, earlier=after.arguments))
         if lacking := [name for name in after.missing if name not in answer.arguments]:

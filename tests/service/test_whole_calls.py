@@ -68,6 +68,12 @@ def test_what_may_be_an_answer_or_a_new_request_is_not_ready(router, text, route
     assert not router.route(text, after={"route": route, "missing": [missing]}).ready
 
 
+def test_a_foreign_name_is_an_answer(router):
+    assert router.route("Häagen-Dazs", after={"route": "add_to_list", "missing": ["item"]}).arguments == {
+        "item": "Häagen-Dazs"
+    }
+
+
 def test_the_name_of_a_thing_is_no_command(router):
     assert [router.route(text).ready for text in ("the front door", "lock the front door")] == [False, True]
 

@@ -62,7 +62,8 @@ class TaggerStage(Stage):
 
     def nearness(self, batch: Batch, winner: Array, so_far: Array) -> Array:
         tagged = (self._plainly_tagged(batch, row, column) for row, column in enumerate(winner.tolist()))
-        return so_far + np.array([_WORTH_OF_A_FAMILIAR_WORDING * one.chance * one.familiarity for one in tagged])
+        lifted: Array = np.add(so_far, [_WORTH_OF_A_FAMILIAR_WORDING * one.chance * one.familiarity for one in tagged])
+        return lifted
 
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
         if draft.settled or draft.column is None or draft.column not in self._heads:
