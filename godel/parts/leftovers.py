@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,10 +17,11 @@ from godel.runtime.qualifiers import Kind, qualifiers
 from godel.runtime.stages.leftovers import ANY_ROUTE, Care, mark_at
 from godel.sandbox.cues import words
 
-_ROWS_READ = 1000
+_ROWS_READ, _ROWS_FOR_A_GLANCE = 1000, 40
 _SHARE_FOR_A_CUE, _SHARE_FOR_A_KIND, _SHARE_OF_A_TOPIC = 0.005, 0.05, 0.25
 _WORDS_OF_FREE_TEXT, _SHARE_OF_NEW_VALUES = 2.5, 0.6
 
+_Item = TypeVar("_Item")
 _Marked = tuple[str, Sequence[Mark]]
 
 
@@ -33,24 +35,30 @@ class Leftovers(Part):
     def fit(self, rows: Rows) -> Arrays:
         care, seen, marked = [], set[int](), list[_Marked]()
         for column in range(rows.routes):
-            own = np.flatnonzero(rows.columns == column)
-            own = own[:: -(-len(own) // _ROWS_READ) or 1].tolist()
-            annotations = {row: one for row in own if rows.annotations and (one := rows.annotations[row])}
-            takes = any(one.marks or one.arguments for one in annotations.values())
-            # An example that says nothing of its arguments does not show which of its words are none.
-            examples = [
-                (rows.texts[row], annotations[row].marks if row in annotations else ())
-                for row in own
-                if row in annotations or not (takes or rows.sources[row] == Source.HINT)
-            ]
-            texts = [rows.texts[row] for row in own]
-            care.append(Care.ACTS * _acts(texts) | Care.TAKES_ARGUMENTS * takes | Care.IS_MARKED * bool(annotations))
-            bags = [set(words(_outside(*example))) for example in examples]
-            seen |= {word_key(column, one) for one in chain(set().union(*bags), _kept_qualifiers(examples))}
-            seen |= {word_key(ANY_ROUTE, word) for word in _topics(bags, texts)}
+            own = _some(np.flatnonzero(rows.columns == column).tolist(), _ROWS_READ)
+            texts, examples = [rows.texts[row] for row in _some(own, _ROWS_FOR_A_GLANCE)], _examples(rows, own)
+            said = [one for row in own if rows.annotations and (one := rows.annotations[row])]
+            acts, takes = _acts(texts), any(one.marks or one.arguments for one in said)
+            care.append(Care.ACTS * acts | Care.TAKES_ARGUMENTS * takes | Care.IS_MARKED * bool(said))
+            seen |= {word_key(ANY_ROUTE, word) for word in _topics(_some(examples, _ROWS_FOR_A_GLANCE), texts)}
+            if acts or takes:
+                outside = set(words(" ".join(_outside(*example) for example in examples)))
+                seen |= {word_key(column, one) for one in chain(outside, _kept_qualifiers(examples))}
             marked += examples * takes
         seen |= {word_key(ANY_ROUTE, one) for one in _held_by_arguments(marked)}
         return {"leftovers.care": np.array(care, dtype=np.uint8), "leftovers.seen": np.array(sorted(seen), np.uint32)}
+
+
+def _some(items: list[_Item], most: int) -> list[_Item]:
+    return items[:: -(-len(items) // most) or 1]
+
+
+def _examples(rows: Rows, own: list[int]) -> list[_Marked]:
+    """Where some have marks, one that says nothing of its arguments does not show which of its words are none."""
+    said = {row: one for row in own if rows.annotations and (one := rows.annotations[row])}
+    if not any(one.marks or one.arguments for one in said.values()):
+        return [(rows.texts[row], ()) for row in own if rows.sources[row] != Source.HINT]
+    return [(rows.texts[row], one.marks) for row, one in said.items()]
 
 
 def _acts(texts: Sequence[str]) -> bool:
@@ -79,8 +87,9 @@ def _kept_qualifiers(examples: Sequence[_Marked]) -> Iterator[str]:
     yield from (f"<{kind}>" for kind in usual | ({Kind.QUANTITY} if Kind.TIME in usual else set()))
 
 
-def _topics(bags: Sequence[set[str]], texts: Sequence[str]) -> set[str]:
+def _topics(examples: Sequence[_Marked], texts: Sequence[str]) -> set[str]:
     """What a route is about: words of many of its examples, but for their verbs."""
+    bags = [set(words(_outside(*example))) for example in examples]
     common = {word for word, count in Counter(chain(*bags)).items() if count >= max(2, _SHARE_OF_A_TOPIC * len(bags))}
     verbs = {word for text in texts if form_of(text) >= Form.VERB for word in words(from_its_verb(text))[:1]}
     return {word for word in common - verbs - FUNCTION_WORDS - {"me", "please", "some"} if len(word) > 2}

@@ -26,7 +26,7 @@ MAY_ASK_FOR_MORE = "it may ask for more than one thing"
 # Logarithms of odds, as in the stage.
 _WORTH_A_LOOK, _DOUBTFUL, _PLAINLY_TWO = -2.5, -1.0, 0.3
 _CONFIDENCE, _NEARNESS, _ONE_ROUTE, _ONE_ROUTE_AND_VERB = 0.5, 1.5, -2.7, -0.7
-_BEYOND_DOUBT, _INSIDE_A_MARK, _OUTSIDE_THE_MARKS = 3.0, -5.0, 0.5
+_NO_MARKS, _BEYOND_DOUBT, _INSIDE_A_MARK, _OUTSIDE_THE_MARKS = -1.0, 3.0, -5.0, 0.5
 _NEARLY_IN_SCOPE = 0.5
 
 Consider = Callable[[Sequence[Request]], list[Considered]]
@@ -122,7 +122,8 @@ class Splitter:
             if _DOUBTFUL < odds < _BEYOND_DOUBT and not (lost and form_of(after.text) == Form.COMMAND):
                 cut = cut._replace(odds=cut.odds + (by_marks := self._odds_by_marks(cut, before, after)))
                 odds += by_marks
-            if cut.joint.bound or not (all(_stands_alone(one, cut) for one in lost) if lost else odds >= 0):
+            stands = all(_stands_alone(one, cut) for one in lost) if lost else odds >= 0 and cut.odds > _DOUBTFUL
+            if cut.joint.bound or not stands:
                 weak.append((odds, at))
         return weak
 
@@ -142,7 +143,8 @@ class Splitter:
         odds = cut.odds + _CONFIDENCE * math.log(confidence / (1 - confidence))
         odds += _NEARNESS * (min(1.2, *(one.fit for one in pair)) - 1)
         if (draft := after.considered.draft) and before.route == after.route:
-            odds += _ONE_ROUTE_AND_VERB if _begin_alike(before, after) else _ONE_ROUTE
+            # "Skip this song and play the next" says one thing twice, where no argument tells the two apart.
+            odds += _ONE_ROUTE_AND_VERB if _begin_alike(before, after) else _ONE_ROUTE + _NO_MARKS * (not draft.marks)
             odds += self._stage.odds_within(draft.column, before.text, after.text)
         return odds
 
@@ -167,7 +169,7 @@ def _may_be_two(odds: float, cut: Cut, before: _Clause, after: _Clause) -> bool:
     """Of a cut that was mended."""
     first, second = before.considered.decision, after.considered.decision
     if first.best == second.best and (cut.joint.bound or not _begin_alike(before, after)):
-        return False
+        return cut.between_requests and odds > _DOUBTFUL and not cut.joint.bound
     if cut.joint.bound:
         return second.ready and (cut.between_requests or odds > _DOUBTFUL)
     is_plain = form_of(after.text) > Form.VERB and cut.odds > _DOUBTFUL

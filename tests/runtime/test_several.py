@@ -81,6 +81,7 @@ def test_routes_without_arguments_are_split_too(bare):
         "lock the door and turn off the lights at five",
         "turn off the kitchen and bedroom lights",
         "lock the door and the lights",
+        "lock the door and hoover upstairs",
     ],
 )
 def test_a_half_is_never_ready(router, text):
@@ -99,6 +100,7 @@ def test_a_half_that_keeps_its_route_is_not_confident(router):
         ("play some Simon and Garfunkel", "play_music"),
         ("add milk and eggs to my list", "add_to_list"),
         ("book a table for me and my wife", "book_table"),
+        ("lock the front and back doors", "lock_door"),
         ("in the kitchen, turn off the lights", "lights_off"),
     ],
 )

@@ -14,7 +14,7 @@ from godel.runtime.joints import Link
 from godel.runtime.stage import Stage
 from godel.sandbox.cues import words
 
-_CHARACTERS_READ = 60
+_CHARACTERS_READ, _WORDS_OF_A_CLAUSE = 60, 3
 _BY_LINK = {Link.AND: 0.0, Link.COMMA: 0.2, Link.STOP: 1.3, Link.THEN: 4.5}
 _BY_FORM_BEFORE = {Form.OTHER: -1.0, Form.STATEMENT: -3.0, Form.VERB: 0.0, Form.QUESTION: 0.3, Form.COMMAND: 0.0}
 _BY_FORM_AFTER = {Form.OTHER: -0.3, Form.STATEMENT: -0.5, Form.VERB: 0.5, Form.QUESTION: 1.0, Form.COMMAND: 1.7}
@@ -43,7 +43,7 @@ class ClausesStage(Stage):
 
     def odds_of_two(self, before: str, link: Link, after: str) -> float:
         """That these clauses are two requests, by their words alone."""
-        (first, second), form, form_before = opening(after), form_of(after), form_of(before)
+        (first, second), form, form_before = opening(after), self._form(after), form_of(before)
         of_oneself = opening(before)[0] in ("i", "we", "my")
         odds = _BY_LINK[link] + _BY_FORM_BEFORE[form_before] + _BY_FORM_AFTER[form]
         odds += self._oddness(before, form_before) + self._oddness(after, form)
@@ -64,7 +64,7 @@ class ClausesStage(Stage):
 
     def are_both_requests(self, before: str, link: Link, after: str) -> bool:
         """By their form, unless the examples make a habit of one sentence after another."""
-        if min(form_of(before), form_of(after)) < Form.VERB or _BACK.search(after):
+        if min(form_of(before), self._form(after)) < Form.VERB or _BACK.search(after):
             return False
         return link != Link.STOP or self._excess(_USUAL_SHARE_WITH_CLAUSES, "clauses") < 1
 
@@ -72,11 +72,17 @@ class ClausesStage(Stage):
         """Below zero if the route's own examples have two clauses that begin so: "open the radio and play jazz"."""
         return _SAME_PAIR_WITHIN_ONE * math.log1p(self._count("pair", column, opening(before)[0], opening(after)[0]))
 
+    def _form(self, clause: str) -> Form:
+        """A word that the examples use, but never first, is no verb here: "the front and back doors"."""
+        form, first = form_of(clause), opening(clause)[0]
+        is_a_noun = form == Form.VERB and self._count("any", first) and not self._count("first", first)
+        return Form.OTHER if is_a_noun and len(words(clause)) < _WORDS_OF_A_CLAUSE else form
+
     def _oddness(self, clause: str, form: Form) -> float:
         """As a request, of a clause that neither its form nor an example vouches for."""
         if form >= Form.VERB or self._count("first", *opening(clause)):
             return 0
-        return _BEGINS_AS_NO_EXAMPLE + _IS_A_SCRAP * (len(words(clause)) < 3)
+        return _BEGINS_AS_NO_EXAMPLE + _IS_A_SCRAP * (len(words(clause)) < _WORDS_OF_A_CLAUSE)
 
     @cached_property
     def _trust(self) -> float:

@@ -15,6 +15,7 @@ from godel.sandbox.cues import words
 ANY_ROUTE = -1
 AND = re.compile(r" (?<!ahead )(?:and|und|&|plus|sowie|as well as) (?:(?:also|auch|in|on|the|my|im|die|das|den|der) )*")
 _DEFINITE = word_set("the my die das den der")
+_PARTICLES = word_set("on off up down out an aus auf zu ab")
 _PEOPLE = word_set("me you us him her myself mich uns")
 _SENTENCES = (Form.STATEMENT, Form.QUESTION)
 _WORDS_OF_A_THING = 3
@@ -108,13 +109,14 @@ class LeftoversStage(Stage):
     def _names_another_thing(
         self, draft: Draft, text: str, found: re.Match[str], before: str, after: list[str]
     ) -> bool:
-        """As "the lights and the heating" does: with a word of another route, or with none of this one."""
+        """As "the lights and the heating" does: with a word of another route, or with none of this one's."""
         if before in _PEOPLE or form_of(text[found.end() :]) in _SENTENCES or _MESSAGE.search(text, 0, found.end()):
             return False
         strange = [word for word in after if not self._shows(draft, word)]
         if any(word_key(ANY_ROUTE, word) in self._seen for word in strange):
             return True
-        return strange == after and found[0].split()[-1] in _DEFINITE and not self._shows(draft, "and")
+        was_whole = before in _PARTICLES or word_key(ANY_ROUTE, before) in self._seen
+        return strange == after and (was_whole or found[0].split()[-1] in _DEFINITE) and not self._shows(draft, "and")
 
     def _known_values(self, draft: Draft) -> Iterator[tuple[int, int, str]]:
         for name, known in draft.known.items():
