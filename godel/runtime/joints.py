@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from godel.runtime.commands import Form, form_of
-from godel.runtime.qualifiers import CONDITION, CORRECTION, lowered
+from godel.runtime.qualifiers import CONDITION, CORRECTION, TAKING_BACK, lowered
 
 
 class Link(IntEnum):
@@ -46,7 +46,7 @@ _PASSES_ON = (
 )
 _CONDITION = rf"(?:(?:please|only|the|nur) )?(?:{CONDITION})\b"
 _ADJUNCT = r"(?:in|on|at|for|from|using|with|tomorrow|tonight|im|um|am|morgen)(?: \S+){0,4}\s*"
-_CORRECTION = rf"{CORRECTION}|or\b|oder\b"
+_CORRECTION = rf"{CORRECTION}|{TAKING_BACK}|or\b|oder\b"
 
 
 class Joint(NamedTuple):

@@ -53,7 +53,10 @@ CONDITION = (
     r"|(?:after|before|during)(?= (?!that\b|this\b|all\b|i forget)\w)"
     r"|sobald|solange|sofern|bevor|nachdem|während|es sei denn|(?:nach|vor) (?:dem|der)|bis(?! auf)(?= \w)"
 )
-CORRECTION = r"(?:no|actually|wait|rather|sorry|i mean|scratch that|make that|instead|nein|lieber|doch|ich meine)\b"
+CORRECTION = r"(?:no|actually|wait|rather|sorry|i mean|make that|instead|nein|lieber|doch|ich meine)\b"
+TAKING_BACK = (
+    r"never ?mind|(?:forget|scratch|cancel|undo|ignore|disregard) (?:it|that)\b(?! \w)|on second thoughts?|vergiss es"
+)
 _PATTERNS = {
     (Kind.EXCEPTION, "except"): (
         r"except(?:ing)?|excluding|(?:apart|aside) from|other than|save for|with the exception|besides|(?<=\w )not(?= "
@@ -68,6 +71,7 @@ _PATTERNS = {
     (Kind.CORRECTION, "no"): (
         rf"(?<=\w\w\w[,.;!] )(?<!sorry, )(?<!okay, ){CORRECTION}(?=,? \w)|(?<=\w )(?:no wait|i mean)"
     ),
+    (Kind.CORRECTION, "back"): rf"(?:(?<=\w[,.;!] )|(?<= and )|(?<= then )|(?<= und ))(?:{TAKING_BACK})",
     (Kind.CORRECTION, "or"): r"or(?! (?:so|not|something)\b)|oder(?= \w)",
     (Kind.TIME, "span"): (
         rf"(?:{_NUMBER}[ -]?|(?:in|for|after|within|für|nach) (?:{_SOME}) )(?:{_UNIT})"

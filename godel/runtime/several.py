@@ -78,6 +78,10 @@ class _Clause(NamedTuple):
     def is_withheld(self) -> bool:
         return self.considered.decision.reason in ("forbidden", "not_a_request")
 
+    def has_a_mark_over(self, cut: Cut) -> bool:
+        start, end = cut.joint.start - self.start, cut.joint.end - self.start
+        return any(one.start < start and end < one.end for one in self.considered.decision.entities)
+
 
 class Splitter:
     """For one request."""
@@ -92,6 +96,10 @@ class Splitter:
         whole = (0, len(self._request.text))
         if len(cuts) >= MOST_CALLS:
             return _in_doubt(self._clauses(whole)[0].considered)
+        if self._request.after:  # An answer is never cut, but nor may a request behind it be lost.
+            (answer,) = self._clauses(whole)
+            plain = [cut for cut in cuts if cut.between_requests or cut.odds >= _PLAINLY_TWO]
+            return answer.considered if all(map(answer.has_a_mark_over, plain)) else _in_doubt(answer.considered)
         edges = [whole[0], *chain(*(cut.joint[:2] for cut in cuts)), whole[1]]
         cuts, clauses, doubt = list(cuts), self._clauses(*zip(edges[::2], edges[1::2], strict=True)), False
         while weak := self._weak(cuts, clauses):
@@ -132,10 +140,8 @@ class Splitter:
         if not (draft := before.considered.draft) or draft.chance is None:
             return 0
         (joined,) = self._clauses((before.start, after.end))
-        start, end = cut.joint.start - joined.start, cut.joint.end - joined.start
-        is_inside = any(one.start < start and end < one.end for one in joined.considered.decision.entities)
         chance = joined.considered.draft.chance if joined.considered.draft else None
-        return _INSIDE_A_MARK * (chance or 0) if is_inside else _OUTSIDE_THE_MARKS
+        return _INSIDE_A_MARK * (chance or 0) if joined.has_a_mark_over(cut) else _OUTSIDE_THE_MARKS
 
     def _odds(self, cut: Cut, before: _Clause, after: _Clause) -> float:
         pair = before.considered, after.considered
@@ -149,7 +155,7 @@ class Splitter:
         return odds
 
     def _is_forbidden(self, calls: list[_Clause]) -> bool:
-        """The "never mind" that takes back a request may by itself be an example of some route."""
+        """A prohibition may reach beyond its own clause."""
         text, drafts = tidy(self._request.text), filter(None, (call.considered.draft for call in calls))
         return all(self._cautions.against(text, draft.route.id) == Caution.FORBIDS for draft in drafts)
 

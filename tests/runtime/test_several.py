@@ -73,6 +73,8 @@ def test_routes_without_arguments_are_split_too(bare):
         "lock the door and she turned off the lights",
         "did you lock the door and turn off the lights",
         "lock the door and turn off the lights, never mind",
+        "lock the door, forget it",
+        "lock the door, never mind, play some jazz",
         "lock the door, actually turn off the lights",
         "lock the door or turn off the lights",
         "remind me to lock the door and turn off the lights",
@@ -130,9 +132,10 @@ def test_a_lesson_for_the_whole_text_wins(orders):
     assert (routes(decision), decision.ready) == (["lock_door"], True)
 
 
-def test_an_answer_is_not_split(router):
+def test_an_answer_is_neither_split_nor_a_ready_half(router):
     asked = router.route("book a table in Rome")
-    assert len(router.route("four of us and then lock the door", after=asked).calls) < 2
+    alone, more = (router.route(text, after=asked) for text in ("for four", "for four and then lock the door"))
+    assert alone.ready and not more.ready and len(more.calls) == 1
 
 
 def test_no_answer_depends_on_its_batch(router):

@@ -78,6 +78,8 @@ class LeftoversStage(Stage):
                 is_used = kind == Kind.QUANTITY or self._may_hold(draft, mark, kind)
             else:
                 is_used = self._shows(draft, f"<{kind}>") or self._shows(draft, f"<{kind} {cue}>")
+                # "It is late, cancel it" takes nothing back where the route cancels.
+                is_used = is_used or (cue == "back" and self._shows(draft, words(text[start:end])[0]))
                 is_used = is_used or (not takes and bool(_MESSAGE.search(text, 0, start)))
             if not is_used and (acts or kind != Kind.CONDITION):
                 yield start, end, kind
