@@ -88,8 +88,6 @@ def test_like_episodes_become_a_skill_then_a_route_and_rollback_removes_both(ski
     for request, why in [("play some jazz", "route is no skill"), ("read me my note", "not ready.*missing about")]:
         with pytest.raises(NotReady, match=why):
             skills.run_request(request, NAME)
-    router.teach("where is the router", NAME, arguments={"about": "wifi"})
-    assert "bookcase" in skills.run_request("where is the router")
 
     Adopter(store).rollback(1)
     assert NAME not in route_names(store) and not skills.adopted()
@@ -98,6 +96,8 @@ def test_like_episodes_become_a_skill_then_a_route_and_rollback_removes_both(ski
     assert "rolled back" in status(store).axes["skill"]
     Adopter(store).rollback(3)
     assert router.route("read me my note about the bicycle").route == NAME
+    router.teach("where is the router", NAME, arguments={"about": "wifi"})
+    assert "bookcase" in skills.run_request("where is the router")
     assert verify(store).ok
 
 
