@@ -16,9 +16,9 @@ from common import godel, main, percent, report, workspace
 from hassil import Intents, TextSlotList, recognize_best
 from hassil.util import merge_dict
 
-from godel import Router
+from godel import Decision, Router
 
-FOLDER, SEED, MOST_CHANGED = "formats/home-assistant", 1, 1110
+FOLDER, SEED, CHANGED = "formats/home-assistant", 1, 600
 # Before the sentence, inside it, and after it.
 FILLERS = {
     "en": (
@@ -131,44 +131,54 @@ def hassil_alone(folder: Path, language: str) -> Callable[[Case], tuple[str | No
     return answer
 
 
-def measure(check: str, router: Router, hassil: Callable[[Case], Any], tried: list[Case], *, changed: bool) -> None:
-    decisions, seconds, answers, its_seconds = [], [], [], []
+def timed(answer: Callable[[Case], Any], tried: list[Case]) -> tuple[list[Any], float]:
+    """The answers, and their median CPU time in milliseconds."""
+    answers, seconds = [], []
     for case in tried:
         start = time.process_time()
-        decisions.append(router.route(case.text, values=case.values))
-        seconds.append((between := time.process_time()) - start)
-        answers.append(hassil(case))
-        its_seconds.append(time.process_time() - between)
-    groups = {check: range(len(tried))}
-    groups |= (
-        {f"{check}, which no template matches": [n for n, one in enumerate(answers) if not one[0]]} if changed else {}
-    )
-    for name, rows in groups.items():
-        right = {n: tried[n].is_right(decisions[n].route, decisions[n].arguments) for n in rows}
-        report(
-            name,
-            sentences=len(rows),
-            whole=percent(right.values()),
-            ready_and_right=percent(decisions[n].ready and right[n] for n in rows),
-            ready_and_wrong=percent(decisions[n].ready and not right[n] for n in rows),
-            hassil_whole=percent(tried[n].is_right(*answers[n]) for n in rows),
-            hassil_wrong=percent(bool(answers[n][0]) and not tried[n].is_right(*answers[n]) for n in rows),
-            median_cpu_ms=round(1000 * statistics.median(seconds[n] for n in rows), 2),
-            hassil_median_cpu_ms=round(1000 * statistics.median(its_seconds[n] for n in rows), 2),
-        )
+        answers.append(answer(case))
+        seconds.append(time.process_time() - start)
+    return answers, round(1000 * statistics.median(seconds), 2)
+
+
+def scores(pairs: list[tuple[Case, Decision]]) -> dict[str, float]:
+    marks = [(case.is_right(one.route, one.arguments), one.ready) for case, one in pairs]
+    return {
+        "sentences": len(marks),
+        "whole": percent(right for right, _ in marks),
+        "ready_and_right": percent(right and ready for right, ready in marks),
+        "ready_and_wrong": percent(ready and not right for right, ready in marks),
+    }
+
+
+def measure(home: Path, folder: Path, language: str) -> None:
+    tests, hassil, chance = list(cases(folder, language)), hassil_alone(folder, language), random.Random(SEED)
+    with Router.open(home) as router:
+
+        def route(case: Case) -> Decision:
+            return router.route(case.text, values=case.values)
+
+        decisions, milliseconds = timed(route, tests)
+        report(f"{language} as written", **scores(list(zip(tests, decisions, strict=True))), cpu_ms=milliseconds)
+        for name, change in (("a filler", with_filler), ("a typo", with_typo)):
+            tried = [case._replace(text=change(case, language, chance)) for case in chance.sample(tests, CHANGED)]
+            (decisions, milliseconds), (answers, its_milliseconds) = timed(route, tried), timed(hassil, tried)
+            rows = list(zip(tried, decisions, answers, strict=True))
+            report(
+                f"{language} with {name}",
+                **scores([row[:2] for row in rows]),
+                cpu_ms=milliseconds,
+                hassil_whole=percent(case.is_right(*its) for case, _, its in rows),
+                hassil_wrong=percent(bool(its[0]) and not case.is_right(*its) for case, _, its in rows),
+                hassil_cpu_ms=its_milliseconds,
+                where_no_template_matches=scores([(case, one) for case, one, its in rows if not its[0]]),
+            )
 
 
 def in_language(data: Path, language: str) -> None:
-    folder, chance = data / FOLDER, random.Random(SEED)
-    tests, hassil = list(cases(folder, language)), hassil_alone(folder, language)
     with workspace() as home:
-        godel(home, "init", folder / "sentences" / language)
-        with Router.open(home) as router:
-            measure(f"{language} as written", router, hassil, tests, changed=False)
-            for change in (with_filler, with_typo):
-                some = chance.sample(tests, min(len(tests), MOST_CHANGED))
-                tried = [case._replace(text=change(case, language, chance)) for case in some]
-                measure(f"{language} {change.__name__.replace('_', ' a ')}", router, hassil, tried, changed=True)
+        godel(home, "init", data / FOLDER / "sentences" / language)
+        measure(home, data / FOLDER, language)
 
 
 def english(data: Path) -> None:

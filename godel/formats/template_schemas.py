@@ -46,7 +46,7 @@ class Slots:
     def _property(self, name: str) -> Fields:
         kinds, choices = self._kinds[name], list(self._choices[name].values())
         ranges = [one for one in kinds if "minimum" in one]
-        ways = [{"type": "string"}] if len(ranges) < len(kinds) else []
+        ways: list[Fields] = [{"type": "string"}] if len(ranges) < len(kinds) else []
         choices = [one for one in choices if not (ways and isinstance(one, str))]
         if ranges:
             least, most = min(one["minimum"] for one in ranges), max(one["maximum"] for one in ranges)

@@ -120,7 +120,7 @@ def _add_definitions(reading: Reading, entries: list[_Entry], intents: dict[str,
                 listed.add((name, id(body)))
                 reading.add_values(name, value_list(grammar, name, list_name, body))
     for intent, found in slots.items():
-        place, about = intents.get(intent, (entries[0].place, {}))
+        place, about = intents.get(intent, Item(entries[0].place, {}))
         declared = typed(fields(about.get("slots"), place, "`slots`"))
         required = (name for name, one in declared.items() if has(one, "required") and one["required"] is True)
         reading.schemas[intent] = found.schema(required)

@@ -1,6 +1,5 @@
 """Who answers a request where there are templates: a template, or the router with its guess checked."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -10,12 +9,11 @@ from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
 from godel.runtime.arguments.schema import violation
 from godel.runtime.route import Route
 from godel.runtime.templates.automaton import folded
-from godel.runtime.templates.doubts import SHORT, Hearing
+from godel.runtime.templates.doubts import SHORT, WORD, Hearing
 from godel.runtime.templates.match import Match
 from godel.runtime.templates.matcher import Matcher
 from godel.runtime.templates.opinion import Opinion
 
-_WORD = re.compile(r"[\w']+")
 _NO_TEMPLATE = "no template has its words, with that device or number"
 _matcher_of = lru_cache(maxsize=2)(Matcher)  # The terms are read again at each edit, and templates seldom change.
 
@@ -35,7 +33,7 @@ class Templates:
 
     @cached_property
     def other_words(self) -> dict[int, set[str]]:
-        return {route: set(_WORD.findall(folded(" ".join(texts)))) for route, texts in self.other_examples.items()}
+        return {route: set(WORD.findall(folded(" ".join(texts)))) for route, texts in self.other_examples.items()}
 
     def read(self, text: str, known: KnownValues, routes: Mapping[int, Route]) -> "Readings":
         """For a tidy text, and the routes on offer."""
@@ -74,6 +72,9 @@ class Readings:
 
     def answer(self, opinion: Opinion, fill: Callable[[], Draft]) -> Draft:
         """The nearest template's call, or the router's own, which `fill` gives."""
+        is_of_another_corpus = opinion.confident and opinion.ranking[0] not in self._templates.other_examples
+        if is_of_another_corpus and self._matches and self._matches[0].opens_wild:
+            return fill()  # "… in 5 minutes" would take the requests of every route.
         if (nearest := self.nearest(opinion)) and not nearest.flaws:
             return nearest
         guess = fill()
@@ -122,7 +123,7 @@ class Readings:
         rest = folded(self._text)
         for mark in reversed(guess.marks):
             rest = f"{rest[: mark.start]} {rest[mark.end :]}"
-        words, courtesies = _WORD.findall(rest), self._templates.matcher.courtesies
+        words, courtesies = WORD.findall(rest), self._templates.matcher.courtesies
         return not seen.isdisjoint(words) and courtesies.are_all([word for word in words if word not in seen])
 
 

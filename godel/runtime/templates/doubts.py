@@ -1,5 +1,6 @@
 """Reasons not to act on a template's match. A plain one has none."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import regex
 from godel.runtime.cautions import WITHHOLDS, Caution
 from godel.runtime.prohibitions import prohibitions
 from godel.runtime.qualifiers import Kind, qualifiers
+from godel.runtime.templates.automaton import folded
 from godel.runtime.templates.courtesy import Courtesies
 from godel.runtime.templates.match import Match
 from godel.runtime.templates.mending import Change, Edit
@@ -16,6 +18,7 @@ from godel.runtime.templates.opinion import Opinion
 _NOT_ASKED = (Caution.FORBIDS, Caution.NOT_A_REQUEST, Caution.MAY_NOT_ASK)
 _NARROWING = (Kind.EXCEPTION, Kind.CONDITION, Kind.TIME)
 _SENTENCES = ("message", "conversation_command")  # Wildcards that may say anything.
+WORD = regex.compile(r"[\w']+")
 _ASIDE = regex.compile(r"[,;] \p{Ll}")
 _ARTICLES = ("the", "der", "die", "das", "dem", "den", "des")
 SHORT = 3
@@ -66,7 +69,8 @@ class Hearing(NamedTuple):
             return False
         others = [self.text[mark.start : mark.end] for mark in self.match.wild]
         others += [edit.typed for edit in self.match.edits if not edit.letters]
-        literal = len(self.text.split()) - len(" ".join(others).split())
+        kept = Counter(WORD.findall(folded(self.text))) - Counter(WORD.findall(folded(" ".join(others))))
+        literal = sum(not self.courtesies.are_all([word]) for word in kept.elements())
         return literal < 2 or strange > literal / (2 if self._router_objects else 1)
 
     @property

@@ -84,6 +84,7 @@ class Walk:
         self._start, self._values_of, self._courtesies = start, values_of, courtesies
         found = list(_WORD.finditer(self._text))
         self.words, self._starts = [word[0] for word in found], [word.start() for word in found] + [len(self._text)]
+        self._skip_words = [one for one in courtesies.skipped if one in self._text]
         self._drops: dict[int, list[_Drop]] = {}
         self.limit = float("inf")
         """No dearer way is sought."""
@@ -113,8 +114,8 @@ class Walk:
             if way.edits and self._ends(way) and (mend := self._applied(way.edits)).text not in texts:
                 texts.add(mend.text)
                 yield mend
-            left = _MOST_SPENT - sum(edit.cost for edit in way.edits)
-            mended = [step for step in (*self._respelled(way), *self._dropped(way)) if step[0] <= left]
+            left = min(_MOST_SPENT - sum(edit.cost for edit in way.edits), self.limit - cost)
+            mended = [*self._dropped(way, left), *(self._respelled(way) if left >= _TYPO else ())]
             for more, following in (*self._as_it_stands(way), *mended):
                 heapq.heappush(waiting, (cost + more, next(order), following))
 
@@ -146,8 +147,7 @@ class Walk:
 
     def _skipped(self, at: int) -> list[int]:
         """Where each of the templates' own skip words that begins here ends."""
-        phrases = self._courtesies.skipped
-        return [self._past_spaces(at + len(one)) for one in phrases if self._text.startswith(one, at)]
+        return [self._past_spaces(at + len(one)) for one in self._skip_words if self._text.startswith(one, at)]
 
     def _wild(self, way: _Way, slot: Wildcard, following: State) -> Iterator[tuple[int, _Way]]:
         text, (at, states, edits, last) = self._text, way
@@ -187,18 +187,19 @@ class Walk:
             is_between = any(not (one.startswith(word) or word.startswith(one)) for one in others)
             change = Change.SPELLING if len(states) == 1 else Change.BETWEEN if is_between else Change.NAME
             edit = Edit(at, until, text[at : max(until, end)], word + " " * (until < end), change)
-            for following in filter(None, (words.get(word + " "), until >= end and words.get(word))):
+            for following in filter(None, (words.get(word + " "), words.get(word) if until >= end else None)):
                 yield _TYPO, _Way(self._past_spaces(until), (*states[:-1], following), (*edits, edit))
 
-    def _dropped(self, way: _Way) -> Iterator[tuple[int, _Way]]:
+    def _dropped(self, way: _Way, left: float) -> Iterator[tuple[int, _Way]]:
         at, states, edits, last = way
         if len(states) > 1 or isinstance(last, _Drop):
             return
         if at not in self._drops:
             self._drops[at] = list(self._runs(at))
         for drop in self._drops[at]:
-            if change := drop.beside_a_wildcard if last else drop.edit.change:
-                yield drop.edit.cost, _Way(drop.edit.end, states, (*edits, drop.edit._replace(change=change)), drop)
+            if drop.edit.cost <= left and (change := drop.beside_a_wildcard if last else drop.edit.change):
+                edit = drop.edit._replace(change=change) if last else drop.edit
+                yield edit.cost, _Way(edit.end, states, (*edits, edit), drop)
 
     def _runs(self, at: int) -> Iterator[_Drop]:
         if self._starts[first := bisect_left(self._starts, at)] != at:
