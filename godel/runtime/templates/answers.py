@@ -12,6 +12,7 @@ from godel.runtime.templates.automaton import folded
 from godel.runtime.templates.doubts import SHORT, WORD, Hearing
 from godel.runtime.templates.match import Match
 from godel.runtime.templates.matcher import Matcher
+from godel.runtime.templates.mending import Edit
 from godel.runtime.templates.opinion import Opinion
 
 _NO_TEMPLATE = "no template has its words, with that device or number"
@@ -87,13 +88,21 @@ class Readings:
 
         Not so in "play jazz and close the blinds", where its wildcard has taken a second one.
         """
-        if not self._matches or self._matches[0].strange_words:
+        if not self._matches:
             return False
+        if strange := [edit for edit in self._matches[0].edits if edit.strange]:
+            is_a_pause = not WORD.search(self._text, start, len(self._text) - len(rest))
+            return is_a_pause and all(map(self._is_a_remark, strange))
         if not (wild := next((one for one in self._matches[0].wild if one.start < start < one.end), None)):
             return True
         sides = self._text[wild.start : start], rest
         before, after = (self._templates.matcher.readings(side.strip(), self._known) for side in sides)
         return any(one.is_plain for one in before) or not after or bool(after[0].strange_words or after[0].opens_wild)
+
+    def _is_a_remark(self, edit: Edit) -> bool:
+        """Words that no template reads as a request of their own. A greeting may have a template, but no arguments."""
+        own = self._templates.matcher.readings(edit.typed, self._known)
+        return not own or bool(own[0].strange_words) or (edit.start == 0 and not own[0].arguments)
 
     def _draft(self, match: Match) -> Draft:
         route, arguments = self._routes[match.route], match.arguments

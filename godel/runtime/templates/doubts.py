@@ -19,7 +19,7 @@ _NOT_ASKED = (Caution.FORBIDS, Caution.NOT_A_REQUEST, Caution.MAY_NOT_ASK)
 _NARROWING = (Kind.EXCEPTION, Kind.CONDITION, Kind.TIME)
 _SENTENCES = ("message", "conversation_command")  # Wildcards that may say anything.
 WORD = regex.compile(r"[\w']+")
-_ASIDE = regex.compile(r"[,;] \p{Ll}")
+_ASIDE = regex.compile(r"[,;:] \p{Ll}|\b\p{Ll}\w*(?: \w+)?[,;:] ")  # Not "Hello, Goodbye".
 _ARTICLES = ("the", "der", "die", "das", "dem", "den", "des")
 SHORT = 3
 """In letters. An encoder knows nearly every word that is so short, and many are one slip apart."""
@@ -52,8 +52,8 @@ class Hearing(NamedTuple):
             elif edit.letters and self._may_be_meant(edit):
                 yield f'"{edit.typed}" may not be a slip for "{edit.letters.strip()}"'
         for value in (self.text[mark.start : mark.end] for mark in match.wild if mark.name not in _SENTENCES):
-            if aside := _ASIDE.search(value):
-                yield f'"{value[aside.start() + 1 :].strip()}" may be no part of the value before it'
+            if _ASIDE.search(value):
+                yield f'"{value}" may hold an aside'
             for one in qualifiers(value):  # One that begins the value, or has a capital, is part of a title.
                 if one.kind in _NARROWING and one.start and not value[one.start].isupper():
                     yield f'"{value[one.start :]}" may be {one.kind}'

@@ -61,8 +61,9 @@ class Mend(NamedTuple):
 
 class _Drop(NamedTuple):
     edit: Edit
-    beside_a_wildcard: Change | None
-    """None if the wildcard would take those words."""
+    after_a_wildcard: Change | None
+    before_a_wildcard: Change | None
+    """Each is None if the wildcard would take those words."""
 
 
 class _Way(NamedTuple):
@@ -152,9 +153,9 @@ class Walk:
     def _wild(self, way: _Way, slot: Wildcard, following: State) -> Iterator[tuple[int, _Way]]:
         text, (at, states, edits, last) = self._text, way
         if isinstance(last, _Drop):
-            if not last.beside_a_wildcard:
+            if not last.before_a_wildcard:
                 return
-            edits = (*edits[:-1], last.edit._replace(change=last.beside_a_wildcard))
+            edits = (*edits[:-1], last.edit._replace(change=last.before_a_wildcard))
         ends = {start for start in self._starts if start > at}
         if UNSPACED.search(text):
             ends.update(map(self._past_spaces, range(at + 1, len(text))))
@@ -197,7 +198,7 @@ class Walk:
         if at not in self._drops:
             self._drops[at] = list(self._runs(at))
         for drop in self._drops[at]:
-            if drop.edit.cost <= left and (change := drop.beside_a_wildcard if last else drop.edit.change):
+            if drop.edit.cost <= left and (change := drop.after_a_wildcard if last else drop.edit.change):
                 edit = drop.edit._replace(change=change) if last else drop.edit
                 yield edit.cost, _Way(edit.end, states, (*edits, edit), drop)
 
@@ -209,22 +210,23 @@ class Walk:
             typed = self._text[at:end].strip()
             if strange or not (kind or is_set_off):
                 cost = _STRANGE_RUN + _STRANGE_WORD * max(strange, 1) + past - first
-                yield _Drop(Edit(at, end, typed, "", Change.STRANGE, cost, max(strange, 1)), None)
+                yield _Drop(Edit(at, end, typed, "", Change.STRANGE, cost, max(strange, 1)), None, None)
                 continue
-            change, is_last = Change.COURTESY if kind == Kind.POLITE else Change.IDLE, past == len(self.words)
-            edit, is_a_title = (
-                Edit(at, end, typed, "", change, _IDLE_RUN + past - first),
-                self.sent[self._offsets[at]].isupper(),
-            )
-            if is_set_off and not (is_last and is_a_title and kind != Kind.POLITE):
-                yield _Drop(edit, change)
-            elif (first == 0 or (is_last and not is_a_title)) and (
-                kind == Kind.POLITE or (is_last and past > first + 1)
-            ):
-                is_skipped = kind == Kind.POLITE and typed in self._courtesies.skipped
-                yield _Drop(edit, change if is_skipped else Change.MAYBE_COURTESY)
-            else:
-                yield _Drop(edit, None)
+            change = Change.COURTESY if kind == Kind.POLITE else Change.IDLE
+            edit = Edit(at, end, typed, "", change, _IDLE_RUN + past - first)
+            is_last, is_a_title = past == len(self.words), first > 0 and self._has_a_capital(first)
+            is_at_an_edge = first == 0 or (is_last and not is_a_title)
+            is_skipped = is_at_an_edge and kind == Kind.POLITE and typed in self._courtesies.skipped
+            if is_skipped or (is_set_off and not (is_last and is_a_title and kind != Kind.POLITE)):
+                yield _Drop(edit, change, change)
+            elif is_at_an_edge and (kind == Kind.POLITE or (is_last and past > first + 1)):
+                yield _Drop(edit, Change.MAYBE_COURTESY, Change.MAYBE_COURTESY)
+            else:  # Only a capital shows where the value ends or begins: "Milch vielleicht".
+                shows = (self._has_a_capital(word) and not self._has_a_capital(first) for word in (first - 1, past))
+                yield _Drop(edit, *(Change.MAYBE_COURTESY if one else None for one in shows))
+
+    def _has_a_capital(self, word: int) -> bool:
+        return 0 <= word < len(self.words) and self.sent[self._offsets[self._starts[word]]].isupper()
 
     def _pauses_before(self, word: int) -> bool:
         if word in (0, len(self.words)):

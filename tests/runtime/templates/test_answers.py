@@ -81,6 +81,8 @@ def test_a_template_gives_a_ready_call(router, text, route, arguments):
         "turn off the lights if it is late",
         "play jazz in the kitchen tomorrow",
         "play jazz at five",
+        "play jazz, old chap",
+        "put on some maybe Queen",
         "close the front door",
         "could you close the front door",
         "get that front door closed",
@@ -130,6 +132,11 @@ def test_without_a_list_of_devices_the_router_finds_the_name(router):
 def test_a_wildcard_does_not_swallow_a_second_command(router):
     decision = router.route("play jazz and close the blinds", values=VALUES)
     assert decision.arguments != {"search_query": "jazz and close the blinds"} or not decision.ready
+
+
+def test_commands_between_commas_are_several_calls(router):
+    decision = router.route("turn on the fan, close the blinds", values=VALUES)
+    assert [one.arguments for one in decision.calls] == [{"name": "Fan"}, {"name": "Blinds"}]
 
 
 def test_a_template_of_a_route_that_is_not_on_offer_gives_nothing(router):
