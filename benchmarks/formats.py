@@ -6,8 +6,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-import yaml
-from common import Rows, accuracy, decide, godel, main, percent, read, report, workspace
+from common import Rows, decide, godel, main, percent, read, report, workspace
 
 from godel.formats import read_examples
 from godel.formats.columns import Columns
@@ -37,42 +36,6 @@ def every_file(data: Path) -> None:
                 out_of_fold=intake["line"]["summary"]["top_accuracy"],
                 added_again=again["added"],
             )
-
-
-def home_assistant(data: Path) -> None:
-    """Scored on the `example` that its authors wrote beside most templates, which godel does not read."""
-    rows = {
-        (text, file.parent.name)
-        for file in (data / "formats/home-assistant/sentences/en").glob("*/*.yaml")
-        for block in yaml.safe_load(file.read_text("utf-8"))["data"]
-        for example in [block.get("example", [])]
-        for text in ([example] if isinstance(example, str) else example)
-    }
-    with workspace() as home:
-        godel(home, "init", data / "formats/home-assistant")
-        report("home assistant", sentences=len(rows), accuracy=accuracy(home, sorted(rows)))
-
-
-def german(data: Path) -> None:
-    """Home Assistant's German templates, scored on their authors' test sentences."""
-    folder = data / "formats/home-assistant"
-    rows = {
-        (text, file.parent.name)
-        for file in (folder / "tests/de").glob("*/*.yaml")
-        for block in yaml.safe_load(file.read_text("utf-8"))["tests"]
-        for text in block["sentences"]
-    }
-    with workspace() as home:
-        godel(home, "init", folder / "sentences/de")
-        pairs = [(d, label) for d, (_, label) in zip(decide(home, sorted(rows)), sorted(rows), strict=True)]
-        report(
-            "german",
-            sentences=len(rows),
-            accuracy=percent(d.best == label for d, label in pairs),
-            ready_and_right=percent(d.ready and d.route == label for d, label in pairs),
-            ready_and_wrong=sum(d.ready and d.route != label for d, label in pairs),
-            ready_and_opposite=sum(d.ready and {d.route, label} == {"HassTurnOn", "HassTurnOff"} for d, label in pairs),
-        )
 
 
 def one_route(data: Path) -> None:
@@ -137,4 +100,4 @@ def tools(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(every_file, home_assistant, german, one_route, tools)
+    main(every_file, one_route, tools)
