@@ -1,7 +1,8 @@
 """The peers, on all-MiniLM-L6-v2: `python peers.py CHECK ARGUMENT...`. Prints one line of JSON.
 
 It needs an environment of its own, whose Python is named in PEER_PYTHON, with
-`pip install 'semantic-router>=1' fastembed setfit scikit-learn`, and not godel.
+`pip install 'semantic-router>=1' fastembed setfit scikit-learn`, and not godel. `diet` needs another, with
+Python 3.10 and `pip install rasa`.
 """
 
 import csv
@@ -16,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1"}
+os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "RASA_TELEMETRY_ENABLED": "false"}
 
 MODEL, EXPORT = "sentence-transformers/all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2"
 Figures = dict[str, float]
@@ -96,11 +97,21 @@ def setfit_training(train: str, test: str) -> Figures:
     return {"seconds": round(seconds), "accuracy": _right(model.predict(texts), labels)}
 
 
-def token_classifier(test: str) -> Figures:
-    """Its head is not fitted, since training does not change what a request costs. It picks no route."""
-    from transformers import pipeline
+def diet(train: str, test: str) -> Figures:
+    """Rasa's usual pipeline for one epoch, since more do not change what a request costs."""
+    import asyncio
 
-    return _one_at_a_time(pipeline("token-classification", MODEL, aggregation_strategy="first"), test)
+    from rasa.core.agent import Agent
+    from rasa.model_training import train_nlu
+
+    grams = {"name": "CountVectorsFeaturizer", "analyzer": "char_wb", "min_ngram": 1, "max_ngram": 4}
+    names = ("WhitespaceTokenizer", "RegexFeaturizer", "LexicalSyntacticFeaturizer", "CountVectorsFeaturizer")
+    pipeline = [*({"name": name} for name in names), grams, {"name": "DIETClassifier", "epochs": 1}]
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)  # Rasa keeps a cache where it runs.
+        Path("config.yml").write_text(json.dumps({"recipe": "default.v1", "language": "en", "pipeline": pipeline}))
+        agent, loop = Agent.load(train_nlu("config.yml", train, scratch)), asyncio.new_event_loop()
+        return _one_at_a_time(lambda text: loop.run_until_complete(agent.parse_message(text)), test)
 
 
 def plain(train: str, test: str) -> Figures:
@@ -132,5 +143,5 @@ def plain(train: str, test: str) -> Figures:
 
 
 if __name__ == "__main__":
-    checks = (semantic_router, saved_semantic_router, setfit_request, setfit_training, token_classifier, plain)
+    checks = (semantic_router, saved_semantic_router, setfit_request, setfit_training, diet, plain)
     print(json.dumps({check.__name__: check for check in checks}[sys.argv[1]](*sys.argv[2:])))

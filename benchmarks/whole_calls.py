@@ -75,7 +75,7 @@ def speed(data: Path) -> None:
                 median_ms=round(statistics.median(taken), 3),
                 p99_ms=round(statistics.quantiles(taken, n=100)[-1], 2),
             )
-        report("a transformers token classifier", **peer("token_classifier", test))
+        report("Rasa's DIET", **peer("diet", (data / "snips/train_70.yml").absolute(), test))
 
 
 if __name__ == "__main__":
