@@ -66,7 +66,8 @@ def cross_fit(
     answered = _in_order({fold: fit.answered for fold, fit in enumerate(fits) if fit.answered}, folds)
     signals = Signals(*(answered.pop(name) for name in Signals._fields))
     seen = OutOfFold(signals, answered.pop("rivals"), labels, 1 / np.bincount(families)[families], draws)
-    usable = scored & _has_examples_in_other_folds(labels, folds)
+    spread = _has_examples_in_other_folds(labels, folds)
+    usable = scored & spread
     leanings = {
         fold: calibrate(seen.take(usable & (folds != fold)), fit.strangers, len(data.routes)).lean(fit.signals)
         for fold, fit in enumerate(fits)
@@ -76,17 +77,18 @@ def cross_fit(
     filled, complete = Filled(*(answered.pop(name) for name in Filled._fields)), np.full(len(examples), True)
 
     def wholeness(rows: Array) -> Wholeness:
+        """Rows that are not scored count too: a skill or a log of calls has no others."""
         return calibrate_calls(
             filled.take(rows), (leaning.in_scope & leaning.sure)[rows], seen.right[rows], seen.weights[rows]
         )
 
     for fold in leanings:
         own = folds == fold
-        complete[own] = filled.take(own).complete(wholeness(usable & ~own))
+        complete[own] = filled.take(own).complete(wholeness(spread & ~own))
     decisions = Decisions.of(examples, leaning, filled.whole, complete)
     assert final.weights is not None
     weights = final.weights | calibrate(seen.take(usable), final.strangers, len(data.routes)).as_weights()
-    weights |= wholeness(usable).as_weights()
+    weights |= wholeness(spread).as_weights()
     return CrossFit(weights, decisions, all(fit.finite for fit in (*fits, final)), answered)
 
 

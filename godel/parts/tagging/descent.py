@@ -14,7 +14,7 @@ from godel.runtime.tagging.tags import NEVER, forbidden_steps
 
 WIDTH = 128
 _TEXTS_IN_A_BATCH, _MOST_PIECES_IN_A_BATCH = 32, 2000
-_EPOCHS, _EPOCHS_OF_A_FEW, _ENOUGH_STEPS, _MOST_STEPS = 10, 15, 1000, 12_000
+_EPOCHS, _EPOCHS_OF_A_FEW, _LEAST_STEPS, _ENOUGH_STEPS, _MOST_STEPS = 10, 15, 200, 1000, 12_000
 _RATE, _RATE_OF_STEPS, _RATE_OF_CLUES, _DECAY = 3e-3, 1.5e-2, 0.1, 0.4
 _DROPPED_STATES, _DROPPED_CLUES, _DROPPED_HIDDEN, _DROPPED_TUNED = 0.35, 0.3, 0.1, 0.5
 # Added to the size of a gradient. With less, the noise of a fit that is all but perfect throws it off again.
@@ -69,7 +69,8 @@ def _batches(lengths: Array, chance: np.random.Generator) -> list[Array]:
         return (batches[at] for at in chance.permutation(len(batches)))
 
     first = list(epoch())
-    epochs = min(np.clip(round(_ENOUGH_STEPS / len(first)), _EPOCHS, _EPOCHS_OF_A_FEW), _MOST_STEPS // len(first))
+    steps = np.clip(_ENOUGH_STEPS, _EPOCHS * len(first), _EPOCHS_OF_A_FEW * len(first))
+    epochs = round(np.clip(steps, _LEAST_STEPS, _MOST_STEPS) / len(first))
     return [*first, *chain.from_iterable(epoch() for _ in range(epochs - 1))]
 
 
