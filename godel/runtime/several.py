@@ -24,10 +24,10 @@ MOST_CALLS = 12
 MAY_ASK_FOR_MORE = "it may ask for more than one thing"
 
 # Logarithms of odds, as in the stage.
-_WORTH_A_LOOK, _DOUBTFUL, _PLAINLY_TWO = -2.5, -1.0, 0.3
+_WORTH_A_LOOK, _DOUBTFUL, _PLAINLY_TWO, _PLAINER_THAN_THE_WHOLE = -2.5, -1.0, 0.3, 1.3
 _CONFIDENCE, _NEARNESS, _ONE_ROUTE, _ONE_ROUTE_AND_VERB = 0.5, 1.5, -2.7, -0.7
 _NO_MARKS, _BEYOND_DOUBT, _INSIDE_A_MARK, _OUTSIDE_THE_MARKS = -1.0, 3.0, -5.0, 0.5
-_NEARLY_IN_SCOPE = 0.5
+_NEARLY_IN_SCOPE = 0.4
 
 Consider = Callable[[Sequence[Request]], list[Considered]]
 
@@ -109,7 +109,10 @@ class Splitter:
             doubt |= _may_be_two(odds, cut, before, after)
         calls = [clause for clause in clauses if clause.route]
         if len(calls) > 1 and any(call.considered.decision.route for call in calls) and not self._is_forbidden(calls):
-            return _together(calls, complete=len(calls) == len(clauses) and not doubt)
+            together = _together(calls, complete=len(calls) == len(clauses) and not doubt)
+            is_plain = together.decision.confident or max(cut.odds for cut in cuts) >= _PLAINER_THAN_THE_WHOLE
+            if is_plain or not self._clauses(whole)[0].considered.decision.confident:
+                return together
         if cuts:
             return _in_doubt(self._clauses(whole)[0].considered)
         return _in_doubt(clauses[0].considered) if doubt else clauses[0].considered
@@ -174,6 +177,8 @@ def _stands_alone(clause: _Clause, cut: Cut) -> bool:
 def _may_be_two(odds: float, cut: Cut, before: _Clause, after: _Clause) -> bool:
     """Of a cut that was mended."""
     first, second = before.considered.decision, after.considered.decision
+    if cut.joint.link == Link.COMMA and cut.odds < _DOUBTFUL and form_of(before.text) == Form.STATEMENT:
+        return False  # It gives the reason: "it's cold, turn on the heating".
     if first.best == second.best and (cut.joint.bound or not _begin_alike(before, after)):
         return cut.between_requests and odds > _DOUBTFUL and not cut.joint.bound
     if cut.joint.bound:

@@ -118,6 +118,11 @@ def test_a_courtesy_or_a_remark_is_no_second_request(router, text):
     assert (decision.route, decision.ready) == ("lock_door", True)
 
 
+def test_a_reason_that_sounds_like_another_route_is_no_call(bare):
+    decision = bare.route("it's cold today, play some jazz")
+    assert (routes(decision), decision.ready) == (["music"], True)
+
+
 def test_a_message_keeps_its_clauses(bare):
     assert bare.route("send an email to Bob that I am late and he should cancel the timer").best == "email"
     assert len(bare.route("email Bob that I am late and he should cancel the timer").calls) < 2
