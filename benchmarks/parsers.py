@@ -10,8 +10,8 @@ from pathlib import Path
 from common import main, report
 from dateparser import DateDataParser
 
-from godel.runtime.arguments.languages import language_of
-from godel.runtime.arguments.moments import ANY_MOMENT, Habits, moment_in
+from godel.runtime.arguments.parsers.languages import language_of
+from godel.runtime.arguments.parsers.moments import ANY_MOMENT, Habits, moment_in
 
 ENGLISH = language_of("en")
 SETTINGS = {"RELATIVE_BASE": ANY_MOMENT, "PREFER_DATES_FROM": "future", "RETURN_TIME_AS_PERIOD": True}

@@ -11,7 +11,7 @@ from godel.cli.options import Encoding, Home, Json, open_store
 from godel.cli.output import count, progress_bars, say, say_json, say_table
 from godel.errors import BadInput
 from godel.formats.rows import UTF_8
-from godel.runtime.arguments.schema import shown, types_of
+from godel.runtime.arguments.schemas.validation import shown, types_of
 from godel.service import edit, schemas
 from godel.store import Store
 

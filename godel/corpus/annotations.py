@@ -10,9 +10,9 @@ from pydantic import JsonValue
 
 from godel.runtime.arguments.marks import Annotation, Schema
 from godel.runtime.arguments.offsets import as_tidy
-from godel.runtime.arguments.references import written_out
 from godel.runtime.arguments.respelling import recased
-from godel.runtime.arguments.schema import breach, draft_of, properties_of, types_of
+from godel.runtime.arguments.schemas.references import written_out
+from godel.runtime.arguments.schemas.validation import breach, draft_of, properties_of, types_of
 from godel.store.tables.annotations import encode
 from godel.store.tables.texts import text_of
 from godel.texts import tidy

@@ -10,8 +10,8 @@ from godel.corpus.annotations import SchemaCheck
 from godel.corpus.standing import derive_routes
 from godel.formats.rows import LeftOut, Place
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.references import written_out
-from godel.runtime.arguments.schema import properties_of
+from godel.runtime.arguments.schemas.references import written_out
+from godel.runtime.arguments.schemas.validation import properties_of
 from godel.store.tables.annotations import annotated_examples, names_in
 from godel.store.tables.routes import Declaration, all_routes, declarations, declare, delete_own_schema, encoded
 from godel.store.tables.state import note_redefinition

@@ -5,8 +5,8 @@ from collections import defaultdict
 from weakref import WeakValueDictionary
 
 from godel.corpus.standing import Reckoning
-from godel.runtime.arguments.given_values import with_spellings
-from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.known.given import with_spellings
+from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
 from godel.store.tables.value_lists import Listed, all_lists, values_of
 from godel.texts import text_key
 

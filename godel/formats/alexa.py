@@ -8,7 +8,7 @@ from godel.formats.rows import Place, Reading
 from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
 from godel.formats.value_lists import known_value, spellings_in
 from godel.formats.values import Fields, Item, Unquoted, fields, has, is_true, items, objects, string, strings
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 
 _FALLBACK = "AMAZON.FallbackIntent"
 _SLOT = re.compile(r"\{(?:(?P<text>[^{}|]*)\|)?(?P<name>[^{}|]*)\}")  # {city}, or in older skills {Oslo|city}

@@ -13,7 +13,7 @@ from godel.formats.rows import NotExamples, Place, Reading, decode, read_bytes
 from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
 from godel.formats.value_lists import known_value
 from godel.formats.values import Fields, Item, fields, has, is_true, objects, string, strings
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 
 _MEMBER = re.compile(r"(?:^|/)(?:intents|entities)/(?!\._)[^/]+\.json$")
 _IN_A_LANGUAGE = re.compile(r"(?P<owner>.+)_(?:usersays|entries)_(?P<language>[A-Za-z0-9-]+)")

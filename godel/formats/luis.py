@@ -14,7 +14,7 @@ from godel.formats.rows import Place, Reading
 from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
 from godel.formats.value_lists import known_value, spellings_in
 from godel.formats.values import Fields, Item, fields, has, items, objects, string, strings
-from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.known.lists import ValueList
 from godel.runtime.arguments.marks import Mark
 from godel.texts import check_text
 

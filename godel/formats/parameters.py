@@ -10,7 +10,7 @@ from godel.formats.rows import Place, Reading
 from godel.formats.schemas import add_schema
 from godel.formats.slots import Slot, Utterance
 from godel.formats.value_lists import distinct
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.texts import tidy
 
 

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from godel.formats.entity_marks import entity_of
 from godel.formats.rows import Place, Reading
 from godel.formats.value_lists import distinct, spellings_in
-from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
 from godel.texts import text_key, tidy
 
 KINDS = ("synonym", "regex", "lookup")

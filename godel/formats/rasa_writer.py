@@ -16,7 +16,7 @@ from godel.formats.rasa_values import NO_VALUES
 from godel.formats.rows import Place
 from godel.formats.value_lists import as_objects, merged
 from godel.formats.values import Fields, Item
-from godel.runtime.arguments.known import KnownValues, ValueList
+from godel.runtime.arguments.known.lists import KnownValues, ValueList
 from godel.runtime.arguments.marks import Mark
 from godel.store.tables.examples import Origin
 from godel.store.tables.state import NONE_LABEL

@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple
 from godel.errors import BadInput
 from godel.formats.limits import BYTES, CHARACTERS, ROWS
 from godel.formats.value_lists import check_pattern, merged
-from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.known.lists import ValueList
 from godel.runtime.arguments.marks import Annotation, Schema
 from godel.runtime.templates.block import Block
 from godel.store.tables.examples import Origin

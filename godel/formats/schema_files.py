@@ -5,7 +5,7 @@ from pathlib import Path
 from godel.errors import BadInput
 from godel.formats.json_file import as_json, json_in, load_json
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.schema import check_schema
+from godel.runtime.arguments.schemas.validation import check_schema
 
 _AROUND_A_SCHEMA = ("function", "inputSchema", "input_schema", "parameters")
 _OF_A_SCHEMA = {"properties", "required", "additionalProperties", "$ref", "allOf", "anyOf", "oneOf"}

@@ -8,8 +8,8 @@ from godel.errors import BadInput
 from godel.formats.json_file import as_json, json_in
 from godel.formats.rows import Place, Reading
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.references import check_size
-from godel.runtime.arguments.schema import check_schema
+from godel.runtime.arguments.schemas.references import check_size
+from godel.runtime.arguments.schemas.validation import check_schema
 
 # To check these would only cost the import of jsonschema.
 _OF_NO_ARGUMENTS: list[tuple[str, object]] = [

@@ -9,7 +9,7 @@ from godel.formats.rows import Place, Reading
 from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
 from godel.formats.value_lists import known_value, merged, spellings_in
 from godel.formats.values import Fields, Item, fields, has, is_true, items, objects, place_of, string, strings
-from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.known.lists import ValueList
 
 # [slot:entity](text), where the entity and the text may each be left out.
 _SLOT = re.compile(r"\[(?P<name>[^][:]+)(?::(?P<entity>[^][]*))?\](?:\((?P<text>[^()]*)\))?")

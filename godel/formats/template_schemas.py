@@ -8,9 +8,9 @@ from godel.formats.grammar import OF_THE_HOME, Grammar, Uses
 from godel.formats.template_lists import schema_of_range
 from godel.formats.value_lists import distinct
 from godel.formats.values import Fields
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.schema import type_of
+from godel.runtime.arguments.schemas.validation import type_of
 from godel.runtime.templates.block import Block
 
 

@@ -11,8 +11,8 @@ from godel.errors import BadInput
 from godel.formats.json_file import as_json, load_json
 from godel.formats.rows import lines_of
 from godel.formats.values import has
-from godel.runtime.arguments.given_values import value_list
-from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.known.given import value_list
+from godel.runtime.arguments.known.lists import ValueList
 
 _VALUE_COLUMNS = ("value", "name", "in", "out")
 _SYNONYM_COLUMNS = ("synonyms", "synonym", "aliases", "alias")

@@ -6,7 +6,7 @@ from typing import Any
 
 from godel.errors import BadInput
 from godel.formats.annotations import Unusable
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.patterns import compiled
 from godel.texts import check_text, tidy
 

@@ -15,7 +15,7 @@ from godel.formats.columns import JSON_ROLES, VALUES
 from godel.formats.limits import CELL
 from godel.formats.table import as_cell
 from godel.formats.value_lists import as_objects
-from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.known.lists import KnownValues
 from godel.store.tables.state import NONE_LABEL
 
 Record = dict[str, Any]

@@ -12,9 +12,9 @@ from godel.parts.dataset import Rows
 from godel.parts.inference.sightings import Seen, annotated_rows, may_be_chosen, seen_in
 from godel.parts.inference.types import inferred
 from godel.parts.part import RELEASE, Part
-from godel.runtime.arguments.languages import Language
 from godel.runtime.arguments.marks import Annotation
-from godel.runtime.arguments.signatures import LEARNED, Signature, word_number
+from godel.runtime.arguments.parsers.languages import Language
+from godel.runtime.arguments.schemas.signatures import LEARNED, Signature, word_number
 from godel.runtime.arguments.words import words_of
 from godel.runtime.route import Route
 

@@ -15,8 +15,8 @@ from godel.parts.dataset import Dataset, Rows, Source
 from godel.parts.inference.sightings import annotated_rows, as_key, may_be_chosen, seen_in
 from godel.parts.part import RELEASE, Part
 from godel.runtime.arguments.marks import Annotation
-from godel.runtime.arguments.parameter import Parameter
-from godel.runtime.arguments.signatures import Signature
+from godel.runtime.arguments.schemas.parameter import Parameter
+from godel.runtime.arguments.schemas.signatures import Signature
 from godel.runtime.model import Model
 from godel.runtime.stage import Read
 from godel.runtime.stages.choices import HEADS, cues

@@ -12,10 +12,10 @@ from godel.arrays import Array, Arrays
 from godel.errors import BadInput
 from godel.parts.background import STRANGERS
 from godel.parts.inference.language import corpus_language
-from godel.runtime.arguments.known import KnownValues
-from godel.runtime.arguments.languages import Language
+from godel.runtime.arguments.known.lists import KnownValues
 from godel.runtime.arguments.locating import located
 from godel.runtime.arguments.marks import Annotation
+from godel.runtime.arguments.parsers.languages import Language
 from godel.runtime.route import NO_ROUTE, Route
 from godel.runtime.terms import Terms
 from godel.store.tables.examples import Example, Origin

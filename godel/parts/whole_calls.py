@@ -10,7 +10,7 @@ from godel.arrays import Array
 from godel.parts.dataset import Rows
 from godel.parts.decisions import UNKNOWN
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.moments import ANY_MOMENT
+from godel.runtime.arguments.parsers.moments import ANY_MOMENT
 from godel.runtime.arguments.wholeness import PRIOR, Wholeness, features, is_whole
 from godel.runtime.council import Council
 from godel.runtime.route import NO_ROUTE

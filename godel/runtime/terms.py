@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from godel.arrays import Array
-from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.known.lists import KnownValues
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.arguments.respelling import as_plain, recased
 from godel.runtime.cautions import SPARES_READ_ONLY, WITHHOLDS

@@ -9,9 +9,9 @@ from pydantic_core import from_json
 
 from godel.errors import BadInput, first_problem
 from godel.message import Message
-from godel.runtime.arguments.known import KnownValues, ValueList
-from godel.runtime.arguments.schema import breach, same
-from godel.runtime.arguments.signatures import Signature, signatures_of
+from godel.runtime.arguments.known.lists import KnownValues, ValueList
+from godel.runtime.arguments.schemas.signatures import Signature, signatures_of
+from godel.runtime.arguments.schemas.validation import breach, same
 from godel.runtime.decision import Call, Decision, Reason
 from godel.runtime.model import Model
 from godel.runtime.request import Earlier, Request

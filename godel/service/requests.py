@@ -8,8 +8,8 @@ from typing import Any
 from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from godel.errors import BadInput
-from godel.runtime.arguments.given_values import MOST_LISTS, known_values, value_list
-from godel.runtime.arguments.known import KnownValues, ValueList
+from godel.runtime.arguments.known.given import MOST_LISTS, known_values, value_list
+from godel.runtime.arguments.known.lists import KnownValues, ValueList
 from godel.runtime.request import Request
 from godel.service.follow_ups import After, earlier_call
 from godel.texts import check_text

@@ -15,8 +15,8 @@ from godel.formats.rows import LeftOut
 from godel.formats.schema_files import read_schema
 from godel.message import Message
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.references import written_out
-from godel.runtime.arguments.schema import properties_of
+from godel.runtime.arguments.schemas.references import written_out
+from godel.runtime.arguments.schemas.validation import properties_of
 from godel.runtime.route import Route
 from godel.store import Store
 from godel.store.censoring import censored_schema
@@ -103,7 +103,7 @@ def _check_argument(route: str, argument: str, found: Mapping[str, bool]) -> Non
 
 
 def _in_force(store: Store, route: Route) -> Schema:
-    from godel.runtime.arguments.signatures import schema_in_force  # Here, or `godel --help` would load NumPy.
+    from godel.runtime.arguments.schemas.signatures import schema_in_force  # Here, or `godel --help` would load NumPy.
     from godel.runtime.blocks import load_weights
 
     return written_out(schema_in_force(load_weights(store.in_force(), store.artefacts.get), route) or {})

@@ -8,10 +8,10 @@ from pydantic import JsonValue
 
 from godel.message import Message
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.languages import Language, language_of
 from godel.runtime.arguments.locating import located
 from godel.runtime.arguments.marks import Annotation, Arguments, Mark
 from godel.runtime.arguments.offsets import as_tidy
+from godel.runtime.arguments.parsers.languages import Language, language_of
 from godel.runtime.arguments.wholeness import is_whole
 from godel.runtime.decision import Decision
 from godel.runtime.route import NO_ROUTE, Route

@@ -10,7 +10,7 @@ from godel.corpus.values import known_values, lists_in_force
 from godel.errors import BadInput
 from godel.formats.value_files import read_values
 from godel.message import Message
-from godel.runtime.arguments.given_values import list_name
+from godel.runtime.arguments.known.given import list_name
 from godel.store import Store
 from godel.store.censoring import censored_list
 from godel.store.tables.state import note_edit

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from godel.masking import MASK, Secrets
-from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.known.lists import ValueList
 from godel.runtime.arguments.marks import Annotation, Mark, Schema
 from godel.runtime.arguments.respelling import as_masked, hidden_in
 from godel.secret_signs import is_named_secret

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from godel.masking import Censor, Secrets
-from godel.runtime.arguments.known import ValueList
+from godel.runtime.arguments.known.lists import ValueList
 from godel.runtime.arguments.respelling import recased
 from godel.sandbox.program import Program
 from godel.store.censoring import Mask, censored_annotation, censored_list, censored_schema

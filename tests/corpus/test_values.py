@@ -11,7 +11,7 @@ from godel.corpus.values import known_values
 from godel.errors import BadInput
 from godel.formats.value_files import read_values
 from godel.masking import DETECTED
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.service import edit, imports, schemas, values
 from godel.store.tables.imports import State
 from godel.store.tables.routes import all_routes

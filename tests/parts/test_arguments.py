@@ -3,10 +3,10 @@ import pytest
 from godel.parts.dataset import Dataset
 from godel.parts.inference.language import corpus_language
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.languages import language_of
 from godel.runtime.arguments.locating import located
 from godel.runtime.arguments.marks import Annotation
-from godel.runtime.arguments.schema import check_schema
+from godel.runtime.arguments.parsers.languages import language_of
+from godel.runtime.arguments.schemas.validation import check_schema
 from godel.runtime.arguments.wholeness import is_whole
 from tests.runtime.arguments.filling import Filler, listed, marked, taking
 

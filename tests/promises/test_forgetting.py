@@ -16,7 +16,7 @@ from godel.cli import app_for
 from godel.corpus.values import known_values
 from godel.night.rotation import turn_for
 from godel.parts.decisions import Decisions
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.blocks import load_weights
 from godel.runtime.model import Model

@@ -9,7 +9,7 @@ from godel import Router
 from godel.parts.dataset import Rows, Source
 from godel.parts.leftovers import Leftovers
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.marks import Annotation, Mark
 from godel.runtime.route import Route
 from godel.runtime.stages.leftovers import LeftoversStage

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from godel.runtime.arguments.languages import Language, language_of
+from godel.runtime.arguments.parsers.languages import Language, language_of
 from godel.runtime.language import lead_over_english
 
 _TEXTS_SAMPLED, _CHARACTERS_READ = 200, 200

@@ -9,8 +9,8 @@ from pydantic import JsonValue
 
 from godel.parts.dataset import Rows
 from godel.runtime.arguments.marks import Annotation
-from godel.runtime.arguments.moments import from_iso
-from godel.runtime.arguments.parameter import Parameter, words_in_name
+from godel.runtime.arguments.parsers.moments import from_iso
+from godel.runtime.arguments.schemas.parameter import Parameter, words_in_name
 from godel.runtime.arguments.words import key_of
 
 MOST_MEMBERS = 12

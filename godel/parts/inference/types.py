@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import JsonValue
 
 from godel.parts.inference.sightings import Seen, Sighting, as_key, is_closed_set
-from godel.runtime.arguments.durations import SECONDS_OF, duration_in
-from godel.runtime.arguments.languages import Language
-from godel.runtime.arguments.moments import ANY_MOMENT, Habits, Moment, from_iso, moment_in
-from godel.runtime.arguments.numbers import amount_in
-from godel.runtime.arguments.parameter import unit_in
-from godel.runtime.arguments.schema import type_of
+from godel.runtime.arguments.parsers.durations import SECONDS_OF, duration_in
+from godel.runtime.arguments.parsers.languages import Language
+from godel.runtime.arguments.parsers.moments import ANY_MOMENT, Habits, Moment, from_iso, moment_in
+from godel.runtime.arguments.parsers.numbers import amount_in
+from godel.runtime.arguments.schemas.parameter import unit_in
+from godel.runtime.arguments.schemas.validation import type_of
 from godel.runtime.arguments.words import key_of
 
 _NEARLY_ALL, _MOST, _SOME = 0.97, 0.5, 0.2

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from godel.arrays import Array, Arrays
 from godel.parts.tagging.descent import Lessons
 from godel.parts.tagging.variations import Marked
-from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.known.lists import KnownValues
 from godel.runtime.stages.tagger import BEGINS_A_VALUE
 from godel.runtime.tagging.clues import clues, key, known_values, seen_values, value_keys
 from godel.runtime.tagging.pieces import pieces_of

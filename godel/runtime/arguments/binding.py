@@ -7,10 +7,10 @@ from pydantic import JsonValue
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.locating import located
 from godel.runtime.arguments.marks import Annotation, Mark
-from godel.runtime.arguments.moments import Habits, from_iso, moment_in
-from godel.runtime.arguments.reading import Read, read
-from godel.runtime.arguments.schema import breach, same, shown, validator
-from godel.runtime.arguments.signatures import Signature
+from godel.runtime.arguments.parsers.moments import Habits, from_iso, moment_in
+from godel.runtime.arguments.schemas.signatures import Signature
+from godel.runtime.arguments.schemas.validation import breach, same, shown, validator
+from godel.runtime.arguments.typed_values import Read, read
 
 
 def bound(draft: Draft, signature: Signature) -> Draft:

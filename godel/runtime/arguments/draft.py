@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.known.lists import KnownValues
 from godel.runtime.arguments.marks import Arguments, Mark
 from godel.runtime.route import Route
 

@@ -7,13 +7,13 @@ from functools import cached_property, partial
 
 from pydantic import JsonValue
 
-from godel.runtime.arguments.durations import SECONDS_OF, Duration, duration_in, durations_in
-from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
-from godel.runtime.arguments.languages import Language
+from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
 from godel.runtime.arguments.marks import Annotation, Mark
-from godel.runtime.arguments.moments import ANY_MOMENT, Habits, Moment, from_iso, moments_in
-from godel.runtime.arguments.numbers import numbers_in
-from godel.runtime.arguments.schema import same
+from godel.runtime.arguments.parsers.durations import SECONDS_OF, Duration, duration_in, durations_in
+from godel.runtime.arguments.parsers.languages import Language
+from godel.runtime.arguments.parsers.moments import ANY_MOMENT, Habits, Moment, from_iso, moments_in
+from godel.runtime.arguments.parsers.numbers import numbers_in
+from godel.runtime.arguments.schemas.validation import same
 
 Span = tuple[int, int]
 _LONGEST_SEARCHED = 1000  # For numbers and dates.

@@ -9,7 +9,7 @@ import numpy as np
 from godel.arrays import Array, Arrays, with_prefix
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Annotation
-from godel.runtime.arguments.moments import from_iso
+from godel.runtime.arguments.parsers.moments import from_iso
 
 PRIOR = np.array([-0.3, 0.5, 1.0])
 _LEAST_DOUBT = 1e-4

@@ -3,7 +3,7 @@
 from godel.arrays import Arrays
 from godel.runtime.arguments.binding import bound
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.signatures import signatures_of
+from godel.runtime.arguments.schemas.signatures import signatures_of
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage

@@ -5,10 +5,10 @@ import math
 from collections.abc import Sequence
 
 from godel.arrays import Arrays
-from godel.runtime.arguments.answers import is_evasive
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Mark
-from godel.runtime.arguments.signatures import signatures_of, word_number
+from godel.runtime.arguments.mentions.short_answers import is_evasive
+from godel.runtime.arguments.schemas.signatures import signatures_of, word_number
 from godel.runtime.arguments.words import words_of
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings

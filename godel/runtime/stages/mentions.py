@@ -1,11 +1,11 @@
 """Marks that need no model: whole numbers and dates, known values, and the answer to what was asked."""
 
 from godel.arrays import Arrays
-from godel.runtime.arguments.answers import answered
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.mending import mended
-from godel.runtime.arguments.signatures import signatures_of
-from godel.runtime.arguments.widening import widened
+from godel.runtime.arguments.mentions.known_values import mended
+from godel.runtime.arguments.mentions.short_answers import answered
+from godel.runtime.arguments.mentions.widening import widened
+from godel.runtime.arguments.schemas.signatures import signatures_of
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage

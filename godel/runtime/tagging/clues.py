@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from zlib import crc32
 
-from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.known.lists import KnownValues
 from godel.runtime.tagging.pieces import Pieces, pieces_of
 
 _LONGEST_VALUE = 8  # In pieces.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
-from godel.runtime.arguments.schema import violation
+from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.schemas.validation import violation
 from godel.runtime.route import Route
 from godel.runtime.templates.automaton import folded
 from godel.runtime.templates.doubts import SHORT, WORD, Hearing

@@ -12,7 +12,7 @@ from hassil.numbers import get_rbnf_engine
 from hassil.recognize import RecognizeResult
 from hassil.util import normalize_text, remove_punctuation
 
-from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
 from godel.runtime.arguments.marks import Arguments
 from godel.runtime.templates.automaton import Number, Scope, State, Words, folded, start_of
 from godel.runtime.templates.block import Block

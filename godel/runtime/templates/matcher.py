@@ -13,7 +13,7 @@ from hassil.intents import Intent, IntentData, Intents, IntentsSettings, SlotLis
 from hassil.recognize import RecognizeResult, recognize_ranked
 from hassil.util import fold_case
 
-from godel.runtime.arguments.known import KnownValues
+from godel.runtime.arguments.known.lists import KnownValues
 from godel.runtime.templates.automaton import Scope, start_of
 from godel.runtime.templates.block import Block
 from godel.runtime.templates.courtesy import Courtesies

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import NamedTuple
 
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.texts import fingerprint
 
 

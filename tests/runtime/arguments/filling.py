@@ -9,9 +9,9 @@ from godel.parts.arguments import Arguments
 from godel.parts.choices import Choices
 from godel.parts.dataset import Declared, Rows, Source
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.marks import Annotation, Mark
-from godel.runtime.arguments.signatures import schema_in_force
+from godel.runtime.arguments.schemas.signatures import schema_in_force
 from godel.runtime.route import Route
 from godel.runtime.stage import Batch, stage_of
 

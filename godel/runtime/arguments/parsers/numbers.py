@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from godel.runtime.arguments.languages import WORDS_REMEMBERED, Language
+from godel.runtime.arguments.parsers.languages import WORDS_REMEMBERED, Language
 from godel.runtime.arguments.words import UNSPACED, stretches, words_of
 
 Number = int | float

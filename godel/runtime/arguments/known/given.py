@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import Any
 
 from godel.errors import BadInput
-from godel.runtime.arguments.known import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
 from godel.texts import check_text, tidy
 
 MOST_LISTS, MOST_VALUES, MOST_SPELLINGS, MOST_CHARACTERS = 100, 100_000, 200, 500

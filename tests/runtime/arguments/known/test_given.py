@@ -1,7 +1,7 @@
 import pytest
 
 from godel.errors import BadInput
-from godel.runtime.arguments.given_values import MOST_VALUES, known_values
+from godel.runtime.arguments.known.given import MOST_VALUES, known_values
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from godel.errors import BadInput
 from godel.runtime.arguments.marks import Schema
 from godel.runtime.arguments.patterns import SECONDS, compiled
-from godel.runtime.arguments.references import check_size, written_out
+from godel.runtime.arguments.schemas.references import check_size, written_out
 
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 _NOTES = {"title", "description", "default", "examples", "format", "deprecated", "$comment", "x-reads"}

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from godel.runtime.arguments.languages import WORDS_REMEMBERED, Language
-from godel.runtime.arguments.numbers import LONGEST, from_digits, tidy_number
+from godel.runtime.arguments.parsers.languages import WORDS_REMEMBERED, Language
+from godel.runtime.arguments.parsers.numbers import LONGEST, from_digits, tidy_number
 from godel.runtime.arguments.words import stretches
 
 DAY = 86400

@@ -1,7 +1,7 @@
 import pytest
 
 from godel.errors import BadInput
-from godel.runtime.arguments.schema import check_schema, violation
+from godel.runtime.arguments.schemas.validation import check_schema, violation
 
 
 def taking(own, **rest):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from godel.errors import BadInput
-from godel.runtime.arguments.near import NearSpellings
+from godel.runtime.arguments.known.near import NearSpellings
 from godel.runtime.arguments.patterns import SECONDS, compiled
 from godel.runtime.arguments.words import Words, key_of, words_of
 

@@ -1,6 +1,6 @@
 import pytest
 
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 
 NAMES = ("lamp", "desk lamp", "Straße", "C++", "客厅", "living_room", "Zoë's")
 LIST = ValueList((*map(KnownValue, NAMES), KnownValue(7, ("lucky",))), patterns=(r"ab-\d+", "(x|xx)+y"))

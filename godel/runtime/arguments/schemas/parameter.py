@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 from pydantic import JsonValue
 
-from godel.runtime.arguments.durations import SECONDS_OF
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.moments import Habits
-from godel.runtime.arguments.schema import type_of, types_of
+from godel.runtime.arguments.parsers.durations import SECONDS_OF
+from godel.runtime.arguments.parsers.moments import Habits
+from godel.runtime.arguments.schemas.validation import type_of, types_of
 
 Kind = Literal["text", "number", "boolean", "duration", "date", "time", "date-time", "moment", "choice", "nested"]
 MOMENTS = ("date", "time", "date-time", "moment")

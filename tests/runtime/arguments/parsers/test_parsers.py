@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from godel.runtime.arguments.durations import duration_in
-from godel.runtime.arguments.languages import language_of
-from godel.runtime.arguments.moments import Habits, moment_in
-from godel.runtime.arguments.numbers import number_in
+from godel.runtime.arguments.parsers.durations import duration_in
+from godel.runtime.arguments.parsers.languages import language_of
+from godel.runtime.arguments.parsers.moments import Habits, moment_in
+from godel.runtime.arguments.parsers.numbers import number_in
 from tests.runtime.arguments.filling import NOW
 
 EN = language_of("en")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.durations import durations_in
-from godel.runtime.arguments.languages import Language
 from godel.runtime.arguments.marks import Mark
-from godel.runtime.arguments.moments import Moment, moments_in
-from godel.runtime.arguments.numbers import numbers_in
-from godel.runtime.arguments.parameter import MOMENTS, Parameter
-from godel.runtime.arguments.signatures import Signature
+from godel.runtime.arguments.parsers.durations import durations_in
+from godel.runtime.arguments.parsers.languages import Language
+from godel.runtime.arguments.parsers.moments import Moment, moments_in
+from godel.runtime.arguments.parsers.numbers import numbers_in
+from godel.runtime.arguments.schemas.parameter import MOMENTS, Parameter
+from godel.runtime.arguments.schemas.signatures import Signature
 from godel.runtime.arguments.words import key_of, words_of
 
 _LONGEST_ANSWER = 200

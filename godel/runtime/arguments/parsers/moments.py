@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from godel.runtime.arguments.durations import duration_of, is_tight, tokens_with_seconds
-from godel.runtime.arguments.languages import UNKNOWN, Language
-from godel.runtime.arguments.numbers import LONGEST
+from godel.runtime.arguments.parsers.durations import duration_of, is_tight, tokens_with_seconds
+from godel.runtime.arguments.parsers.languages import UNKNOWN, Language
+from godel.runtime.arguments.parsers.numbers import LONGEST
 from godel.runtime.arguments.words import stretches
 
 ANY_MOMENT = datetime(2027, 1, 4, 9)

@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import Any
 
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.durations import duration_in, durations_in, is_tight
-from godel.runtime.arguments.languages import Language
 from godel.runtime.arguments.marks import Mark
-from godel.runtime.arguments.moments import Moment, moment_in, moments_in
-from godel.runtime.arguments.numbers import has_minus_before, may_be_in_a_number, number_in, numbers_in
-from godel.runtime.arguments.parameter import MOMENTS, Parameter
-from godel.runtime.arguments.signatures import Signature
+from godel.runtime.arguments.parsers.durations import duration_in, durations_in, is_tight
+from godel.runtime.arguments.parsers.languages import Language
+from godel.runtime.arguments.parsers.moments import Moment, moment_in, moments_in
+from godel.runtime.arguments.parsers.numbers import has_minus_before, may_be_in_a_number, number_in, numbers_in
+from godel.runtime.arguments.schemas.parameter import MOMENTS, Parameter
+from godel.runtime.arguments.schemas.signatures import Signature
 from godel.runtime.arguments.words import Words, words_of
 
 _MOST_WORDS_ADDED = 4

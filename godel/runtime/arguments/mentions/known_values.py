@@ -4,9 +4,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.known import Place, ValueList
+from godel.runtime.arguments.known.lists import Place, ValueList
 from godel.runtime.arguments.marks import Mark
-from godel.runtime.arguments.signatures import Signature
+from godel.runtime.arguments.schemas.signatures import Signature
 from godel.runtime.arguments.words import words_of
 
 # What is left of the tagger's doubt when every mark is a known value, and when nothing else is new either.

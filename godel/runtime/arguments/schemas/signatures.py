@@ -10,11 +10,11 @@ from zlib import crc32
 
 from godel.arrays import Arrays
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.languages import Language, language_of
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.parameter import MOMENTS, Parameter, words_in_name
-from godel.runtime.arguments.references import written_out
-from godel.runtime.arguments.schema import draft_of, is_simple, properties_of, validator
+from godel.runtime.arguments.parsers.languages import Language, language_of
+from godel.runtime.arguments.schemas.parameter import MOMENTS, Parameter, words_in_name
+from godel.runtime.arguments.schemas.references import written_out
+from godel.runtime.arguments.schemas.validation import draft_of, is_simple, properties_of, validator
 from godel.runtime.arguments.words import key_of
 from godel.runtime.route import Route
 

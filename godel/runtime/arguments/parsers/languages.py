@@ -12,7 +12,7 @@ from typing import Any
 
 import regex
 
-from godel.runtime.arguments.known import KnownValue, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.words import UNSPACED, key_of
 
 _MONTHS = "january february march april may june july august september october november december"

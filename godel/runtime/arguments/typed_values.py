@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from godel.runtime.arguments.durations import duration_in
-from godel.runtime.arguments.known import KnownValue, ValueList
-from godel.runtime.arguments.languages import Language
-from godel.runtime.arguments.moments import Moment, moment_in
-from godel.runtime.arguments.numbers import LONGEST, amount_in, tidy_number
-from godel.runtime.arguments.parameter import MOMENTS, Parameter
-from godel.runtime.arguments.schema import same, shown
+from godel.runtime.arguments.known.lists import KnownValue, ValueList
+from godel.runtime.arguments.parsers.durations import duration_in
+from godel.runtime.arguments.parsers.languages import Language
+from godel.runtime.arguments.parsers.moments import Moment, moment_in
+from godel.runtime.arguments.parsers.numbers import LONGEST, amount_in, tidy_number
+from godel.runtime.arguments.schemas.parameter import MOMENTS, Parameter
+from godel.runtime.arguments.schemas.validation import same, shown
 from godel.runtime.arguments.words import key_of
 
 _LONGEST_MISTYPED = 2 * LONGEST

@@ -1,0 +1,1 @@
+"""Lists of known values, and finding them in a text."""

@@ -1,0 +1,1 @@
+"""Numbers, durations, dates and times, in the words of one language."""

@@ -1,0 +1,1 @@
+"""What each route takes: its JSON Schema, declared or inferred."""
