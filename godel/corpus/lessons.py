@@ -8,7 +8,7 @@ from godel.corpus.labels import Labels
 from godel.corpus.routes import existing_route
 from godel.corpus.standing import Changes, derive_examples, derive_routes
 from godel.errors import BadInput
-from godel.formats.annotations import in_tidy_text
+from godel.formats.arguments.annotations import in_tidy_text
 from godel.masking import DETECTED, Secrets
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.route import NO_ROUTE

@@ -47,7 +47,7 @@ def _joined(db: sqlite3.Connection, lists: list[Listed]) -> ValueList:
 def _merged(lists: list[ValueList]) -> ValueList:
     if len(lists) < 2:
         return lists[0] if lists else ValueList()
-    from godel.formats.value_lists import merged  # It brings every reader with it.
+    from godel.formats.arguments.value_lists import merged  # It brings every reader with it.
 
     return merged(lists)
 

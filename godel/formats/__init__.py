@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from godel.errors import BadInput
+from godel.formats.arguments.foreign_offsets import with_sound_ends
+from godel.formats.assistants.dialogflow import read_agent
+from godel.formats.assistants.snips import is_snips_yaml, read_snips_yaml
 from godel.formats.columns import Columns
-from godel.formats.counting import with_sound_ends
-from godel.formats.dialogflow import read_agent
 from godel.formats.documents import Together, is_home_assistant, read_documents
 from godel.formats.folders import files_in
 from godel.formats.json_file import load_json
-from godel.formats.rasa import OLD_RASA
+from godel.formats.rasa.reader import OLD_RASA
 from godel.formats.rows import (
     UTF_8,
     NotExamples,
@@ -22,7 +23,6 @@ from godel.formats.rows import (
     read_bytes,
     with_line_feeds,
 )
-from godel.formats.snips import is_snips_yaml, read_snips_yaml
 from godel.formats.table import read_table
 
 _JSON = (".jsonl", ".ndjson", ".json")
@@ -94,7 +94,7 @@ def _read_content(path: Path, content: str, columns: Columns, trust_hints: bool,
     else:
         return with_sound_ends(read_table(path, content, columns)).of_file(path, "table")
     if documents and is_home_assistant(documents[0].value, columns):
-        from godel.formats.templates import read_templates
+        from godel.formats.home_assistant.templates import read_templates
 
         together[read_templates] += documents
     elif any(is_snips_yaml(value) for _, value in documents):

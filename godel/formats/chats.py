@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from godel.errors import BadInput
-from godel.formats.annotations import Unusable
-from godel.formats.argument_columns import as_arguments
+from godel.formats.arguments.annotations import Unusable
+from godel.formats.arguments.columns import as_arguments
 from godel.formats.columns import add_record
 from godel.formats.json_file import as_json, json_in
+from godel.formats.json_values import Fields, Item, fields, has, items, string
 from godel.formats.rows import Place, Reading
 from godel.formats.tools import definitions_in, function_of, read_definitions
-from godel.formats.values import Fields, Item, fields, has, items, string
 from godel.runtime.arguments.marks import Annotation
 from godel.texts import MAX_TEXT_LENGTH, text_key
 

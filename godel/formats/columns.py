@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from godel.errors import BadInput
-from godel.formats.annotations import Unusable, in_tidy_text
-from godel.formats.argument_columns import ROLES, annotation_in
+from godel.formats.arguments.annotations import Unusable, in_tidy_text
+from godel.formats.arguments.columns import ROLES, annotation_in
+from godel.formats.arguments.schemas import add_schema
+from godel.formats.arguments.value_lists import from_object
 from godel.formats.json_file import json_in
 from godel.formats.rows import NotExamples, Place, Reading, Row
-from godel.formats.schemas import add_schema
-from godel.formats.value_lists import from_object
 from godel.runtime.arguments.marks import Annotation
 from godel.store.tables.examples import Origin
 from godel.texts import check_text, tidy

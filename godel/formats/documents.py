@@ -3,20 +3,20 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from godel.formats.alexa import is_alexa, read_alexa
+from godel.formats.arguments.foreign_offsets import with_sound_ends
+from godel.formats.assistants.alexa import is_alexa, read_alexa
+from godel.formats.assistants.dialogflow import is_part_of_agent
+from godel.formats.assistants.luis import is_luis, read_luis
+from godel.formats.assistants.snips import is_snips_json, read_snips_json
 from godel.formats.chats import is_chat, read_chats
 from godel.formats.columns import Columns
-from godel.formats.counting import with_sound_ends
-from godel.formats.dialogflow import is_part_of_agent
+from godel.formats.json_values import Item, has, items
 from godel.formats.limits import ROWS
-from godel.formats.luis import is_luis, read_luis
-from godel.formats.rasa import OLD_RASA, is_rasa, read_rasa
+from godel.formats.rasa.reader import OLD_RASA, is_rasa, read_rasa
 from godel.formats.records import is_record, read_records
 from godel.formats.rows import NotExamples, Reading
 from godel.formats.semantic_router import is_semantic_router, read_semantic_router
-from godel.formats.snips import is_snips_json, read_snips_json
 from godel.formats.tools import is_tools, read_tool_lists
-from godel.formats.values import Item, has, items
 
 Together = dict[Callable[[Sequence[Item]], Reading], list[Item]]
 """Documents that may use what another file defines, by their reader."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from godel.errors import BadInput
-from godel.formats.dialogflow import is_agent
+from godel.formats.assistants.dialogflow import is_agent
 from godel.formats.limits import ENTRIES
 from godel.formats.rows import Place, Reading
 from godel.settings import SETTINGS_FILE

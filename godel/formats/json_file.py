@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from godel.errors import BadInput
-from godel.formats.annotations import Unusable
+from godel.formats.arguments.annotations import Unusable
+from godel.formats.json_values import Fields, Item, Unquoted
 from godel.formats.limits import NESTING, ROWS, VALUES
 from godel.formats.rows import Place
-from godel.formats.values import Fields, Item, Unquoted
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> Fields:

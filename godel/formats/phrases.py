@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from godel.formats.values import Fields
+from godel.formats.json_values import Fields
 from godel.formats.wordings import ANY_VERB_FRAMES, EVERYDAY_WORDS, FRAMES
 from godel.runtime.route import Route
 from godel.texts import text_key

@@ -13,12 +13,12 @@ from pydantic import JsonValue
 
 from godel.errors import BadInput
 from godel.formats import read_examples
-from godel.formats.argument_columns import annotation_in
+from godel.formats.arguments.columns import annotation_in
 from godel.formats.columns import Columns, truth
+from godel.formats.json_values import Item
 from godel.formats.limits import ROWS
 from godel.formats.records import read_records
 from godel.formats.rows import LeftOut, Place, Reading, Row
-from godel.formats.values import Item
 from godel.runtime.arguments.marks import Annotation
 from godel.store.tables.state import NONE_LABEL
 from godel.texts import check_text, tidy

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from godel.errors import BadInput
 from godel.formats.columns import JSON_ROLES, Columns
 from godel.formats.json_file import as_json
+from godel.formats.json_values import Item, string
 from godel.formats.rows import NotExamples, Place, Reading
-from godel.formats.values import Item, string
 
 
 def is_record(value: object, columns: Columns) -> bool:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from godel.errors import BadInput
+from godel.formats.arguments.value_lists import check_pattern, merged
 from godel.formats.limits import BYTES, CHARACTERS, ROWS
-from godel.formats.value_lists import check_pattern, merged
 from godel.runtime.arguments.known.lists import ValueList
 from godel.runtime.arguments.marks import Annotation, Schema
 from godel.runtime.templates.block import Block

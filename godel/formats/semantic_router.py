@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from godel.formats.arguments.schemas import add_schema, check_limits, with_required
 from godel.formats.columns import add_record
+from godel.formats.json_values import Fields, Item, fields, has, items, string
 from godel.formats.rows import Place, Reading
-from godel.formats.schemas import add_schema, check_limits, with_required
 from godel.formats.tools import function_of
-from godel.formats.values import Fields, Item, fields, has, items, string
 from godel.texts import tidy
 
 

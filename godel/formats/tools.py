@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from godel.formats.arguments.schemas import add_schema, check_limits, with_required
+from godel.formats.json_values import Fields, Item, fields, has, items, string
 from godel.formats.phrases import phrases_for
 from godel.formats.rows import Place, Reading, Row
-from godel.formats.schemas import add_schema, check_limits, with_required
-from godel.formats.values import Fields, Item, fields, has, items, string
 from godel.store.tables.examples import Origin
 from godel.texts import MAX_TEXT_LENGTH, check_text, text_key, tidy
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from godel.errors import BadInput
-from godel.formats.argument_columns import ROLES
+from godel.formats.arguments.columns import ROLES
+from godel.formats.arguments.value_lists import as_objects
 from godel.formats.columns import JSON_ROLES, VALUES
 from godel.formats.limits import CELL
 from godel.formats.table import as_cell
-from godel.formats.value_lists import as_objects
 from godel.runtime.arguments.known.lists import KnownValues
 from godel.store.tables.state import NONE_LABEL
 
@@ -52,7 +52,7 @@ def write_corpus(corpus: Corpus, file: Path) -> list[str]:
         case ".json":
             content = json.dumps(_with_lists(corpus), ensure_ascii=False, indent=2).encode() + b"\n"
         case ".yml" | ".yaml":
-            from godel.formats.rasa_writer import as_rasa
+            from godel.formats.rasa.writer import as_rasa
 
             text, notes = as_rasa(*corpus)
             content = text.encode()

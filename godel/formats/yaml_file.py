@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 
 from godel.errors import BadInput
+from godel.formats.json_values import Bare, Fields, Item, Written, fields, items
 from godel.formats.limits import ALIASES, NESTING, ROWS, VALUES
 from godel.formats.rows import Place
-from godel.formats.values import Bare, Fields, Item, Written, fields, items
 
 # A blank stays a blank, so that a label that was left out is not taken for *none*.
 _NULLS = ("~", "null", "Null", "NULL")

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ConfigDict, Field, JsonValue, StrictInt, ValidationError
 
 from godel.errors import BadInput, first_problem
-from godel.formats.entity_marks import marks_in, name_of, without_marks
+from godel.formats.rasa.entity_marks import marks_in, name_of, without_marks
 from godel.message import Message
 from godel.runtime.arguments.marks import Annotation, Mark
 from godel.runtime.decision import Entity

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from godel.corpus.labels import spelling
 from godel.corpus.values import known_values
 from godel.formats import writers
-from godel.formats.argument_columns import as_columns
+from godel.formats.arguments.columns import as_columns
 from godel.formats.columns import APART, EXACT, IS_GOAL, ORIGIN, PIN, SCHEMA
 from godel.formats.writers import COLUMNS, Corpus, Record
 from godel.runtime.arguments.marks import Annotation

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from pydantic import JsonValue
 
-from godel.formats.entity_marks import with_marks
+from godel.formats.rasa.entity_marks import with_marks
 from godel.message import Message
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.model import Model

@@ -11,8 +11,8 @@ from godel.corpus import schemas
 from godel.corpus.routes import existing_route
 from godel.corpus.values import known_values
 from godel.errors import BadInput
+from godel.formats.arguments.schema_files import read_schema
 from godel.formats.rows import LeftOut
-from godel.formats.schema_files import read_schema
 from godel.message import Message
 from godel.runtime.arguments.marks import Schema
 from godel.runtime.arguments.schemas.references import written_out

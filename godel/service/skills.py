@@ -17,8 +17,8 @@ from godel.corpus.labels import find_route
 from godel.corpus.skill_schemas import schema_of
 from godel.errors import BadInput, ProgramFailed, first_problem
 from godel.formats.json_file import load_json
+from godel.formats.json_values import Item, items
 from godel.formats.rows import UTF_8, read_text
-from godel.formats.values import Item, items
 from godel.masking import Secrets
 from godel.message import Message
 from godel.programs.needs import tools_needed

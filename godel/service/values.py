@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from godel.corpus.schemas import argument_names
 from godel.corpus.values import known_values, lists_in_force
 from godel.errors import BadInput
-from godel.formats.value_files import read_values
+from godel.formats.arguments.value_files import read_values
 from godel.message import Message
 from godel.runtime.arguments.known.given import list_name
 from godel.store import Store

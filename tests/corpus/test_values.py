@@ -9,7 +9,7 @@ from godel.corpus.standing import derive_routes
 from godel.corpus.tool_routes import take_in_tools
 from godel.corpus.values import known_values
 from godel.errors import BadInput
-from godel.formats.value_files import read_values
+from godel.formats.arguments.value_files import read_values
 from godel.masking import DETECTED
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.service import edit, imports, schemas, values

@@ -14,7 +14,7 @@ from godel.formats.requests import read_requests
 from godel.service import edit
 from godel.service.skills import record_file
 from godel.settings import load_settings
-from tests.formats.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, SNIPS_INTENT, zipped
+from tests.formats.assistants.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, SNIPS_INTENT, zipped
 from tests.formats.samples import CHATS, RASA, SEMANTIC_ROUTER, TEMPLATES, TOOLS, book, rewritten, user
 
 TABLE = [["id", "text", "label", "prediction", "pinned", "read_only"], ["1", "hi, you", "greet", "greet", "no", "no"]]

@@ -12,9 +12,9 @@ from godel.service import edit, export
 from godel.store import Store
 from godel.store.tables.examples import all_examples
 from godel.store.tables.routes import all_routes
-from tests.formats.exports import DIALOGFLOW, zipped
+from tests.formats.arguments.test_arguments import record
+from tests.formats.assistants.exports import DIALOGFLOW, zipped
 from tests.formats.samples import RASA
-from tests.formats.test_arguments import record
 
 SCHEMA = {"properties": {"n": {"type": "integer", "enum": [1, 2], "description": "a;=b"}}, "required": ["n"]}
 DEVICES = {

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from godel.formats.parameters import declare
+from godel.formats.arguments.value_lists import known_value, merged, spellings_in
+from godel.formats.assistants.parameters import declare
+from godel.formats.assistants.slots import Slot, Slots, Utterance, split_at_slots
+from godel.formats.json_values import Fields, Item, fields, has, is_true, items, objects, place_of, string, strings
 from godel.formats.rows import Place, Reading
-from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
-from godel.formats.value_lists import known_value, merged, spellings_in
-from godel.formats.values import Fields, Item, fields, has, is_true, items, objects, place_of, string, strings
 from godel.runtime.arguments.known.lists import ValueList
 
 # [slot:entity](text), where the entity and the text may each be left out.

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from godel.formats.annotations import Unusable
-from godel.formats.built_in_types import schema_of
+from godel.formats.arguments.annotations import Unusable
+from godel.formats.assistants.built_in_types import schema_of
 from godel.formats.columns import add_record
 from godel.formats.limits import Limit
 from godel.formats.rows import Place, Reading

@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from godel.formats.annotations import Unusable
-from godel.formats.counting import in_characters
-from godel.formats.entity_marks import name_of
+from godel.formats.arguments.annotations import Unusable
+from godel.formats.arguments.foreign_offsets import in_characters
 from godel.formats.json_file import json_in
+from godel.formats.json_values import Fields
 from godel.formats.limits import CELL
-from godel.formats.values import Fields
+from godel.formats.rasa.entity_marks import name_of
 from godel.runtime.arguments.marks import Annotation, Arguments, Mark
 from godel.texts import tidy
 

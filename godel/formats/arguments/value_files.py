@@ -9,8 +9,8 @@ from typing import Any
 
 from godel.errors import BadInput
 from godel.formats.json_file import as_json, load_json
+from godel.formats.json_values import has
 from godel.formats.rows import lines_of
-from godel.formats.values import has
 from godel.runtime.arguments.known.given import value_list
 from godel.runtime.arguments.known.lists import ValueList
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from godel.formats.entity_marks import entity_of
+from godel.formats.arguments.value_lists import distinct, spellings_in
+from godel.formats.rasa.entity_marks import entity_of
 from godel.formats.rows import Place, Reading
-from godel.formats.value_lists import distinct, spellings_in
 from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
 from godel.texts import text_key, tidy
 

@@ -6,7 +6,7 @@ import pytest
 from godel import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
-from tests.formats.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, SNIPS_INTENT, phrase, zipped
+from tests.formats.assistants.exports import ALEXA, DIALOGFLOW, LUIS, SNIPS, SNIPS_ENTITY, SNIPS_INTENT, phrase, zipped
 from tests.formats.samples import lists, marks, pairs, reasons
 
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from godel.formats.argument_columns import annotation_in
+from godel.formats.arguments.columns import annotation_in
+from godel.formats.arguments.schemas import add_schema
 from godel.formats.columns import APART, EXACT, ORIGIN, SCHEMA, VALUES, Columns, add_list, add_record
-from godel.formats.entity_marks import family_of, has_groups, marks_in, without_marks
-from godel.formats.rasa_values import KINDS, RasaValues
+from godel.formats.json_values import Fields, Item, fields, has, is_true, items, place_of, string
+from godel.formats.rasa.entity_marks import family_of, has_groups, marks_in, without_marks
+from godel.formats.rasa.values import KINDS, RasaValues
 from godel.formats.records import as_text, read_records
 from godel.formats.rows import Place, Reading
-from godel.formats.schemas import add_schema
-from godel.formats.values import Fields, Item, fields, has, is_true, items, place_of, string
 from godel.runtime.arguments.marks import Annotation
 from godel.texts import check_text, tidy
 

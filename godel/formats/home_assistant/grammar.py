@@ -14,11 +14,11 @@ from hassil.util import is_template
 from pydantic import JsonValue
 
 from godel.errors import BadInput
+from godel.formats.home_assistant.lists import merged_list, numbers_of, read_list, typed
+from godel.formats.home_assistant.stand_ins import stand_ins
+from godel.formats.json_values import Fields, fields, place_of, string, strings
 from godel.formats.limits import NESTING, TEMPLATE
 from godel.formats.rows import Place
-from godel.formats.stand_ins import stand_ins
-from godel.formats.template_lists import merged_list, numbers_of, read_list, typed
-from godel.formats.values import Fields, fields, place_of, string, strings
 from godel.runtime.arguments.marks import Mark
 from godel.texts import tidy
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from godel.formats.grammar import OF_THE_HOME, Grammar, Uses
-from godel.formats.template_lists import schema_of_range
-from godel.formats.value_lists import distinct
-from godel.formats.values import Fields
+from godel.formats.arguments.value_lists import distinct
+from godel.formats.home_assistant.grammar import OF_THE_HOME, Grammar, Uses
+from godel.formats.home_assistant.lists import schema_of_range
+from godel.formats.json_values import Fields
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.marks import Schema
 from godel.runtime.arguments.schemas.validation import type_of

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from godel.formats.annotations import Unusable
+from godel.formats.arguments.annotations import Unusable
 from godel.formats.json_file import json_in
 from godel.runtime.arguments.marks import Mark
 from godel.texts import masked, tidy

@@ -5,15 +5,15 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from godel.errors import BadInput
-from godel.formats.annotations import Unusable, in_order
-from godel.formats.counting import in_characters
-from godel.formats.entity_marks import entity_of
+from godel.formats.arguments.annotations import Unusable, in_order
+from godel.formats.arguments.foreign_offsets import in_characters
+from godel.formats.arguments.value_lists import known_value, spellings_in
+from godel.formats.assistants.parameters import declare
+from godel.formats.assistants.slots import Slot, Slots, Utterance, split_at_slots
+from godel.formats.json_values import Fields, Item, fields, has, items, objects, string, strings
 from godel.formats.limits import NESTING, TEMPLATE
-from godel.formats.parameters import declare
+from godel.formats.rasa.entity_marks import entity_of
 from godel.formats.rows import Place, Reading
-from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
-from godel.formats.value_lists import known_value, spellings_in
-from godel.formats.values import Fields, Item, fields, has, items, objects, string, strings
 from godel.runtime.arguments.known.lists import ValueList
 from godel.runtime.arguments.marks import Mark
 from godel.texts import check_text

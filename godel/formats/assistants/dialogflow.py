@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from godel.formats.archives import unzipped
+from godel.formats.arguments.value_lists import known_value
+from godel.formats.assistants.parameters import Parameter, Parameters, declare
+from godel.formats.assistants.slots import Slot, Slots, Utterance, split_at_slots
 from godel.formats.json_file import load_json
+from godel.formats.json_values import Fields, Item, fields, has, is_true, objects, string, strings
 from godel.formats.limits import BYTES, ENTRIES
-from godel.formats.parameters import Parameter, Parameters, declare
 from godel.formats.rows import NotExamples, Place, Reading, decode, read_bytes
-from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
-from godel.formats.value_lists import known_value
-from godel.formats.values import Fields, Item, fields, has, is_true, objects, string, strings
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 
 _MEMBER = re.compile(r"(?:^|/)(?:intents|entities)/(?!\._)[^/]+\.json$")

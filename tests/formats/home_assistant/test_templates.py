@@ -3,7 +3,7 @@ import pytest
 from godel import BadInput
 from godel.formats import read_examples
 from godel.formats.columns import Columns
-from godel.formats.stand_ins import stand_ins
+from godel.formats.home_assistant.stand_ins import stand_ins
 from godel.service import edit
 from tests.formats.samples import TEMPLATES, one_template, pairs, reasons
 

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from godel.errors import BadInput
+from godel.formats.json_values import Fields, Unquoted, fields, has, items, string
 from godel.formats.rows import Place
-from godel.formats.values import Fields, Unquoted, fields, has, items, string
 
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,17})(\.\d{1,17})?")
 _FRACTIONS = {"halves": 0.5, "tenths": 0.9}

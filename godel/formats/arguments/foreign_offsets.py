@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import regex
 
-from godel.formats.annotations import Unusable
+from godel.formats.arguments.annotations import Unusable
 from godel.formats.rows import Reading
 from godel.runtime.arguments.marks import Mark
 from godel.texts import text_key

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from godel.errors import BadInput
-from godel.formats.annotations import Unusable
+from godel.formats.arguments.annotations import Unusable
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.patterns import compiled
 from godel.texts import check_text, tidy

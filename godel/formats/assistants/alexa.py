@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from godel.formats.parameters import Parameter, Parameters, declare
+from godel.formats.arguments.value_lists import known_value, spellings_in
+from godel.formats.assistants.parameters import Parameter, Parameters, declare
+from godel.formats.assistants.slots import Slot, Slots, Utterance, split_at_slots
+from godel.formats.json_values import Fields, Item, Unquoted, fields, has, is_true, items, objects, string, strings
 from godel.formats.rows import Place, Reading
-from godel.formats.slots import Slot, Slots, Utterance, split_at_slots
-from godel.formats.value_lists import known_value, spellings_in
-from godel.formats.values import Fields, Item, Unquoted, fields, has, is_true, items, objects, string, strings
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 
 _FALLBACK = "AMAZON.FallbackIntent"

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from godel.formats.columns import add_record
-from godel.formats.grammar import Grammar, UnknownRule, Uses
+from godel.formats.home_assistant.grammar import Grammar, UnknownRule, Uses
+from godel.formats.home_assistant.lists import typed
+from godel.formats.home_assistant.schemas import Slots, value_list
+from godel.formats.json_values import Item, fields, has, items, place_of, string, strings
 from godel.formats.limits import CHARACTERS, EXPANSION, TEMPLATES
 from godel.formats.rows import Place, Reading, read_text
-from godel.formats.template_lists import typed
-from godel.formats.template_schemas import Slots, value_list
-from godel.formats.values import Item, fields, has, items, place_of, string, strings
 from godel.formats.yaml_file import load_yaml
 from godel.runtime.arguments.marks import Annotation
 from godel.runtime.templates.block import Block, arguments_of

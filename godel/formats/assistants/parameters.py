@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from godel.formats.built_in_types import schema_of
+from godel.formats.arguments.schemas import add_schema
+from godel.formats.arguments.value_lists import distinct
+from godel.formats.assistants.built_in_types import schema_of
+from godel.formats.assistants.slots import Slot, Utterance
 from godel.formats.rows import Place, Reading
-from godel.formats.schemas import add_schema
-from godel.formats.slots import Slot, Utterance
-from godel.formats.value_lists import distinct
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.texts import tidy
 

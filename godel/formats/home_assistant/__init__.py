@@ -1,0 +1,1 @@
+"""Reading Home Assistant's sentence templates. `runtime/templates` matches requests with them."""

@@ -1,0 +1,1 @@
+"""Rasa's NLU data, in and out."""
