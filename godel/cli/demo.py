@@ -9,7 +9,7 @@ import typer
 from godel.cli.output import progress_bars, say
 from godel.cli.views import say_line
 from godel.runtime.decision import Decision
-from godel.service.words import decision_in_words
+from godel.service.in_words import decision_in_words
 from godel.store.lines import LedgerLine
 
 

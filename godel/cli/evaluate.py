@@ -21,7 +21,7 @@ from godel.cli.options import (
 from godel.cli.output import count, say, say_json, say_table
 from godel.formats.columns import Columns
 from godel.formats.rows import UTF_8
-from godel.service.words import argument_in_words, decision_in_words
+from godel.service.in_words import argument_in_words, decision_in_words
 
 if TYPE_CHECKING:
     from godel.service.evaluate import Evaluation

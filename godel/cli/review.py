@@ -14,7 +14,7 @@ from godel.errors import BadInput
 from godel.formats.rows import UTF_8
 from godel.runtime.arguments.marks import Annotation
 from godel.service import edit
-from godel.service.words import call_in_words
+from godel.service.in_words import call_in_words
 from godel.store import Store
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import typer
 from godel.cli.options import After, Encoding, Home, Json, Moment, TextColumn, Values, object_in
 from godel.cli.output import say, say_json
 from godel.errors import BadInput
-from godel.service.words import decision_in_words
+from godel.service.in_words import decision_in_words
 
 
 def route(

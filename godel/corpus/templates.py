@@ -8,14 +8,14 @@ from godel.store.tables.routes import declarations
 from godel.store.tables.templates import all_templates, other_examples
 
 if TYPE_CHECKING:
-    from godel.runtime.templates.answers import Templates
+    from godel.runtime.templates.readings import Templates
 
 
 def templates_in_force(db: sqlite3.Connection) -> "Templates | None":
     """Those of the imports that the judges passed. A file's take the place of those that it gave before."""
     if not (given := all_templates(db)):
         return None
-    from godel.runtime.templates.answers import Templates
+    from godel.runtime.templates.readings import Templates
 
     counts = Reckoning(db, waiting=()).counts
     last = {one.file: one.number for one, _ in given if counts(one)}

@@ -8,8 +8,8 @@ import numpy as np
 from godel.arrays import Arrays
 from godel.parts.dataset import Rows, Source
 from godel.parts.part import RELEASE, Part
-from godel.runtime.commands import Form, form_of
-from godel.runtime.joints import clauses_of, joints
+from godel.runtime.phrasing.commands import Form, form_of
+from godel.runtime.phrasing.joints import clauses_of, joints
 from godel.runtime.stages.clauses import count_key, opening
 from godel.sandbox.cues import words
 

@@ -16,9 +16,9 @@ from godel.judges.evidence import Tensor
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import NON_REQUESTS, REQUESTS, commands_of, framed
 from godel.parts.part import RELEASE, Job, Part, Prepared
-from godel.runtime.commands import word_key
 from godel.runtime.model import Model
 from godel.runtime.mood import READER_FILE, Mood, bundled_reader
+from godel.runtime.phrasing.commands import word_key
 from godel.runtime.stage import Read
 from godel.runtime.stages.detector import features, odds_of_asking
 from godel.runtime.variant import Saved

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import cycle
 from typing import NamedTuple
 
-from godel.runtime.commands import FUNCTION_WORDS, LOOK_UPS, OBJECTS, VERBS, from_its_verb
+from godel.runtime.phrasing.commands import FUNCTION_WORDS, LOOK_UPS, OBJECTS, VERBS, from_its_verb
 
 NON_REQUESTS = (
     "ok don't {do}",

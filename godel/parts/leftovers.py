@@ -12,8 +12,8 @@ from godel.parts.dataset import Rows, Source
 from godel.parts.frames import commands_of
 from godel.parts.part import RELEASE, Part
 from godel.runtime.arguments.marks import Mark
-from godel.runtime.commands import FUNCTION_WORDS, LOOK_UPS, Form, form_of, from_its_verb, word_key
-from godel.runtime.qualifiers import Kind, qualifiers
+from godel.runtime.phrasing.commands import FUNCTION_WORDS, LOOK_UPS, Form, form_of, from_its_verb, word_key
+from godel.runtime.phrasing.qualifiers import Kind, qualifiers
 from godel.runtime.stages.leftovers import ANY_ROUTE, Care, mark_at
 from godel.sandbox.cues import words
 

@@ -11,7 +11,7 @@ from godel.arrays import Array, Arrays, unit
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import commands_of
 from godel.parts.part import RELEASE, Part
-from godel.runtime.commands import from_its_verb, word_key
+from godel.runtime.phrasing.commands import from_its_verb, word_key
 from godel.runtime.stages.opposites import stems
 
 # Words for one side, and for the other. Other languages are found through their routes' names.

@@ -10,7 +10,7 @@ import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.runtime.decision import Reason
-from godel.runtime.prohibitions import prohibitions
+from godel.runtime.phrasing.prohibitions import prohibitions
 from godel.sandbox.cues import words
 from godel.texts import MAX_TEXT_LENGTH
 

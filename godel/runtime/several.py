@@ -10,11 +10,11 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from godel.runtime.cautions import Caution
-from godel.runtime.commands import Form, form_of, from_its_verb
 from godel.runtime.considered import Considered, call_of
 from godel.runtime.decision import Decision
-from godel.runtime.joints import Joint, Link, clauses_of, joints, may_have_joints
 from godel.runtime.model import Model
+from godel.runtime.phrasing.commands import Form, form_of, from_its_verb
+from godel.runtime.phrasing.joints import Joint, Link, clauses_of, joints, may_have_joints
 from godel.runtime.request import Request
 from godel.runtime.stages.clauses import ClausesStage, opening
 from godel.runtime.terms import Terms

@@ -17,7 +17,7 @@ from godel.texts import text_key
 
 if TYPE_CHECKING:
     from godel.runtime.calibration import Leaning
-    from godel.runtime.templates.answers import Templates
+    from godel.runtime.templates.readings import Templates
 
 _MOST_CONFIDENCE_UNDER_CAUTION = 0.5
 _FINAL_MARKS = " .,!?;:\u2026\u3002\uff01\uff1f"

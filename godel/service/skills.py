@@ -28,7 +28,7 @@ from godel.runtime.route import NO_ROUTE
 from godel.sandbox.limits import SKILL_LIMITS
 from godel.sandbox.process import Outcome, Sandbox
 from godel.sandbox.program import Program, ProgramKind
-from godel.service.words import decision_in_words
+from godel.service.in_words import decision_in_words
 from godel.settings import find_home, load_settings
 from godel.store import Store
 from godel.store.app_data import app_data

@@ -4,7 +4,7 @@ import pytest
 
 from godel import Router
 from godel.runtime import decide
-from godel.runtime.joints import clauses_of, joints
+from godel.runtime.phrasing.joints import clauses_of, joints
 from godel.runtime.several import MOST_CALLS
 from godel.service import edit
 from godel.service.explain import explain

@@ -10,9 +10,9 @@ from godel.service import edit, requests
 from godel.service.annotations import annotation_of
 from godel.service.evaluate import evaluate
 from godel.service.explain import explain
+from godel.service.in_words import decision_in_words
 from godel.service.live import labelled_audits, live_figures
 from godel.service.review import Review
-from godel.service.words import decision_in_words
 from godel.store import Store
 from godel.store.tables import traffic
 

@@ -9,8 +9,8 @@ import re
 from functools import cached_property
 from zlib import crc32
 
-from godel.runtime.commands import Form, form_of
-from godel.runtime.joints import Link
+from godel.runtime.phrasing.commands import Form, form_of
+from godel.runtime.phrasing.joints import Link
 from godel.runtime.stage import Stage
 from godel.sandbox.cues import words
 

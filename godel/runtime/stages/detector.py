@@ -8,9 +8,9 @@ import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.runtime.cautions import Caution, Misgivings
-from godel.runtime.commands import from_its_verb, word_key
 from godel.runtime.mood import Mood, MoodReader, bundled_reader
-from godel.runtime.prohibitions import prohibitions
+from godel.runtime.phrasing.commands import from_its_verb, word_key
+from godel.runtime.phrasing.prohibitions import prohibitions
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Read, Stage

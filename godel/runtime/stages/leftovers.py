@@ -7,8 +7,8 @@ from functools import cached_property
 
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Mark
-from godel.runtime.commands import Form, form_of, word_key, word_set
-from godel.runtime.qualifiers import Kind, lowered, qualifiers
+from godel.runtime.phrasing.commands import Form, form_of, word_key, word_set
+from godel.runtime.phrasing.qualifiers import Kind, lowered, qualifiers
 from godel.runtime.stage import Batch, Stage
 from godel.sandbox.cues import words
 

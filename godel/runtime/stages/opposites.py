@@ -7,7 +7,7 @@ import numpy as np
 
 from godel.arrays import Array, Arrays
 from godel.runtime.cautions import Caution, Misgivings, gravest
-from godel.runtime.commands import from_its_verb, word_key
+from godel.runtime.phrasing.commands import from_its_verb, word_key
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage

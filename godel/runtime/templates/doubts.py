@@ -7,8 +7,8 @@ from typing import NamedTuple
 import regex
 
 from godel.runtime.cautions import WITHHOLDS, Caution
-from godel.runtime.prohibitions import prohibitions
-from godel.runtime.qualifiers import Kind, qualifiers
+from godel.runtime.phrasing.prohibitions import prohibitions
+from godel.runtime.phrasing.qualifiers import Kind, qualifiers
 from godel.runtime.templates.automaton import folded
 from godel.runtime.templates.courtesy import Courtesies
 from godel.runtime.templates.match import Match

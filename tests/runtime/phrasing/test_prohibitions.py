@@ -2,7 +2,7 @@
 
 import pytest
 
-from godel.runtime.prohibitions import prohibitions
+from godel.runtime.phrasing.prohibitions import prohibitions
 
 FORBIDDEN = {
     "ok don't unlock the door": "unlock",

@@ -6,8 +6,8 @@ from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
-from godel.runtime.commands import Form, form_of
-from godel.runtime.qualifiers import CONDITION, CORRECTION, TAKING_BACK, lowered
+from godel.runtime.phrasing.commands import Form, form_of
+from godel.runtime.phrasing.qualifiers import CONDITION, CORRECTION, TAKING_BACK, lowered
 
 
 class Link(IntEnum):
