@@ -1,6 +1,7 @@
 """The recipe from which every axis starts."""
 
 from godel.runtime.recipe import Recipe
+from godel.runtime.standard_parts import STANDARD_PARTS
 from godel.settings import RecipeSettings
 
 # A definition lists a tool's several jobs, and a request is near to one of them, not to their average.
@@ -13,14 +14,7 @@ def day_zero_recipe(encoder: str, settings: RecipeSettings) -> Recipe:
         "probe": {"regularisation": None, "nearness_share": 0.0},
         "counters": {},
         "rule": {"name": None, "word_weight": 0.08, "trigram_weight": 0.03},
-        "detector": {},
-        "opposites": {},
-        "tagger": {},
-        "mentions": {},
-        "choices": {},
-        "arguments": {},
-        "leftovers": {},
-        "clauses": {},
+        **{kind: {} for kind in STANDARD_PARTS},
     }
     return as_set(Recipe.model_validate(parts), settings)
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from godel.runtime.standard_parts import STANDARD_PARTS
+
 BUDGET_AXES = ("adapter", "rule", "traffic", "deep", "encoder", "core")
 
 
@@ -18,14 +20,7 @@ def upgraded_recipe(recipe: Any) -> Any:
         "counters": {},
         "rule": {"name": recipe["rule"], **those("word_weight", "trigram_weight")},
         # Its variants have no stages for these, and get them when they are next fitted.
-        "detector": {},
-        "opposites": {},
-        "tagger": {},
-        "mentions": {},
-        "choices": {},
-        "arguments": {},
-        "leftovers": {},
-        "clauses": {},
+        **{kind: {} for kind in STANDARD_PARTS},
         **those("traffic"),
         **({"core": recipe["core"] | {"consulted": recipe["consults_core"]}} if "core" in recipe else {}),
     }
