@@ -3,8 +3,10 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from godel.errors import BadInput
+from godel.escapes import Span
 
 MAX_TEXT_LENGTH = 20_000
 
@@ -34,6 +36,12 @@ def tidy(text: str) -> str:
 def text_key(text: str) -> str:
     """Equal for texts that differ only in case and spacing."""
     return tidy(text.casefold())
+
+
+def around(text: str, spans: Iterable[Span]) -> list[Span]:
+    """What lies before, between and after these, which are in order."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def masked(text: str) -> str:

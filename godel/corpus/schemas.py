@@ -10,8 +10,7 @@ from godel.corpus.annotations import SchemaCheck
 from godel.corpus.standing import derive_routes
 from godel.formats.rows import LeftOut, Place
 from godel.runtime.arguments.marks import Schema
-from godel.runtime.arguments.schemas.references import written_out
-from godel.runtime.arguments.schemas.validation import properties_of
+from godel.runtime.arguments.schemas.validation import declared_properties
 from godel.store.tables.annotations import annotated_examples, names_in
 from godel.store.tables.routes import Declaration, all_routes, declarations, declare, delete_own_schema, encoded
 from godel.store.tables.state import note_redefinition
@@ -29,7 +28,7 @@ def argument_names(db: sqlite3.Connection) -> dict[str, list[str]]:
     """Each that a schema or an example has, with the names of its routes."""
     counts, takers = argument_counts(db), defaultdict[str, list[str]](list)
     for route in sorted(all_routes(db).values(), key=lambda route: route.name):
-        for name in {*counts[route.id], *properties_of(written_out(route.schema or {}))}:
+        for name in {*counts[route.id], *declared_properties(route.schema)}:
             takers[name].append(route.name)
     return dict(takers)
 

@@ -11,10 +11,10 @@ from godel.arrays import Arrays
 from godel.parts.dataset import Rows, Source
 from godel.parts.frames import commands_of
 from godel.parts.part import RELEASE, Part
-from godel.runtime.arguments.marks import Mark
+from godel.runtime.arguments.marks import Mark, mark_at, text_outside
 from godel.runtime.phrasing.commands import FUNCTION_WORDS, LOOK_UPS, Form, form_of, from_its_verb, word_key
 from godel.runtime.phrasing.qualifiers import Kind, qualifiers
-from godel.runtime.stages.leftovers import ANY_ROUTE, Care, mark_at
+from godel.runtime.stages.leftovers import ANY_ROUTE, Care
 from godel.sandbox.cues import words
 
 _ROWS_READ, _ROWS_FOR_A_GLANCE = 1000, 40
@@ -42,7 +42,7 @@ class Leftovers(Part):
             care.append(Care.ACTS * acts | Care.TAKES_ARGUMENTS * takes | Care.IS_MARKED * bool(said))
             seen |= {word_key(ANY_ROUTE, word) for word in _topics(_some(examples, _ROWS_FOR_A_GLANCE), texts)}
             if acts or takes:
-                outside = set(words(" ".join(_outside(*example) for example in examples)))
+                outside = set(words(" ".join(text_outside(*example) for example in examples)))
                 seen |= {word_key(column, one) for one in chain(outside, _kept_qualifiers(examples))}
             marked += examples * takes
         seen |= {word_key(ANY_ROUTE, one) for one in _held_by_arguments(marked)}
@@ -69,11 +69,6 @@ def _acts(texts: Sequence[str]) -> bool:
     return bool(commands_of(texts)) or 2 * sum(map(only_talks, texts)) < len(texts)
 
 
-def _outside(text: str, marks: Sequence[Mark]) -> str:
-    edges = [0, *chain(*(mark[1:3] for mark in marks)), len(text)]
-    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-
-
 def _kept_qualifiers(examples: Sequence[_Marked]) -> Iterator[str]:
     """One example vouches for its like, and several for their whole kind."""
     cues: Counter[str] = Counter()
@@ -89,7 +84,7 @@ def _kept_qualifiers(examples: Sequence[_Marked]) -> Iterator[str]:
 
 def _topics(examples: Sequence[_Marked], texts: Sequence[str]) -> set[str]:
     """What a route is about: words of many of its examples, but for their verbs."""
-    bags = [set(words(_outside(*example))) for example in examples]
+    bags = [set(words(text_outside(*example))) for example in examples]
     common = {word for word, count in Counter(chain(*bags)).items() if count >= max(2, _SHARE_OF_A_TOPIC * len(bags))}
     verbs = {word for text in texts if form_of(text) >= Form.VERB for word in words(from_its_verb(text))[:1]}
     return {word for word in common - verbs - FUNCTION_WORDS - {"me", "please", "some"} if len(word) > 2}

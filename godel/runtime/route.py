@@ -27,6 +27,10 @@ class Route(NamedTuple):
         return " ".join(words).lower() if any(len(w) > 1 and w.isalpha() for w in words) else None
 
 
+def route_named(routes: Mapping[int, Route], name: str | None) -> Route | None:
+    return next((route for route in routes.values() if route.name == name), None)
+
+
 def terms_digest(routes: Mapping[int, Route], target_precision: float | None) -> str:
     """Of all in the user's terms that out-of-fold figures depend on."""
     return short(digest_of(repr(([(id, r.id, r.read_only) for id, r in routes.items()], target_precision)).encode()))

@@ -18,7 +18,7 @@ from godel.runtime.phrasing.joints import Joint, Link, clauses_of, joints, may_h
 from godel.runtime.request import Request
 from godel.runtime.stages.clauses import ClausesStage, opening
 from godel.runtime.terms import Terms
-from godel.texts import tidy
+from godel.texts import around, tidy
 
 MOST_CALLS = 12
 MAY_ASK_FOR_MORE = "it may ask for more than one thing"
@@ -100,8 +100,8 @@ class Splitter:
             (answer,) = self._clauses(whole)
             plain = [cut for cut in cuts if cut.between_requests or cut.odds >= _PLAINLY_TWO]
             return answer.considered if all(map(answer.has_a_mark_over, plain)) else _in_doubt(answer.considered)
-        edges = [whole[0], *chain(*(cut.joint[:2] for cut in cuts)), whole[1]]
-        cuts, clauses, doubt = list(cuts), self._clauses(*zip(edges[::2], edges[1::2], strict=True)), False
+        cuts, doubt = list(cuts), False
+        clauses = self._clauses(*around(self._request.text, (cut.joint[:2] for cut in cuts)))
         while weak := self._weak(cuts, clauses):
             odds, at = min(weak)
             cut, (before, after) = cuts.pop(at), clauses[at : at + 2]

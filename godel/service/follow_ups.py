@@ -15,6 +15,7 @@ from godel.runtime.arguments.schemas.validation import breach, same
 from godel.runtime.decision import Call, Decision, Reason
 from godel.runtime.model import Model
 from godel.runtime.request import Earlier, Request
+from godel.runtime.route import route_named
 from godel.runtime.terms import Terms
 from godel.tools.plain_json import plain_json
 
@@ -99,7 +100,7 @@ def with_other_calls(request: Request, decision: Decision) -> Decision:
 
 def _signature(model: Model, terms: Terms, name: str) -> Signature | None:
     """None for a route that is not on offer."""
-    if (route := next((route for route in terms.routes.values() if route.name == name), None)) is None:
+    if (route := route_named(terms.routes, name)) is None:
         return None
     signatures = signatures_of(model.council.weights)
     return signatures.of(route, model.council.column_of.get(route.id)) or Signature(route, {}, signatures.language)

@@ -16,7 +16,7 @@ from godel.formats.rows import LeftOut
 from godel.message import Message
 from godel.runtime.arguments.marks import Schema
 from godel.runtime.arguments.schemas.references import written_out
-from godel.runtime.arguments.schemas.validation import properties_of
+from godel.runtime.arguments.schemas.validation import declared_properties, properties_of
 from godel.runtime.route import Route
 from godel.store import Store
 from godel.store.censoring import censored_schema
@@ -50,7 +50,7 @@ def show_route(store: Store, name: str) -> RouteArguments:
     with store.reading():
         route = all_routes(store.db)[existing_route(store.db, name)]
         known, rows = known_values(store.db), schemas.argument_counts(store.db)[route.id]
-        whole, declared = _in_force(store, route), properties_of(written_out(route.schema or {}))
+        whole, declared = _in_force(store, route), declared_properties(route.schema)
     required, properties = whole.get("required", ()), properties_of(whole)
     arguments = (
         ArgumentInfo(

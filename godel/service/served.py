@@ -6,7 +6,7 @@ from typing import Self
 from godel.message import Message
 from godel.runtime.arguments.marks import Annotation, Arguments, Mark
 from godel.runtime.decision import Decision
-from godel.runtime.route import NO_ROUTE, Route
+from godel.runtime.route import NO_ROUTE, Route, route_named
 from godel.store.tables.episodes import canonical
 from godel.texts import fingerprint
 
@@ -28,7 +28,7 @@ class Served(Message):
         from godel.service.scoring import marks_of
 
         return cls(
-            route=next((route.id for route in routes.values() if route.name == decision.route), NO_ROUTE),
+            route=route.id if (route := route_named(routes, decision.route)) else NO_ROUTE,
             ready=decision.ready,
             several=len(decision.calls) > 1,
             marks=tuple((name, start, end) for name, start, end, _ in marks_of(decision, text)),

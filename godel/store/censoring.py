@@ -8,7 +8,7 @@ from typing import Any
 
 from godel.masking import MASK, Secrets
 from godel.runtime.arguments.known.lists import ValueList
-from godel.runtime.arguments.marks import Annotation, Mark, Schema
+from godel.runtime.arguments.marks import Annotation, Mark, Schema, mark_at
 from godel.runtime.arguments.respelling import as_masked, hidden_in
 from godel.secret_signs import is_named_secret
 
@@ -146,7 +146,7 @@ def _with_marks_on(hidden: set[str], text: str, annotation: Annotation) -> Annot
     for name, value in annotation.implied.items():
         for one in () if isinstance(value, Mapping) else _strings(value):
             start, end = (at := text.find(one)), at + len(one)
-            is_free = start >= 0 and not any(mark.start < end and start < mark.end for mark in marks)
+            is_free = start >= 0 and not mark_at(marks, start, end)
             if is_free and any(secret in one for secret in hidden):
                 marks.append(Mark(name, start, end))
     return annotation._replace(marks=tuple(sorted(marks, key=lambda mark: mark.start)))

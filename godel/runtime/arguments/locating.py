@@ -7,15 +7,15 @@ from functools import cached_property, partial
 
 from pydantic import JsonValue
 
+from godel.escapes import Span
 from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
-from godel.runtime.arguments.marks import Annotation, Mark
+from godel.runtime.arguments.marks import Annotation, Mark, mark_at
 from godel.runtime.arguments.parsers.durations import SECONDS_OF, Duration, duration_in, durations_in
 from godel.runtime.arguments.parsers.languages import Language
 from godel.runtime.arguments.parsers.moments import ANY_MOMENT, Habits, Moment, from_iso, moments_in
 from godel.runtime.arguments.parsers.numbers import numbers_in
 from godel.runtime.arguments.schemas.validation import same
 
-Span = tuple[int, int]
 _LONGEST_SEARCHED = 1000  # For numbers and dates.
 _JOINED = re.compile(r"\w[-_.]\w")
 
@@ -29,7 +29,7 @@ def located(text: str, annotation: Annotation, known: KnownValues, language: Lan
     for name in sorted(places, key=lambda name: _urgency(places[name])):
         own: list[Mark] = []
         for value, spans in zip(wanted[name], places[name], strict=True):
-            free = [span for span in spans if not any(m.start < span[1] and span[0] < m.end for m in (*marks, *own))]
+            free = [span for span in spans if not mark_at((*marks, *own), *span)]
             own += [Mark(name, *span, value) for span in free[:1]]
         marks += own if len(own) == len(wanted[name]) else []
     return annotation._replace(marks=tuple(sorted(marks, key=lambda mark: mark.start)))

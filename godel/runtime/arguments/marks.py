@@ -1,9 +1,11 @@
 """What an example says of its arguments."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from pydantic import JsonValue
+
+from godel.texts import around
 
 Schema = Mapping[str, Any]
 """A JSON Schema of an object: a route's arguments."""
@@ -36,3 +38,13 @@ class Annotation(NamedTuple):
         """Those that stand nowhere in the text."""
         marked = {mark.name for mark in self.marks}
         return {name: value for name, value in (self.arguments or {}).items() if name not in marked}
+
+
+def mark_at(marks: Iterable[Mark], start: int, end: int) -> Mark | None:
+    """The first that has any of these characters."""
+    return next((mark for mark in marks if mark.start < end and start < mark.end), None)
+
+
+def text_outside(text: str, marks: Iterable[Mark]) -> str:
+    """With a space for each mark."""
+    return " ".join(text[start:end] for start, end in around(text, (mark[1:3] for mark in marks)))

@@ -4,10 +4,9 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from itertools import accumulate, pairwise
 
+from godel.escapes import Span
 from godel.masking import MASK
 from godel.runtime.arguments.marks import Annotation, Mark
-
-_Span = tuple[int, int]
 
 
 def recased(annotation: Annotation, old: str, new: str) -> Annotation:
@@ -27,7 +26,7 @@ def _folded_places(text: str) -> list[int]:
     return list(accumulate((len(unicodedata.normalize("NFD", letter.casefold())) for letter in text), initial=0))
 
 
-def hidden_in(plain: str, masked: str) -> list[tuple[_Span, _Span]] | None:
+def hidden_in(plain: str, masked: str) -> list[tuple[Span, Span]] | None:
     """Where each secret is, and where its mask. None if more was changed than that."""
     first, *pieces = masked.split(MASK)
     found, at, in_masked = [], len(first), len(first)
@@ -53,7 +52,7 @@ def as_plain(annotation: Annotation, plain: str, masked: str) -> Annotation | No
     return _across(annotation, hidden and [(mask, secret) for secret, mask in hidden])
 
 
-def _across(annotation: Annotation, stretches: list[tuple[_Span, _Span]] | None) -> Annotation | None:
+def _across(annotation: Annotation, stretches: list[tuple[Span, Span]] | None) -> Annotation | None:
     if stretches is None:
         return None if annotation.marks else annotation
 

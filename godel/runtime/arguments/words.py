@@ -1,17 +1,17 @@
 """The words of a text with their places, as values are matched by them."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import regex
 
+from godel.runtime.arguments.marks import Mark
+
 UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # In scripts without spaces each letter is a word, and so is any symbol. A hyphen or an underscore is a space.
 _WORD = regex.compile(rf"[[\w]--[_{UNSPACED}]]+|[^\s_\-]\p{{M}}*", regex.V1)
-
-
 _LONGEST_STRETCH = 12
 T = TypeVar("T")
 
@@ -26,6 +26,11 @@ class Words(NamedTuple):
 def words_of(text: str) -> Words:
     found = [(_folded(word[0]), *word.span()) for word in _WORD.finditer(text)]
     return Words(*zip(*found, strict=True)) if found else Words((), (), ())
+
+
+def keys_outside(text: str, marks: Sequence[Mark]) -> list[str]:
+    keys, starts, _ = words_of(text)
+    return [key for key, at in zip(keys, starts, strict=True) if not any(one.start <= at < one.end for one in marks)]
 
 
 def key_of(spelling: str) -> str:

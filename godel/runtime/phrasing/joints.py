@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import chain
 from typing import NamedTuple
 
 from godel.runtime.phrasing.commands import Form, form_of
 from godel.runtime.phrasing.qualifiers import CONDITION, CORRECTION, TAKING_BACK, lowered
+from godel.texts import around
 
 
 class Link(IntEnum):
@@ -89,8 +89,7 @@ def joints(text: str) -> list[Joint]:
 
 
 def clauses_of(text: str, found: Sequence[Joint]) -> list[str]:
-    edges = [0, *chain(*(joint[:2] for joint in found)), len(text)]
-    return [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    return [text[start:end].strip() for start, end in around(text, (joint[:2] for joint in found))]
 
 
 def _qualifies(clause: str) -> bool:

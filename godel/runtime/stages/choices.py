@@ -9,7 +9,7 @@ from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Mark
 from godel.runtime.arguments.mentions.short_answers import is_evasive
 from godel.runtime.arguments.schemas.signatures import signatures_of, word_number
-from godel.runtime.arguments.words import words_of
+from godel.runtime.arguments.words import keys_outside
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage
@@ -21,9 +21,7 @@ _LEAST_CHANCE = 0.7
 
 def cues(text: str, marks: Sequence[Mark]) -> set[int]:
     """The words outside the marks, and the marks' names."""
-    keys, starts, _ = words_of(text)
-    outside = [key for key, at in zip(keys, starts, strict=True) if not any(m.start <= at < m.end for m in marks)]
-    return set(map(word_number, [*outside, *(f"[{mark.name}]" for mark in marks)]))
+    return set(map(word_number, [*keys_outside(text, marks), *(f"[{mark.name}]" for mark in marks)]))
 
 
 class ChoicesStage(Stage):

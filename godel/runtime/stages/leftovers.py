@@ -1,12 +1,12 @@
 """What a call leaves unused: an exception, a condition, a time, a quantity, a known value or a second thing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from enum import IntFlag
 from functools import cached_property
 
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.marks import Mark
+from godel.runtime.arguments.marks import Mark, mark_at
 from godel.runtime.phrasing.commands import Form, form_of, word_key, word_set
 from godel.runtime.phrasing.qualifiers import Kind, lowered, qualifiers
 from godel.runtime.stage import Batch, Stage
@@ -31,10 +31,6 @@ class Care(IntFlag):
     TAKES_ARGUMENTS = 2
     IS_MARKED = 4
     """Its examples say what their arguments are, if only that they have none."""
-
-
-def mark_at(marks: Sequence[Mark], start: int, end: int) -> Mark | None:
-    return next((mark for mark in marks if mark.start < end and start < mark.end), None)
 
 
 class LeftoversStage(Stage):

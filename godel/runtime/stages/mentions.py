@@ -2,7 +2,7 @@
 
 from godel.arrays import Arrays
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.mentions.known_values import mended
+from godel.runtime.arguments.mentions.known_values import with_known_values
 from godel.runtime.arguments.mentions.short_answers import answered
 from godel.runtime.arguments.mentions.widening import widened
 from godel.runtime.arguments.schemas.signatures import signatures_of
@@ -21,5 +21,5 @@ class MentionsStage(Stage):
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
         if draft.settled or not (signature := self._signatures.of_draft(draft)):
             return draft
-        draft = mended(widened(draft, signature), signature)
+        draft = with_known_values(widened(draft, signature), signature)
         return answered(draft, signature) if draft.asked and not signature.knows_answers else draft

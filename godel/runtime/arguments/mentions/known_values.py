@@ -3,17 +3,16 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from godel.escapes import Span
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.known.lists import Place, ValueList
 from godel.runtime.arguments.marks import Mark
 from godel.runtime.arguments.schemas.signatures import Signature
-from godel.runtime.arguments.words import words_of
+from godel.runtime.arguments.words import keys_outside, words_of
 
 # What is left of the tagger's doubt when every mark is a known value, and when nothing else is new either.
 _DOUBT_WHEN_KNOWN, _DOUBT_WHEN_ALL_IS_KNOWN = 0.3, 0.01
 _MOST_WORDS_CORRECTED = 4
-
-Span = tuple[int, int]
 
 
 class _List(NamedTuple):
@@ -24,21 +23,20 @@ class _List(NamedTuple):
     """The user's, and not an enum."""
 
 
-def mended(draft: Draft, signature: Signature) -> Draft:
+def with_known_values(draft: Draft, signature: Signature) -> Draft:
     lists = []
     for name, parameter in signature.parameters.items():
         if own := draft.known.get(name):
             lists.append(_List(name, own, own.closed or parameter.is_closed, is_own=True))
         if parameter.members and parameter.spellings:
             lists.append(_List(name, parameter.spellings, parameter.is_closed, is_own=False))
-    draft = _Mending(draft, signature, lists).done() if lists else draft
+    draft = _Search(draft, signature, lists).done() if lists else draft
     return draft._replace(flaws=(*draft.flaws, *_unlearned_switches(draft, signature))) if signature.switches else draft
 
 
 def _unlearned_switches(draft: Draft, signature: Signature) -> list[str]:
     """The "private" of "make a private repo" cannot be ignored, and may as well be denied as wanted."""
-    keys, starts, _ = words_of(draft.text)
-    free = {key for key, at in zip(keys, starts, strict=True) if not any(m.start <= at < m.end for m in draft.marks)}
+    free = set(keys_outside(draft.text, draft.marks))
     return [
         f"it speaks of {name}, and no example shows how that is said"
         for name, words in signature.switches.items()
@@ -46,7 +44,7 @@ def _unlearned_switches(draft: Draft, signature: Signature) -> list[str]:
     ]
 
 
-class _Mending:
+class _Search:
     def __init__(self, draft: Draft, signature: Signature, lists: list[_List]) -> None:
         self._draft, self._signature, self._lists = draft, signature, lists
         self._words, self._marks, self._flaws = words_of(draft.text), list(draft.marks), list(draft.flaws)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.marks import Mark
+from godel.runtime.arguments.marks import Mark, mark_at
 from godel.runtime.arguments.parsers.durations import durations_in
 from godel.runtime.arguments.parsers.languages import Language
 from godel.runtime.arguments.parsers.moments import Moment, moments_in
 from godel.runtime.arguments.parsers.numbers import numbers_in
 from godel.runtime.arguments.schemas.parameter import MOMENTS, Parameter
 from godel.runtime.arguments.schemas.signatures import Signature
-from godel.runtime.arguments.words import key_of, words_of
+from godel.runtime.arguments.words import key_of, keys_outside, words_of
 
 _LONGEST_ANSWER = 200
 _MOST_WORDS_IN_A_BARE_ANSWER, _MOST_STRANGE_WORDS = 6, 1
@@ -43,9 +43,9 @@ def answered(draft: Draft, signature: Signature) -> Draft:
         return draft if len(letters.split()) > _MOST_WORDS_IN_A_BARE_ANSWER else draft._replace(marks=())
     # The tagger may have taken the answer for another argument.
     marks = _typed(draft, asked, [mark for mark in draft.marks if mark.name in draft.asked], language)
-    marks += [one for one in draft.marks if not any(mark.start < one.end and one.start < mark.end for mark in marks)]
+    marks += [one for one in draft.marks if not mark_at(marks, one.start, one.end)]
     if set(marks) != set(draft.marks):
-        rest = _outside(text, marks)
+        rest = keys_outside(text, marks)
         is_a_sum = any(key in language.sums for key in rest if len(key) > 1)
         if sum(not signature.is_frame(key) for key in rest) > _MOST_STRANGE_WORDS or (is_a_sum and len(marks) == 1):
             return draft
@@ -65,7 +65,7 @@ def _is_plain(marks: Sequence[Mark], draft: Draft, signature: Signature) -> bool
         most = max((parameter.most_words or _MOST_WORDS_IN_A_BARE_ANSWER) + 1, _WORDS_IN_ANY_ANSWER)
         if name not in draft.asked or (parameter.kind == "text" and len(draft.text[start:end].split()) > most):
             return False
-    is_alone = len(marks) == 1 and all(map(signature.is_frame, _outside(draft.text, marks)))
+    is_alone = len(marks) == 1 and all(map(signature.is_frame, keys_outside(draft.text, marks)))
     return is_alone or set(marks).isdisjoint(draft.marks)
 
 
@@ -76,7 +76,7 @@ def _typed(draft: Draft, asked: Sequence[Parameter], marks: list[Mark], language
         wanting = [one for one in asked if one.looks_like == kind and one.name not in marked]
         if len(wanting) == 1:
             spans = _spans(draft.text, wanting[0], language, draft.now or datetime.now())
-            spans = [span for span in spans if not any(mark.start < span[1] and span[0] < mark.end for mark in marks)]
+            spans = [span for span in spans if not mark_at(marks, *span)]
             if len(spans) == 1 and (
                 kind not in MOMENTS or len(asked) == 1 or not draft.text[slice(*spans[0])].isdecimal()
             ):
@@ -118,11 +118,6 @@ def _bare(draft: Draft, asked: Sequence[Parameter], core: tuple[int, int], signa
     if numbers_in(text, signature.language) and len(asked) > 1:
         return None
     return Mark(name, start, end)
-
-
-def _outside(text: str, marks: Sequence[Mark]) -> list[str]:
-    keys, starts, _ = words_of(text)
-    return [key for key, at in zip(keys, starts, strict=True) if not any(one.start <= at < one.end for one in marks)]
 
 
 def _core(text: str, language: Language) -> tuple[int, int]:

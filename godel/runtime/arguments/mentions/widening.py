@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
+from godel.escapes import Span
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Mark
 from godel.runtime.arguments.parsers.durations import duration_in, durations_in, is_tight
@@ -16,7 +17,6 @@ from godel.runtime.arguments.schemas.signatures import Signature
 from godel.runtime.arguments.words import Words, words_of
 
 _MOST_WORDS_ADDED = 4
-Span = tuple[int, int]
 _WIDENED = {"number", "duration", *MOMENTS}
 
 

@@ -14,7 +14,13 @@ from godel.runtime.arguments.marks import Schema
 from godel.runtime.arguments.parsers.languages import Language, language_of
 from godel.runtime.arguments.schemas.parameter import MOMENTS, Parameter, words_in_name
 from godel.runtime.arguments.schemas.references import written_out
-from godel.runtime.arguments.schemas.validation import draft_of, is_simple, properties_of, validator
+from godel.runtime.arguments.schemas.validation import (
+    declared_properties,
+    draft_of,
+    is_simple,
+    properties_of,
+    validator,
+)
 from godel.runtime.arguments.words import key_of
 from godel.runtime.route import Route
 
@@ -53,7 +59,7 @@ class Signature:
         self.declared, self.language, self.draft = route.schema, language, draft_of(route.schema or {})
         self.schema = laid_over(route.schema, learned.get("schema"))
         whole, self._learned = written_out(self.schema), learned.get("arguments", {})
-        self.declared_names = properties_of(written_out(route.schema or {})).keys()
+        self.declared_names = declared_properties(route.schema).keys()
         self.parameters = {name: self._parameter(name, one) for name, one in properties_of(whole).items()}
         booleans = [name for name, one in self.parameters.items() if one.kind == "boolean"]
         self.switches = {name: set(words_in_name(name)) - {"is"} for name in booleans}

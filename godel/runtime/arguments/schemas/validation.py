@@ -53,6 +53,10 @@ def properties_of(schema: Schema) -> dict[str, Any]:
     return {**of_parts, **schema.get("properties", {})}
 
 
+def declared_properties(schema: Schema | None) -> dict[str, Any]:
+    return properties_of(written_out(schema or {}))
+
+
 def types_of(schema: Schema) -> set[str]:
     types = schema.get("type", ())
     return {types} if isinstance(types, str) else set(types)
