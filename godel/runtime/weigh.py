@@ -3,6 +3,7 @@
 Council.weigh  ->  Calibration.lean  ->  Terms.apply
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,22 @@ from godel.runtime.model import Model
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.stage import Batch
 from godel.runtime.terms import Answers, Terms
+
+
+class Choice(NamedTuple):
+    """One row of `Answers`."""
+
+    best: int
+    route: int
+    confidence: float
+    confident: bool
+    in_scope: bool
+    caution: int
+    fit: float = 0.0
+
+    @classmethod
+    def certain(cls, route: int) -> "Choice":
+        return cls(route, route, 1.0, True, True, Caution.NONE, math.inf)
 
 
 class Weighed(NamedTuple):

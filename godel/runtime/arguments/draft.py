@@ -1,5 +1,6 @@
 """A call whose arguments are being filled in, as it passes from stage to stage."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -39,3 +40,7 @@ class Draft(NamedTuple):
     missing: tuple[str, ...] = ()
     flaws: tuple[str, ...] = ()
     """Reasons not to act on it, in plain words: `"300" is above the highest brightness, 100`."""
+
+
+Fill = Callable[[Draft], Draft]
+"""Passes a draft of one request through the stages."""
