@@ -1,20 +1,49 @@
-"""The schemas, lists of values and templates that files bring, taken into their imports."""
+"""The routes, schemas, lists of values and templates that files bring, taken into their imports."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from godel.corpus.labels import Labels
+from godel.errors import BadInput
 from godel.formats.rows import Declared, LeftOut, Place, Reading, Row
 from godel.masking import FORGOTTEN, Secrets
+from godel.runtime.route import NO_ROUTE
 from godel.runtime.templates.block import encode
 from godel.store.censoring import censored_list, censored_schema
 from godel.store.tables.imports import Import
-from godel.store.tables.routes import Declaration, declare, encoded
+from godel.store.tables.routes import Declaration, Name, declare, definitions, encoded
 from godel.store.tables.templates import add_templates
 from godel.store.tables.texts import forgotten
 from godel.store.tables.value_lists import add_list
+
+
+def declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> dict[str | None, int]:
+    """Returns each label's route."""
+    labels, route_of, marked = Labels(db), {}, dict[int, Row]()
+    tools = {one.tool: one.route for one in definitions(db)}
+    for one, own in rows.items():
+        by_label: dict[str | None, list[Row]] = defaultdict(list)
+        for row in own:
+            by_label[row.label].append(row)
+        for label, labelled in by_label.items():
+            is_tool, alike = any(row.from_definition for row in labelled), labels.find(label)
+            # Two tools are two routes, however alike their names.
+            is_other_tool = is_tool and alike != tools.get(label) and alike in tools.values()
+            name = labels.ensure(label, exactly=is_other_tool or any(row.apart for row in labelled))
+            route_of[label] = name.route
+            if name.route == NO_ROUTE:
+                continue
+            tools |= {label: name.route} if is_tool else {}
+            # What a file says of a merged route is not said of the one that took it in.
+            if not name.was_merged:
+                _check_read_only(labelled, name.route, marked)
+            for declaration in _declarations(labelled, name):
+                declare(db, declaration._replace(number=one.number))
+    return route_of
 
 
 def declare_arguments(
@@ -52,6 +81,30 @@ def keep_templates(
     for (file, label), blocks in reading.templates.items():
         if (file, label) in declared and route_of[label]:
             add_templates(db, route_of[label], Place(file).source, encode(blocks, is_unwanted))
+
+
+def _check_read_only(rows: Iterable[Row], route: int, first: dict[int, Row]) -> None:
+    for row in rows:
+        if row.read_only is not None and first.setdefault(route, row).read_only != row.read_only:
+            places = f"{first[route].place} and {row.place}"
+            raise BadInput(f"{places} disagree on whether {row.label!r} is read-only; make them agree")
+
+
+def _declarations(labelled: list[Row], name: Name) -> Iterator[Declaration]:
+    """One for each file that has the label, since one file of a folder may be synced by itself."""
+    # A column that varies within a route holds notes on rows, not the route's description.
+    is_described = len({row.description for row in labelled if row.description}) == 1
+    for file, of_file in groupby(labelled, lambda row: row.place.file):
+        rows = list(of_file)
+        speaking = [] if name.was_merged else rows
+        yield Declaration(
+            name.route,
+            name.current,
+            description=next((row.description for row in speaking if row.description and is_described), None),
+            read_only=next((row.read_only for row in speaking if row.read_only is not None), None),
+            file=Place(file).source,
+            tool=next((row.label for row in rows if row.from_definition), None),
+        )
 
 
 def _givers(files: tuple[Path, ...], import_of: Callable[[Path], Import]) -> list[tuple[Import, str]]:

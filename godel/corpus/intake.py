@@ -1,16 +1,15 @@
 """Taking the rows of files into the corpus as imports."""
 
 import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 
 from godel.clock import now
-from godel.corpus.accounting import Intake, Taken, account, of_files
-from godel.corpus.annotations import to_store
-from godel.corpus.declared import declare_arguments, keep_templates
+from godel.corpus.accounting import Intake, account, of_files
+from godel.corpus.claiming import claim_of, take_rows
+from godel.corpus.declared import declare_arguments, declare_routes, keep_templates
 from godel.corpus.imports import derive_for, has_examples, waiting_imports
 from godel.corpus.labels import Labels
 from godel.corpus.screening import argument_check, masked_rows, not_forgotten
@@ -19,23 +18,18 @@ from godel.corpus.values import lists_in_force
 from godel.errors import BadInput
 from godel.formats.rows import LeftOut, Place, Reading, Row
 from godel.masking import DETECTED, Secrets
-from godel.runtime.route import NO_ROUTE
-from godel.store.tables.claims import Claim, add_claims, claims_on
+from godel.store.tables.claims import add_claims, claims_on
 from godel.store.tables.examples import Origin, exact_answers
 from godel.store.tables.families import (
     TEST_SLICE,
-    assign_families,
     create_family,
     family_key,
     family_of_twin,
     find_family,
 )
 from godel.store.tables.imports import Import, State, create_import, existing_import, update_import
-from godel.store.tables.questions import awaiting_answers, record_answer
-from godel.store.tables.routes import Declaration, Name, all_routes, declare, definitions
-from godel.store.tables.state import NONE_LABEL, corpus_state, next_revision
-from godel.store.tables.texts import store_text
-from godel.texts import text_key
+from godel.store.tables.routes import all_routes
+from godel.store.tables.state import NONE_LABEL, next_revision
 
 
 def add_rows(
@@ -51,7 +45,7 @@ def add_rows(
     others_wait, routes_before = bool(waiting_imports(db)), all_routes(db)
     lists_before = _lists(db)
     rows = _as_imports(db, not_forgotten(db, masked_rows(reading.rows, secrets, intake), intake), sources, sync)
-    route_of, by_source = _declare_routes(db, rows), {one.source: one for one in rows}
+    route_of, by_source = declare_routes(db, rows), {one.source: one for one in rows}
     source_of = _source_of(by_source)
     intake.arguments_left_out += declare_arguments(db, reading, lambda file: by_source[source_of(file)], secrets)
     if any(row.annotation for row in reading.rows):
@@ -59,7 +53,7 @@ def add_rows(
         checked = argument_check(db, intake)
         rows = {one: [checked(row, route_of[row.label]) for row in own] for one, own in rows.items()}
     keep_templates(db, reading, chain(*rows.values()), route_of, secrets)
-    taken = _take(db, rows, route_of, intake)
+    taken = take_rows(db, rows, route_of, intake)
     texts = {one.claim.text for one in taken}
     exact_before = exact_answers(db, texts)
     add_claims(db, ((one.claim, one.row.text) for one in taken))
@@ -106,7 +100,7 @@ def add_test_rows(db: sqlite3.Connection, reading: Reading, source: Path, secret
         if fold != TEST_SLICE:
             intake.left_out.append(LeftOut(row.place, "its family is trained on"))
             continue
-        claim = _claim(db, checked(row, route), route, one.number, row.place.source)
+        claim = claim_of(db, checked(row, route), route, one.number, row.place.source)
         claims.append(claim._replace(family=family, goal=None))
         add_claims(db, [(claims[-1], row.text)])
     derive_for(db, [one])
@@ -143,97 +137,5 @@ def _source_of(sources: Collection[str]) -> Callable[[Path], str]:
     return source_of
 
 
-def _declare_routes(db: sqlite3.Connection, rows: dict[Import, list[Row]]) -> dict[str | None, int]:
-    labels, route_of, marked = Labels(db), {}, dict[int, Row]()
-    tools = {one.tool: one.route for one in definitions(db)}
-    for one, own in rows.items():
-        by_label: dict[str | None, list[Row]] = defaultdict(list)
-        for row in own:
-            by_label[row.label].append(row)
-        for label, labelled in by_label.items():
-            is_tool, alike = any(row.from_definition for row in labelled), labels.find(label)
-            # Two tools are two routes, however alike their names.
-            is_other_tool = is_tool and alike != tools.get(label) and alike in tools.values()
-            name = labels.ensure(label, exactly=is_other_tool or any(row.apart for row in labelled))
-            route_of[label] = name.route
-            if name.route == NO_ROUTE:
-                continue
-            tools |= {label: name.route} if is_tool else {}
-            # What a file says of a merged route is not said of the one that took it in.
-            if not name.was_merged:
-                _check_read_only(labelled, name.route, marked)
-            for declaration in _declarations(labelled, name):
-                declare(db, declaration._replace(number=one.number))
-    return route_of
-
-
 def _lists(db: sqlite3.Connection) -> set[tuple[str, str]]:
     return {(name, one.digest) for name, lists in lists_in_force(db).items() for one in lists}
-
-
-def _check_read_only(rows: Iterable[Row], route: int, first: dict[int, Row]) -> None:
-    for row in rows:
-        if row.read_only is not None and first.setdefault(route, row).read_only != row.read_only:
-            places = f"{first[route].place} and {row.place}"
-            raise BadInput(f"{places} disagree on whether {row.label!r} is read-only; make them agree")
-
-
-def _declarations(labelled: list[Row], name: Name) -> Iterator[Declaration]:
-    """One for each file that has the label, since one file of a folder may be synced by itself."""
-    # A column that varies within a route holds notes on rows, not the route's description.
-    is_described = len({row.description for row in labelled if row.description}) == 1
-    for file, of_file in groupby(labelled, lambda row: row.place.file):
-        rows = list(of_file)
-        speaking = [] if name.was_merged else rows
-        yield Declaration(
-            name.route,
-            name.current,
-            description=next((row.description for row in speaking if row.description and is_described), None),
-            read_only=next((row.read_only for row in speaking if row.read_only is not None), None),
-            file=Place(file).source,
-            tool=next((row.label for row in rows if row.from_definition), None),
-        )
-
-
-def _take(
-    db: sqlite3.Connection, rows: dict[Import, list[Row]], route_of: dict[str | None, int], intake: Intake
-) -> list[Taken]:
-    """A claim for each row, with its text stored and its family in a fold."""
-    may_test, asked, taken = not corpus_state(db).own_test_file, awaiting_answers(db), []
-    families: dict[str, str] = {}
-    source_of = cache(lambda file: Place(file).source)
-    keys: dict[tuple[int, bool], Counter[str]] = defaultdict(Counter)
-    for one, own in rows.items():
-        for row in own:
-            route, key = route_of[row.label], text_key(row.text)
-            family = families[key] = families.get(key) or family_key(db, row.text, route, row.family)
-            if row.origin and not may_test and (find_family(db, family) or (0, 0))[1] == TEST_SLICE:
-                intake.left_out.append(LeftOut(row.place, "its family is in your test file"))
-                continue
-            claim = _claim(db, row, route, one.number, source_of(row.place.file))
-            if claim.text in asked and row.origin == Origin.FILE and _answers_a_question(db, claim):
-                claim = claim._replace(origin=Origin.QUESTION, replaces=True)
-            if claim.origin:
-                keys[route, claim.origin == Origin.FILE][family] += 1
-            taken.append(Taken(row, claim, family))
-    for (route, is_scored), of_route in keys.items():
-        assign_families(db, route, of_route, may_test=may_test and is_scored)
-    ids = {key: found[0] for of_route in keys.values() for key in of_route if (found := find_family(db, key))}
-    return [
-        one._replace(claim=one.claim._replace(family=ids[one.family])) if one.claim.origin else one for one in taken
-    ]
-
-
-def _claim(db: sqlite3.Connection, row: Row, route: int, number: int, file: str) -> Claim:
-    goal = row.goal if row.origin else row.goal is not False
-    text = store_text(db, row.text)
-    annotation = to_store(db, row.annotation, row.text, text)
-    return Claim(text, route, None, row.origin, goal, False, number, file, row.place.line, annotation)
-
-
-def _answers_a_question(db: sqlite3.Connection, claim: Claim) -> bool:
-    """Adding a file again is no second look at its labels."""
-    again = any(
-        (old.route, old.file) == (claim.route, claim.file) and old.stands for old in claims_on(db, [claim.text])
-    )
-    return not again and record_answer(db, claim.text, claim.route)
