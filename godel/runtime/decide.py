@@ -49,7 +49,7 @@ def _cut_up(model: Model, request: Request, cuts: list[Cut], as_one: Consider) -
     if not (after := request.after):
         return found
     is_new = found.parts and found.decision.confident and all(one.route != after.route for one in found.decision.calls)
-    return found if is_new else as_one([request])[0]
+    return found if is_new else Splitter(model, request, as_one).considered(cuts)
 
 
 def _as_one_call(model: Model, terms: Terms, requests: Sequence[Request]) -> list[Considered]:

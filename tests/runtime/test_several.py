@@ -143,6 +143,18 @@ def test_an_answer_is_neither_split_nor_a_ready_half(router):
     assert alone.ready and not more.ready and len(more.calls) == 1
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "find a restaurant in Osaka for two of us, turn off the lights",
+        "please reserve a place for 4 on June 3rd in Cape Town, play music",
+    ],
+)
+def test_a_request_behind_a_whole_answer_is_not_lost(router, text):
+    decision = router.route(text, after=router.route("book a table in Rome"))
+    assert (decision.route, decision.ready) == ("book_table", False)
+
+
 def test_no_answer_depends_on_its_batch(router):
     texts = [
         "lock up",
