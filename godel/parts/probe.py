@@ -22,7 +22,7 @@ class Probe(Part):
 
     def fit(self, rows: Rows) -> Arrays:
         regression = Regression(
-            rows.vectors, rows.columns, _balanced(rows.weights, rows.columns), rows.routes, rows.memo
+            rows.vectors, rows.columns, balanced(rows.weights, rows.columns), rows.routes, rows.memo
         )
         return regression.fit(self.regularisation, self.adapter)
 
@@ -45,7 +45,7 @@ def _rank(model: Model) -> int:
     return len(model.council.weights.get("adapter.up", ()))
 
 
-def _balanced(weights: Array, columns: Array) -> Array:
+def balanced(weights: Array, columns: Array) -> Array:
     """How many examples a route was given says little about its share of traffic, so even them out in part."""
     evened: Array = weights / np.sqrt(np.bincount(columns, weights)[columns])
     evened *= weights.sum() / max(evened.sum(), 1e-12)

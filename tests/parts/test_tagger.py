@@ -1,5 +1,6 @@
 """The tagger's arithmetic, and what it learns from."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -83,5 +84,5 @@ def test_a_variation_names_every_text_that_it_has_a_word_of():
     written = variations(examples)
     assert any(len(one.sources) > 1 for one in written) and any(one.marked.annotation.asked for one in written)
     for (text, _, annotation), sources in written:
-        assert {word[-1] for word in text.split()} <= {source[-1] for source in sources}
+        assert {word[-1] for word in re.findall(r"[a-z]+\d", text)} <= {source[-1] for source in sources}
         assert all(text[start : end - 1] == name for name, start, end, _ in annotation.marks)

@@ -37,6 +37,11 @@ def test_offsets_count_in_the_text_as_it_was_sent(router, city):
     }
 
 
+@pytest.mark.parametrize("frame", ["hello, {}", "{} 🎉", "{}.", "hey {} 🙏 thanks!"])
+def test_what_stands_around_a_request_is_in_no_value(router, frame):
+    assert router.route(frame.format("play some Nina Hagen")).arguments == {"artist": "Nina Hagen"}
+
+
 def test_a_call_does_not_depend_on_its_batch(router):
     texts = ["play some Thelonious Monk", "lock up", "", "add tea to the list", "table for 3 " + "please " * 70]
     assert router.route_many(texts * 5) == [router.route(text) for text in texts] * 5

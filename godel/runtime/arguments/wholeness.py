@@ -46,7 +46,7 @@ class Wholeness:
     """The calibration of whole calls."""
 
     coefficients: Array = field(default_factory=PRIOR.copy)
-    least_odds: Array = field(default_factory=lambda: np.array([math.log(9)]))
+    least_odds: Array = field(default_factory=lambda: np.array([math.log(15)]))
     """One value: the logarithm of the odds from which a call is ready."""
 
     @classmethod

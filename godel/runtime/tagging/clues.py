@@ -18,6 +18,11 @@ def key(clue: str) -> int:
     return crc32(clue.encode())
 
 
+def kind_of(name: str) -> str:
+    """`city.from` and `city.to` are roles of one kind. That a value was seen in one says nothing against the other."""
+    return name.partition(".")[0]
+
+
 def value_keys(letters: Iterable[str]) -> Iterator[int]:
     """One for the first piece, one for the first two, and so on."""
     so_far = 0
@@ -55,10 +60,10 @@ def clues(pieces: Pieces, column: int, asked: Iterable[str], sightings: Iterable
         ]
         for at, piece in enumerate(pieces.letters)
     ]
-    for name, run in dict.fromkeys(sightings):
+    for kind, run in dict.fromkeys((kind_of(name), run) for name, run in sightings):
         for at in run:
             place = f"{at == run[0]} {at == run[-1]}"
-            found[at] += key(f"value {place} {name}"), key(f"value {place} of {min(len(run), 3)}")
+            found[at] += key(f"value {place} {kind}"), key(f"value {place} of {min(len(run), 3)}")
     return found
 
 

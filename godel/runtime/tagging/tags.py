@@ -3,6 +3,7 @@
 Tag 0 is outside every argument. The argument with the number n begins with tag 2n + 1 and goes on with 2n + 2.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -46,21 +47,16 @@ class Chain:
     def likeliest(self, scores: Array) -> tuple[list[int], float]:
         """The tags, from a score for each piece and tag, and their probability."""
         scores = scores - scores.max(axis=1, keepdims=True)
-        total = self._log_total(np.exp(scores.astype(np.float64)))
-        tags = scores.argmax(axis=1).tolist()
-        # Most often each piece's best tag makes a run that outweighs all others together.
-        if (chance := np.exp(self._steps[[0, *tags[:-1]], tags].sum() - total)) <= 0.5:
-            tags, score = self._search(scores)
-            chance = np.exp(score - total)
-        return tags, min(1.0, float(chance))
+        tags, score = self._search(scores)
+        return tags, math.exp(min(0.0, score - self._log_total(np.exp(scores, dtype=np.float64))))
 
     def _log_total(self, odds: Array) -> float:
         so_far, total = self._odds[0] * odds[0], 0.0
         for at, row in enumerate(odds[1:], 1):
             if at % 8 == 0:  # Often enough to stay within what a float holds.
-                total, so_far = total + np.log(size := so_far.sum() + 1e-300), so_far / size
+                total, so_far = total + math.log(size := so_far.sum() + 1e-300), so_far / size
             so_far = so_far.dot(self._odds) * row
-        return float(total + np.log(so_far.sum() + 1e-300))
+        return float(total + math.log(so_far.sum() + 1e-300))
 
     def _search(self, scores: Array) -> tuple[list[int], float]:
         best = [self._steps[0] + scores[0]]

@@ -1,0 +1,43 @@
+"""An opinion from words and pairs of words. Where requests hold names and titles, those sway an encoder more than
+the few words that tell the route."""
+
+from itertools import pairwise
+from zlib import crc32
+
+import numpy as np
+
+from godel.arrays import Array, Arrays, log_softmax
+from godel.runtime.prototypes import Prototypes
+from godel.runtime.recipe import PartSettings
+from godel.runtime.stage import Batch, Opinions, Ruling, Stage
+from godel.sandbox.cues import words
+
+# Of the rule's scores and of this opinion. With more, the two together would be too sure of unrelated talk.
+_SHARE_OF_EACH = 0.8
+
+
+def pair_keys(text: str) -> set[int]:
+    found = words(text)
+    return {crc32(one.encode()) for one in (*found, *map(" ".join, pairwise(("", *found, ""))))}
+
+
+class PairsStage(Stage):
+    kind, place = "pairs", 20
+
+    def __init__(self, settings: PartSettings, weights: Arrays, prototypes: Prototypes) -> None:
+        self._row_of = {key: row for row, key in enumerate(weights["pairs.keys"].tolist())}
+        self._table = weights["pairs.table"].astype(np.float32)
+
+    def opine(self, batch: Batch) -> Opinions:
+        return {self.kind: log_softmax(np.array([self._score(text) for text in batch.texts]))}
+
+    def rule(self, batch: Batch, opinions: Opinions, so_far: Ruling | None) -> Ruling | None:
+        if so_far is None or so_far.agreed is not None:  # A rule that counts votes has no room for another.
+            return so_far
+        scores = log_softmax(_SHARE_OF_EACH * (so_far.scores + opinions[self.kind]))
+        return Ruling(scores, batch.choice(scores))
+
+    def _score(self, text: str) -> Array:
+        keys, row_of = pair_keys(text), self._row_of
+        score: Array = self._table.take(sorted([row_of[key] for key in keys if key in row_of]), axis=0).sum(axis=0)
+        return score / len(keys) ** 0.5
