@@ -61,7 +61,7 @@ def fill_rows(council: Council, batch: Batch, rows: Rows, best: Array) -> Filled
 
 
 def calibrate_calls(filled: Filled, confident: Array, route_is_right: Array, weights: Array) -> Wholeness:
-    """A call is ready at fifteen to one, or from lower odds where the ready ones were shown to be right often enough."""
+    """A call is ready at fifteen to one, or from lower odds where the ready ones were shown right often enough."""
     rows = ~np.isnan(filled.chance) & (filled.whole != UNKNOWN) & filled.flawless & confident
     if not rows.any():
         return Wholeness()

@@ -39,5 +39,6 @@ class PairsStage(Stage):
 
     def _score(self, text: str) -> Array:
         keys, row_of = pair_keys(text), self._row_of
-        score: Array = self._table.take(sorted([row_of[key] for key in keys if key in row_of]), axis=0).sum(axis=0)
-        return score / len(keys) ** 0.5
+        total = self._table.take(sorted([row_of[key] for key in keys if key in row_of]), axis=0).sum(axis=0)
+        score: Array = total / len(keys) ** 0.5
+        return score
