@@ -181,6 +181,8 @@ def _in_words(own: Any) -> str:
         return " or ".join(map(_in_words, options))
     if "array" in types_of(own):
         return f"list of {_in_words(own.get('items', True))}"
+    if reads := own.get("x-reads"):
+        return f"a {'date or time' if reads == 'moment' else reads}, or else the words"
     bounds = [f"{word} {own[key]}" for word, key in (("from", "minimum"), ("up to", "maximum")) if key in own]
     return " ".join([str(own.get("format") or " or ".join(sorted(types_of(own))) or "anything"), *bounds])
 

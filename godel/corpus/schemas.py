@@ -9,7 +9,7 @@ from pathlib import Path
 from godel.corpus.annotations import SchemaCheck
 from godel.corpus.standing import derive_routes
 from godel.formats.rows import LeftOut, Place
-from godel.runtime.arguments.marks import Schema
+from godel.runtime.arguments.marks import Schema, entity_of
 from godel.runtime.arguments.schemas.validation import declared_properties
 from godel.store.tables.annotations import annotated_examples, names_in
 from godel.store.tables.routes import Declaration, all_routes, declarations, declare, delete_own_schema, encoded
@@ -25,10 +25,11 @@ def argument_counts(db: sqlite3.Connection) -> defaultdict[int, Counter[str]]:
 
 
 def argument_names(db: sqlite3.Connection) -> dict[str, list[str]]:
-    """Each that a schema or an example has, with the names of its routes."""
+    """Each that a schema or an example has, and the entity of each role, with the names of its routes."""
     counts, takers = argument_counts(db), defaultdict[str, list[str]](list)
     for route in sorted(all_routes(db).values(), key=lambda route: route.name):
-        for name in {*counts[route.id], *declared_properties(route.schema)}:
+        names = {*counts[route.id], *declared_properties(route.schema)}
+        for name in {*names, *map(entity_of, names)}:
             takers[name].append(route.name)
     return dict(takers)
 

@@ -14,10 +14,11 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from godel.corpus.annotations import SchemaCheck
 from godel.corpus.candidates import add_candidate
 from godel.errors import BadInput
 from godel.masking import MASK
-from godel.runtime.arguments.marks import Arguments
+from godel.runtime.arguments.marks import Annotation, Arguments, Schema
 from godel.service.skills import Skills
 from godel.store import Store
 from godel.store.tables.routes import all_routes
@@ -131,11 +132,13 @@ class Journal:
             run.label = step.tool
             with Store(self._home) as store, store.writing():
                 known = tool_routes(store.db).get(step.tool)
-                if known and known.route in all_routes(store.db):
-                    add_candidate(store.db, run.request, known.route, self._to_learn(step, run.request))
+                if known and (route := all_routes(store.db).get(known.route)):
+                    add_candidate(store.db, run.request, route.id, self._to_learn(step, run.request, route.schema))
 
-    def _to_learn(self, step: Step, request: str) -> Arguments | None:
-        """Nothing of a call that held a secret, or whose search did."""
+    def _to_learn(self, step: Step, request: str, schema: Schema | None) -> Arguments | None:
+        """Nothing of a call that broke its tool's schema, that held a secret, or whose search did."""
+        if schema and SchemaCheck(schema).problem(request, Annotation(arguments=step.arguments)):
+            return None
         masked = secrets_of(self._home).mask_json(self._first_secrets.mask_json(step.arguments))
         return None if MASK in request or masked != step.arguments else step.arguments
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from godel.cpus import available_cpus
+from godel.errors import BadInput
 from godel.runtime.decision import Decision
 from godel.runtime.request import Request
 from godel.service.router import SMALL_BATCH, Router
@@ -34,7 +35,6 @@ class Batcher:
             worker.start()
 
     async def route(self, request: Request, read_only: bool = False) -> Decision:
-        """The request is checked already, so that a bad one fails alone."""
         answer: asyncio.Future[Decision] = asyncio.get_running_loop().create_future()
         with self._arrival:
             self._waiting.append(_Waiting(request, read_only, answer))
@@ -52,13 +52,18 @@ class Batcher:
         batch: list[_Waiting] = []
         while batch := self._next_batch(finished=len(batch)):
             for read_only in {one.read_only for one in batch}:
-                alike, answers = [one for one in batch if one.read_only == read_only], list[Decision | Exception]()
-                try:
-                    answers += self._router.decide([one.request for one in alike], read_only=read_only)
-                except Exception as error:
-                    answers += [error] * len(alike)
+                alike = [one for one in batch if one.read_only == read_only]
+                answers = self._answers([one.request for one in alike], read_only)
                 with suppress(RuntimeError):  # The loop has ended, and nobody waits.
                     alike[0].answer.get_loop().call_soon_threadsafe(_deliver, alike, answers)
+
+    def _answers(self, requests: list[Request], read_only: bool) -> list[Decision | Exception]:
+        try:
+            return [*self._router.decide(requests, read_only=read_only)]
+        except Exception as error:
+            if isinstance(error, BadInput) and len(requests) > 1:  # A bad request fails alone.
+                return [answer for one in requests for answer in self._answers([one], read_only)]
+            return [error] * len(requests)
 
     def _next_batch(self, finished: int) -> list[_Waiting]:
         """A worker's share counts what the others hold, or batches would shrink while they are all busy."""

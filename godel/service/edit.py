@@ -74,9 +74,11 @@ def observe(store: Store, file: Path, text_column: str | None = None, encoding: 
 
 
 def teach(store: Store, text: str, label: str | None, annotation: Annotation | None = None) -> Lesson:
+    from godel.service.lessons import teach_checked  # Here, or every command would load the parsers.
+
     with store.writing():
         before = all_routes(store.db)
-        route = lessons.teach(store.db, text, label, annotation, secrets_of(store.home))
+        route = teach_checked(store, text, label, annotation, secrets_of(store.home))
         name = _name(store, route)
     if name and route not in before:
         return Lesson(route=name, new_route=True, similar_route=routes.similar_name(store.db, name))

@@ -16,6 +16,7 @@ from godel.parts.decisions import Decisions
 from godel.parts.runner import ThreadRunner
 from godel.parts.workbench import Workbench
 from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.known.lists import list_name_for
 from godel.runtime.calibration import CONFIDENT_FROM
 from godel.runtime.cautions import EFFECTS, Caution
 from godel.runtime.considered import Considered
@@ -215,9 +216,10 @@ def _mending(decision: Decision, draft: Draft | None, decided_by: DecidedBy) -> 
             _command("routes optional", words=(route, *decision.missing)),
         ]
     for name in dict.fromkeys(mark.name for mark in draft.marks if mark.name not in draft.arguments):
-        is_listed = name in draft.known and draft.known[name].closed
+        listed = list_name_for(draft.known, name)
+        is_listed = listed in draft.known and draft.known[listed].closed
         commands += [
-            _command("values set" if is_listed else "routes schema", words=(name if is_listed else route, "FILE"))
+            _command("values set" if is_listed else "routes schema", words=(listed if is_listed else route, "FILE"))
         ]
     if draft.flaws:
         return [*dict.fromkeys(commands), _command("teach", "--none", words=(draft.text,))]

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from godel.errors import BadInput, first_problem
 from godel.message import Message
-from godel.runtime.arguments.known.lists import KnownValues, ValueList
+from godel.runtime.arguments.known.lists import KnownValues, ValueList, list_for
 from godel.runtime.arguments.schemas.signatures import Signature, signatures_of
 from godel.runtime.arguments.schemas.validation import breach, same
 from godel.runtime.decision import Call, Decision, Reason
@@ -114,7 +114,7 @@ def _valid(call: Call, signature: Signature | None, known: KnownValues) -> Call:
         for name, value in call.arguments.items()
         if name in signature.parameters
         and not breach(signature.parameters[name].schema, name, value, signature.draft)
-        and _may_be(value, known.get(name))
+        and _may_be(value, list_for(known, name))
     }
     return call.but(arguments=kept, missing=tuple(name for name in signature.required if name not in kept))
 
@@ -140,4 +140,6 @@ def _read(after: object) -> _Decision:
     try:
         return _Decision.model_validate(plain_json(several | dict(after), "after"))
     except ValidationError as error:
-        raise BadInput(f"in after, {first_problem(error)}; {fix}") from None
+        first = error.errors()[0]
+        lack = f'after has no field "{".".join(map(str, first["loc"]))}"' if first["type"] == "missing" else None
+        raise BadInput(f"{lack or f'in after, {first_problem(error)}'}; {fix}") from None

@@ -143,13 +143,13 @@ class Router:
         `entities` say where its arguments stand, and `arguments` gives them all by value.
         With neither, only the route is taught.
         """
-        from godel.corpus import lessons
         from godel.service.annotations import annotation_of
+        from godel.service.lessons import teach_checked
 
         annotation = annotation_of(text, entities, arguments)
         # On a connection of its own, so that waiting for another writer holds up no request.
         with Store(self._home) as store, store.writing():
-            lessons.teach(store.db, text, route, annotation, secrets_of(self._home, self._settings))
+            teach_checked(store, text, route, annotation, secrets_of(self._home, self._settings))
 
     def close(self) -> None:
         if self._log:

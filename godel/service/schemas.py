@@ -14,6 +14,7 @@ from godel.errors import BadInput
 from godel.formats.arguments.schema_files import read_schema
 from godel.formats.rows import LeftOut
 from godel.message import Message
+from godel.runtime.arguments.known.lists import list_for
 from godel.runtime.arguments.marks import Schema
 from godel.runtime.arguments.schemas.references import written_out
 from godel.runtime.arguments.schemas.validation import declared_properties, properties_of
@@ -50,7 +51,7 @@ def show_route(store: Store, name: str) -> RouteArguments:
     with store.reading():
         route = all_routes(store.db)[existing_route(store.db, name)]
         known, rows = known_values(store.db), schemas.argument_counts(store.db)[route.id]
-        whole, declared = _in_force(store, route), declared_properties(route.schema)
+        whole, declared = in_force(store, route), declared_properties(route.schema)
     required, properties = whole.get("required", ()), properties_of(whole)
     arguments = (
         ArgumentInfo(
@@ -58,7 +59,7 @@ def show_route(store: Store, name: str) -> RouteArguments:
             required=argument in required,
             declared=argument in declared,
             rows=rows[argument],
-            known_values=len(known[argument].values) if argument in known else None,
+            known_values=len(own.values) if (own := list_for(known, argument)) else None,
             takes=properties.get(argument, {}),
         )
         for argument in dict.fromkeys([*properties, *required, *sorted(rows)])
@@ -102,7 +103,7 @@ def _check_argument(route: str, argument: str, found: Mapping[str, bool]) -> Non
         raise BadInput(f"{route} takes no argument {argument[:80]!r}; {fix}")
 
 
-def _in_force(store: Store, route: Route) -> Schema:
+def in_force(store: Store, route: Route) -> Schema:
     from godel.runtime.arguments.schemas.signatures import schema_in_force  # Here, or `godel --help` would load NumPy.
     from godel.runtime.blocks import load_weights
 

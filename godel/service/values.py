@@ -1,6 +1,5 @@
 """`godel values`: the lists of known values. An edit applies to a running Router at once, with no refit."""
 
-from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import JsonValue
@@ -11,6 +10,7 @@ from godel.errors import BadInput
 from godel.formats.arguments.value_files import read_values
 from godel.message import Message
 from godel.runtime.arguments.known.given import list_name
+from godel.service.near_names import check_list_name, nearest_name
 from godel.store import Store
 from godel.store.censoring import censored_list
 from godel.store.tables.state import note_edit
@@ -74,9 +74,7 @@ def set_values(store: Store, name: str, file: Path, content: str) -> Edited:
     given = read_values(file, content, name)
     values = censored_list(name, given, secrets_of(store.home).mask)
     with store.writing():
-        names = {*argument_names(store.db), *lists_in_force(store.db)}
-        if name not in names and (near := _nearest(name, names)):
-            raise BadInput(f"no route takes an argument {name!r}; did you mean {near!r}?")
+        check_list_name(name, {*argument_names(store.db), *lists_in_force(store.db)})
         delete_lists(store.db, None, name)
         add_list(store.db, name, values)
         note_edit(store.db, needs_refit=False)
@@ -100,14 +98,9 @@ def _edited(store: Store, name: str) -> Edited:
 
 def _existing(store: Store, name: str) -> str:
     if (name := list_name(name)) not in (lists := lists_in_force(store.db)):
-        near = _nearest(name, set(lists))
+        near = nearest_name(name, lists)
         raise BadInput(f"there is no list {name!r}; " + (f"did you mean {near!r}?" if near else "see `godel values`"))
     return name
-
-
-def _nearest(name: str, names: set[str]) -> str | None:
-    others = {other.casefold(): other for other in sorted(names)}
-    return next((others[near] for near in get_close_matches(name.casefold(), others, 1)), None)
 
 
 def _has_own(lists: list[Listed]) -> bool:

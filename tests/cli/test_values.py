@@ -38,6 +38,7 @@ def test_a_running_router_follows_known_values_with_no_refit(orders):
 def test_a_running_router_follows_what_the_user_says_of_a_schema(orders):
     with Router.open(orders) as router:
         assert "people integer yes 30" in run(orders, "routes", "show", "book_table")
+        assert "date a date, or else the words" in run(orders, "routes", "show", "book_table")
         run(orders, "routes", "require", "book_table", "city")
         assert router.route("book a table").missing == ("people", "city")
         run(orders, "routes", "optional", "book_table", "people")

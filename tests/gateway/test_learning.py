@@ -52,10 +52,10 @@ def test_calls_after_a_search_become_examples_and_episodes(home, caplog):
         agent.find("order a pizza by email", count=1)
         agent.call("files__list_folder")  # It was not shown.
         agent.find("read the huge file")
-        assert len(agent.call("files__read_file", act="flood").content[0].text) == 2 * 10**6
+        assert len(agent.call("files__read_file", act="flood", path="").content[0].text) == 2 * 10**6
     with Store(home) as store:
-        learned = [e.annotation.arguments for e in all_examples(store.db) if e.origin == Origin.CALL]
-    assert learned == [{"to": "ada"}, {}, {"act": "flood"}]
+        learned = [e.annotation and e.annotation.arguments for e in all_examples(store.db) if e.origin == Origin.CALL]
+    assert learned == [{"to": "ada"}, {}, None]  # The last broke its schema.
     assert candidates(home) == {
         "email Ada that I am late": "mail__send_email",
         "put lunch on my calendar": "mail__add_event",

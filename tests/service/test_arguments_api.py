@@ -72,12 +72,13 @@ def test_what_the_caller_carries_is_checked(router, calls):
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"after": {"route": "book_table"}}, "missing is missing"),
+        ({"after": {"route": "book_table"}}, 'has no field "missing"'),
         ({"after": "{"}, "not JSON"),
         ({"after": 3}, "after is a int"),
         ({"after": LACKING | {"arguments": {"city": float("nan")}}}, "plain JSON"),
         ({"after": [LACKING, None]}, "2 decisions for 1 requests"),
         ({"now": "soon"}, "now is 'soon'"),
+        ({"values": {"citty": ["Rome"]}}, "'citty'; did you mean 'city'"),
         ({"values": ["hall"]}, "must map"),
         ({"values": {"room": "hall"}}, "'room' in values is no list"),
         ({"values": {"room": [object()]}}, "value 1"),
@@ -115,6 +116,18 @@ def test_a_lesson_gives_its_arguments_at_once_and_fixes_no_date(orders):
         assert router.route("the usual").arguments == {"genre": "jazz"}
         with pytest.raises(BadInput, match="runs past the text"):
             router.teach("play", "play_music", entities=[{"entity": "genre", "start": 2, "end": 9}])
+
+
+def test_a_lesson_keeps_to_the_inferred_types_and_names(orders):
+    with Router.open(orders) as router:
+        for arguments, cause in [({"people": "lots"}, "people takes number"), ({"peeple": 2}, "did you mean 'people'")]:
+            with pytest.raises(BadInput, match=cause):
+                router.teach("the usual", "book_table", arguments=arguments)
+        router.teach("the usual", "book_table", arguments={"people": 2, "city": "Rome", "date": None, "terrace": True})
+        taught = router.route("the usual", values={"zone": ["a"], "context_room": ["hall"]})
+        assert (taught.arguments, taught.ready) == ({"people": 2, "city": "Rome", "terrace": True}, True)
+        router.teach("the usual", "book_table", arguments={"people": 2.5, "city": "Rome"})
+        assert router.route("the usual").arguments == {"city": "Rome"}  # Until a refit infers a number.
 
 
 def test_eval_counts_whole_calls_and_exact_spans(orders_home, save):

@@ -12,10 +12,9 @@ from godel.formats.assistants.parameters import declare
 from godel.formats.assistants.slots import Slot, Slots, Utterance, split_at_slots
 from godel.formats.json_values import Fields, Item, fields, has, items, objects, string, strings
 from godel.formats.limits import NESTING, TEMPLATE
-from godel.formats.rasa.entity_marks import entity_of
 from godel.formats.rows import Place, Reading
 from godel.runtime.arguments.known.lists import ValueList
-from godel.runtime.arguments.marks import Mark
+from godel.runtime.arguments.marks import Mark, entity_of
 from godel.texts import check_text
 
 _NONE = "None"

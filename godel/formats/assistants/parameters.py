@@ -11,6 +11,7 @@ from godel.formats.assistants.built_in_types import schema_of
 from godel.formats.assistants.slots import Slot, Utterance
 from godel.formats.rows import Place, Reading
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
+from godel.runtime.arguments.marks import entity_of
 from godel.texts import tidy
 
 
@@ -43,7 +44,8 @@ def declare(
     for name, of_name in kinds.items():
         for entity, closed in of_name:
             if entity in lists:
-                reading.add_values(name, replace(lists[entity], closed=closed and len(of_name) == 1))
+                own = entity if entity_of(name) == entity else name
+                reading.add_values(own, replace(lists[entity], closed=closed and len(of_name) == 1))
     used = {entity for of_name in kinds.values() for entity, _ in of_name}
     for entity in lists:
         if entity not in used:

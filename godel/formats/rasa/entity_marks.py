@@ -57,10 +57,6 @@ def name_of(entity: dict[str, Any]) -> str:
     return f"{name}.{role}" if name and role else name
 
 
-def entity_of(name: str) -> str:
-    return name.partition(".")[0]
-
-
 def with_marks(text: str, marks: tuple[Mark, ...]) -> str | None:
     """None where that would be read back as something else, since Rasa has no way to escape a bracket."""
     marked = text

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pydantic import JsonValue
 
 from godel.formats.arguments.value_lists import distinct, spellings_in
-from godel.formats.rasa.entity_marks import entity_of
 from godel.formats.rows import Place, Reading
 from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.marks import entity_of
 from godel.texts import text_key, tidy
 
 KINDS = ("synonym", "regex", "lookup")
@@ -32,13 +32,10 @@ class RasaValues:
             self._patterns[name] += reading.usable_patterns((at, line.strip()) for at, line in lines)
 
     def add_lists(self, reading: Reading) -> None:
-        """An entity's list is that of each of its roles too."""
         reading.join_values()
         exported, marked = reading.value_lists, list(_marked(reading))
         self._add_new_lookups(reading, exported)
-        names: dict[str, dict[str, None]] = defaultdict(dict)
         for name, text, value in marked:
-            names[entity_of(name)][name] = None
             if value not in (None, text):  # To Rasa, that is a synonym too.
                 self._values[entity_of(name)].append(KnownValue(value, (text,)))
         if self._synonyms:
@@ -47,9 +44,8 @@ class RasaValues:
             self._add_synonyms(reading, [(name, text) for name, text, _ in marked] + listed)
         for entity in self._values | self._patterns:
             values = ValueList(_values(self._values[entity]), False, tuple(dict.fromkeys(self._patterns[entity])))
-            for name in names.get(entity, [entity]):
-                if name not in exported:
-                    reading.add_values(name, values)
+            if entity not in exported:
+                reading.add_values(entity, values)
         reading.join_values()
         reading.value_lists = {name: one for name, one in reading.value_lists.items() if one != NO_VALUES}
 

@@ -12,12 +12,12 @@ import yaml
 from godel.formats.arguments.value_lists import as_objects, merged
 from godel.formats.columns import ORIGIN, PIN, SCHEMA, VALUES
 from godel.formats.json_values import Fields, Item
-from godel.formats.rasa.entity_marks import entity_of, family_of, with_marks
+from godel.formats.rasa.entity_marks import family_of, with_marks
 from godel.formats.rasa.reader import ANNOTATED, METADATA, OWN_ROWS, read_rasa
 from godel.formats.rasa.values import NO_VALUES
 from godel.formats.rows import Place
 from godel.runtime.arguments.known.lists import KnownValues, ValueList
-from godel.runtime.arguments.marks import Mark
+from godel.runtime.arguments.marks import Mark, entity_of
 from godel.store.tables.examples import Origin
 from godel.store.tables.state import NONE_LABEL
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import JsonValue
 
 from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.known.lists import list_for
 from godel.runtime.arguments.locating import located
 from godel.runtime.arguments.marks import Annotation, Mark
 from godel.runtime.arguments.parsers.moments import Habits, from_iso, moment_in
@@ -25,15 +26,16 @@ def bound(draft: Draft, signature: Signature) -> Draft:
         values += [value] * (not any(same(value, one) for one in values))
         if flaw:
             flaws.setdefault(mark.name, flaw)
-    given = {**draft.earlier, **draft.implied}
+    # No schema that is inferred takes null, which a lesson gives for what its call lacks.
+    implied = {name: one for name, one in draft.implied.items() if one is not None or name in signature.declared_names}
+    given = {**draft.earlier, **implied}
     for name, values in found.items():
         parameter = signature.parameter(name)
         given[name] = values if parameter.is_list or len(values) > 1 else values[0]
-        if len(values) > 1 and not parameter.may_be_list and _is_binding(name, draft, signature):
+        if len(values) > 1 and not parameter.may_be_list:
             flaws.setdefault(name, f"it gives {name} twice, {shown(values[0])} and {shown(values[1])}")
     for name, value in given.items():
-        schema, is_checked = signature.parameter(name).schema, name not in flaws and _is_binding(name, draft, signature)
-        if is_checked and (flaw := breach(schema, name, value, signature.draft)):
+        if name not in flaws and (flaw := breach(signature.parameter(name).schema, name, value, signature.draft)):
             flaws[name] = flaw
     arguments = {name: value for name, value in given.items() if name not in flaws}
     missing = tuple(name for name in signature.required if name not in given)
@@ -47,23 +49,17 @@ def bound(draft: Draft, signature: Signature) -> Draft:
     return draft._replace(marks=tuple(marks), arguments=arguments, missing=missing, flaws=tuple(reasons))
 
 
-def _is_binding(name: str, draft: Draft, signature: Signature) -> bool:
-    """What the examples showed does not overrule a lesson or a template."""
-    return not draft.settled or name in signature.declared_names or name not in signature.parameters
-
-
 def _value_of(mark: Mark, draft: Draft, signature: Signature) -> Read:
     parameter, letters = signature.parameter(mark.name), draft.text[mark.start : mark.end]
     if mark.value is None:
-        return read(letters, parameter, draft.known.get(mark.name), signature.language, draft.now)
+        return read(letters, parameter, list_for(draft.known, mark.name), signature.language, draft.now)
     if not isinstance(mark.value, str):
         return Read(mark.value)
     if from_iso(mark.value):
         return Read(_as_of_now(mark.value, letters, parameter.habits, draft, signature))
     if parameter.kind in ("text", "choice") or mark.value in parameter.members:
         return Read(mark.value)
-    typed = read(mark.value, parameter, None, signature.language, draft.now)
-    return typed if _is_binding(mark.name, draft, signature) else Read(typed.value)
+    return read(mark.value, parameter, None, signature.language, draft.now)
 
 
 def _with_dates_marked(draft: Draft, signature: Signature) -> Draft:

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pydantic import JsonValue
 
 from godel.escapes import Span
-from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList, list_for
 from godel.runtime.arguments.marks import Annotation, Mark, mark_at
 from godel.runtime.arguments.parsers.durations import SECONDS_OF, Duration, duration_in, durations_in
 from godel.runtime.arguments.parsers.languages import Language
@@ -48,7 +48,7 @@ class _Finder:
         """The likeliest first."""
         if isinstance(value, dict | list) or value is None:
             return []
-        synonyms = self._known[name].find(self._text) if name in self._known else []
+        synonyms = known.find(self._text) if (known := list_for(self._known, name)) else []
         spans = [place[:2] for place in synonyms if any(same(one.value, value) for one in place.values)]
         if isinstance(value, bool):
             return spans

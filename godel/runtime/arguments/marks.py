@@ -40,6 +40,11 @@ class Annotation(NamedTuple):
         return {name: value for name, value in (self.arguments or {}).items() if name not in marked}
 
 
+def entity_of(name: str) -> str:
+    """The argument `city.from` is a city in a role."""
+    return name.partition(".")[0]
+
+
 def mark_at(marks: Iterable[Mark], start: int, end: int) -> Mark | None:
     """The first that has any of these characters."""
     return next((mark for mark in marks if mark.start < end and start < mark.end), None)

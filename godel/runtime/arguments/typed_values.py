@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.parsers.durations import duration_in
 from godel.runtime.arguments.parsers.languages import Language
-from godel.runtime.arguments.parsers.moments import Moment, moment_in
+from godel.runtime.arguments.parsers.moments import Moment, is_impossible, moment_in
 from godel.runtime.arguments.parsers.numbers import LONGEST, amount_in, tidy_number
 from godel.runtime.arguments.schemas.parameter import MOMENTS, Parameter
 from godel.runtime.arguments.schemas.validation import same, shown
@@ -88,6 +88,8 @@ def _parsed(letters: str, parameter: Parameter, language: Language, now: datetim
     elif kind in MOMENTS:
         now = now or datetime.now()
         value, problem = _written(moment_in(letters, language, now, parameter.habits), parameter, now)
+        if value is None and is_impossible(letters, language, now, parameter.habits):
+            return Read(letters, f"{shown(letters)} is a date or time that does not exist, for {parameter.name}")
     else:
         value, problem = None, "cannot be read as an object"
     if value is not None:

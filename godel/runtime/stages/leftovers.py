@@ -6,6 +6,7 @@ from enum import IntFlag
 from functools import cached_property
 
 from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.known.lists import list_for
 from godel.runtime.arguments.marks import Mark, mark_at
 from godel.runtime.phrasing.commands import Form, form_of, word_key, word_set
 from godel.runtime.phrasing.qualifiers import Kind, lowered, qualifiers
@@ -127,5 +128,5 @@ class LeftoversStage(Stage):
 
 
 def _is_known(draft: Draft, mark: Mark) -> bool:
-    known = draft.known.get(mark.name)
+    known = list_for(draft.known, mark.name)
     return known is not None and any(place[:2] == mark[1:3] for place in known.find(draft.text))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from zlib import crc32
 
-from godel.runtime.arguments.known.lists import KnownValues
+from godel.runtime.arguments.known.lists import KnownValues, list_for
 from godel.runtime.tagging.pieces import Pieces, pieces_of
 
 _LONGEST_VALUE = 8  # In pieces.
@@ -42,8 +42,8 @@ def seen_values(pieces: Pieces, seen: Mapping[int, Sequence[str]]) -> Iterator[S
 
 def known_values(text: str, names: Iterable[str], known: KnownValues) -> list[Sighting]:
     """The tagger takes them as it takes its examples' values, so a new list helps without a refit."""
-    pieces, listed = pieces_of(text), [name for name in names if name in known]
-    return [(name, pieces.covering(place.start, place.end)) for name in listed for place in known[name].find(text)]
+    pieces, listed = pieces_of(text), [(name, own) for name in names if (own := list_for(known, name))]
+    return [(name, pieces.covering(place.start, place.end)) for name, own in listed for place in own.find(text)]
 
 
 def clues(pieces: Pieces, column: int, asked: Iterable[str], sightings: Iterable[Sighting]) -> list[list[int]]:

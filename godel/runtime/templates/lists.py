@@ -12,12 +12,11 @@ from hassil.numbers import get_rbnf_engine
 from hassil.recognize import RecognizeResult
 from hassil.util import normalize_text, remove_punctuation
 
-from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueList
+from godel.runtime.arguments.known.lists import CONTEXT, KnownValue, KnownValues, ValueList
 from godel.runtime.arguments.marks import Arguments
 from godel.runtime.templates.automaton import Number, Scope, State, Words, folded, start_of
 from godel.runtime.templates.block import Block
 
-_CONTEXT = "context_"
 _ASSUMED = "assumed"
 
 
@@ -93,8 +92,8 @@ class Lists:
 
 def context_of(known: KnownValues) -> Arguments:
     """Where a request comes from. A list `context_area` with one value gives its `area`."""
-    given = ((name, one.values) for name, one in known.items() if name.startswith(_CONTEXT))
-    return {name.removeprefix(_CONTEXT): values[0].value for name, values in given if len(values) == 1}
+    given = ((name, one.values) for name, one in known.items() if name.startswith(CONTEXT))
+    return {name.removeprefix(CONTEXT): values[0].value for name, values in given if len(values) == 1}
 
 
 def assumes_a_domain(result: RecognizeResult) -> bool:

@@ -20,7 +20,7 @@ NOW = datetime(2027, 1, 4, 9, 30)  # A Monday.
 
 def marked(line):
     text, marks = "", []
-    for before, letters, name, value in re.findall(r"([^\[]*)(?:\[(.*?)\]\((\w+)(?:=(.*?))?\))?", line):
+    for before, letters, name, value in re.findall(r"([^\[]*)(?:\[(.*?)\]\(([\w.]+)(?:=(.*?))?\))?", line):
         text += before + letters
         if name:
             marks.append(Mark(name, len(text) - len(letters), len(text), value or None))

@@ -80,7 +80,7 @@ def test_arguments_must_go_together():
 
 def test_a_lesson_keeps_its_values_but_its_tomorrow_moves():
     fill = Filler(["in [Rome](city)"], taking(when=STRING, on=STRING))
-    taught = {"when": "2026-05-02T19:00:00Z", "on": "2026-05-01", "city": ["x"]}
+    taught = {"when": "2026-05-02T19:00:00Z", "on": "2026-05-01", "city": "x"}
     draft = fill("tomorrow at 7, as of 2026-05-01", settled=True, implied=taught, now=NOW + timedelta(1))
     assert (draft.arguments, draft.flaws) == (taught | {"when": "2027-01-06T19:00:00Z"}, ())
 
@@ -90,6 +90,7 @@ def test_a_lesson_keeps_its_values_but_its_tomorrow_moves():
     [
         ("for [twenty](n) one [today](day)", {"n": 21, "day": "2027-01-04"}),
         ("in [two days](day) in Lyon", {"day": "2027-01-06"}),
+        ("add half a [dozen](n) eggs", {"n": 6}),
         ("to -[5](n)", {"n": -5}),
         ("to [21](n).[5](n)", {"n": 21.5}),
         ("on the day after [tomorrow](day)", {"day": "2027-01-06"}),
@@ -159,6 +160,23 @@ def test_an_open_list_takes_other_values_as_they_are():
         "living room",
         "kitchn",
     ]
+
+
+def test_a_list_holds_for_the_roles_that_have_no_closed_one_of_their_own():
+    fill, line = Filler(["from [Oslo](city.from) to [Bern](city.to)"]), "from [Berlin](city.from) to [rome](city.to)"
+    known = {"city": listed("Paris", "Rome")}
+    for more in ({}, {"city.from": listed("Berlin", closed=False)}):
+        draft = fill(line, known | more)
+        assert (draft.arguments, draft.flaws) == ({"city.to": "Rome"}, ('"Berlin" is no known city.from',))
+    assert not fill(line, known | {"city.from": listed("Berlin")}).flaws
+
+
+def test_words_stand_in_for_a_date_only_if_it_may_exist():
+    fill = Filler(["[tomorrow](when)", "[7 pm](when)", "[May 3](when)"])
+    for words in ("February 30", "the 32nd", "2027-02-29", "13/13/2027", "25:00", "tomorrow at 7:75 am"):
+        assert "does not exist" in fill(f"on [{words}](when)").flaws[0]
+    for words in ("next summer", "3/4/2027", "5 to 7"):
+        assert fill(f"on [{words}](when)").arguments == {"when": words}
 
 
 def test_a_known_value_raises_the_chance_and_a_strange_word_less_so():

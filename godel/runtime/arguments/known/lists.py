@@ -10,8 +10,12 @@ from pydantic import JsonValue
 
 from godel.errors import BadInput
 from godel.runtime.arguments.known.near import NearSpellings
+from godel.runtime.arguments.marks import entity_of
 from godel.runtime.arguments.patterns import SECONDS, compiled
 from godel.runtime.arguments.words import Words, key_of, words_of
+
+CONTEXT = "context_"
+"""A list whose name begins so says where a request comes from."""
 
 
 class KnownValue(NamedTuple):
@@ -103,3 +107,13 @@ class ValueList:
 
 KnownValues = Mapping[str, ValueList]
 """By the argument's name."""
+
+
+def list_name_for(known: KnownValues, argument: str) -> str:
+    """A role has its entity's list, unless it has its own. An open one of its own does not lift a closed one."""
+    own, shared = known.get(argument), known.get(entity := entity_of(argument))
+    return entity if shared and (not own or shared.closed > own.closed) else argument
+
+
+def list_for(known: KnownValues, argument: str) -> ValueList | None:
+    return known.get(list_name_for(known, argument)) if known else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from godel.escapes import Span
 from godel.runtime.arguments.draft import Draft
-from godel.runtime.arguments.known.lists import Place, ValueList
+from godel.runtime.arguments.known.lists import Place, ValueList, list_for
 from godel.runtime.arguments.marks import Mark
 from godel.runtime.arguments.schemas.signatures import Signature
 from godel.runtime.arguments.words import keys_outside, words_of
@@ -26,7 +26,7 @@ class _List(NamedTuple):
 def with_known_values(draft: Draft, signature: Signature) -> Draft:
     lists = []
     for name, parameter in signature.parameters.items():
-        if own := draft.known.get(name):
+        if own := list_for(draft.known, name):
             lists.append(_List(name, own, own.closed or parameter.is_closed, is_own=True))
         if parameter.members and parameter.spellings:
             lists.append(_List(name, parameter.spellings, parameter.is_closed, is_own=False))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.known.lists import list_for
 from godel.runtime.arguments.marks import Mark, mark_at
 from godel.runtime.arguments.parsers.durations import durations_in
 from godel.runtime.arguments.parsers.languages import Language
@@ -35,7 +36,7 @@ def answered(draft: Draft, signature: Signature) -> Draft:
     asked = [signature.parameter(name) for name in draft.asked]
     core = _core(text, language)
     letters = text[slice(*core)]
-    lists = [values for one in asked for values in (draft.known.get(one.name), one.spellings) if values]
+    lists = [values for one in asked for values in (list_for(draft.known, one.name), one.spellings) if values]
     is_known = any(key_of(some) in values.by_key for values in lists for some in (letters, text))
     is_truth = any(one.kind == "boolean" for one in asked) and len(language.truths.find(text)) == 1
     is_quoted = len(letters) > 2 and _QUOTES.get(letters[0]) == letters[-1]
@@ -111,7 +112,7 @@ def _bare(draft: Draft, asked: Sequence[Parameter], core: tuple[int, int], signa
     is_in_pieces = len(draft.marks) > 1 and all(mark.name == name for mark in draft.marks)
     if not is_in_pieces or texts[0].may_be_list or signature.language.sums.intersection(words_of(text).keys):
         for mark in draft.marks:  # It stands, unless it is only a guess at what the whole answer is.
-            if mark[1:3] != core or mark.name in draft.known or signature.parameter(mark.name).kind != "text":
+            if mark[1:3] != core or list_for(draft.known, mark.name) or signature.parameter(mark.name).kind != "text":
                 return None
     if all(key in signature.language.common for key in words_of(text[start:end]).keys) and not texts[0].is_closed:
         return None

@@ -39,7 +39,7 @@ def _widest(mark: Mark, room: Span, parameter: Parameter, draft: Draft, language
     belongs = (lambda key: may_be_in_a_number(key, language)) if is_number else language.may_tell_time
 
     def is_an_edge(word: str) -> bool:
-        return word[0].isalnum() and (word not in language.common or (not is_number and is_tight(word, language)))
+        return word[0].isalnum() and (is_number or word not in language.common or is_tight(word, language))
 
     start, end = _around(mark, room, words_of(text), belongs, is_an_edge)
     start -= has_minus_before(text, start)

@@ -79,20 +79,37 @@ def from_iso(text: object) -> Moment | None:
         return None
 
 
+class _Ambiguous(ValueError):
+    """Any other says that there is no such day or time."""
+
+
 def moment_in(text: str, language: Language, now: datetime, habits: Habits) -> Moment | None:
+    try:
+        return _read(text, language, now, habits)
+    except (ValueError, OverflowError):
+        return None
+
+
+def is_impossible(text: str, language: Language, now: datetime, habits: Habits) -> bool:
+    """As February 30 and 25:00 are. "Next summer" is only not understood."""
+    try:
+        _read(text, language, now, habits)
+    except (ValueError, OverflowError) as error:
+        return not isinstance(error, _Ambiguous)
+    return False
+
+
+def _read(text: str, language: Language, now: datetime, habits: Habits) -> Moment | None:
     if len(text) > LONGEST:
         return None
     if (written := from_iso(text)) and (written.day or text.count(":") > 1):
         return written
     tokens = tokens_with_seconds(text, language)
-    try:
-        if counted := _counted(tokens, language, now):
-            return counted
-        if "us" in tokens:
-            tokens = language.time_tokens(language.in_digits(text))
-        return None if UNKNOWN in tokens or not tokens else _named(tokens, language, now, habits)
-    except (ValueError, OverflowError):  # Such as February 30.
-        return None
+    if counted := _counted(tokens, language, now):
+        return counted
+    if "us" in tokens:
+        tokens = language.time_tokens(language.in_digits(text))
+    return None if UNKNOWN in tokens or not tokens else _named(tokens, language, now, habits)
 
 
 def moments_in(
@@ -182,7 +199,7 @@ def _date(parts: dict[str, str | None], language: Language, today: date, habits:
         one, other = numbers["one"], numbers["other"]
         day_first = one > other if max(one, other) > 12 or one == other else habits.day_first
         if (day_first := language.day_first if day_first is None else day_first) is None:
-            raise ValueError("either may be the month")
+            raise _Ambiguous("either may be the month")
         numbers["day"], numbers["month"] = (one, other) if day_first else (other, one)
     if (year := numbers.get("year")) is not None:
         if year < 100:
@@ -205,7 +222,7 @@ def _clock(found: re.Match[str], part: str | None, language: Language, habits: H
     if found["way"]:
         shift = int(_MINUTES.get(found["shift"], found["shift"])) * (1 if found["way"] == "past" else -1)
         if -hour < shift < 0 and found["shift"].isdecimal() and not found["unit"]:
-            raise ValueError('"5 to 7" may be a range')
+            raise _Ambiguous('"5 to 7" may be a range')
     if (said and found["minute"]) or (part == "am" and hour > 12):
         raise ValueError("it contradicts itself")
     or_later = False
