@@ -38,7 +38,7 @@ def test_marks_in_each_spelling_give_arguments_values_and_lists(read):
         [],
     ]
     people = ("open", {"Ana": set(), "mother": {"my mum", "mum"}})
-    assert lists(reading) == {"person": people, "person.payee": people, "code": ("open", {}, r"\d{4}")}
+    assert lists(reading) == {"person": people, "code": ("open", {}, r"\d{4}")}
 
 
 def test_offsets_hold_in_any_script_and_spacing(read):
