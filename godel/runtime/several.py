@@ -59,7 +59,13 @@ def cuts_in(model: Model, terms: Terms, request: Request) -> list[Cut]:
     if not terms.templates:
         return cuts
     readings = terms.templates.read(whole, {**terms.known, **request.values}, terms.routes)
-    return [cut for cut in cuts if not readings.covers(len(tidy(text[: cut.joint.start])), tidy(text[cut.joint.end :]))]
+    return [
+        cut
+        for cut in cuts
+        if not readings.covers(
+            len(tidy(text[: cut.joint.start])), tidy(text[cut.joint.end :]), is_a_request=cut.between_requests
+        )
+    ]
 
 
 class _Clause(NamedTuple):

@@ -17,7 +17,7 @@ from godel.runtime.templates.opinion import Opinion
 
 _NOT_ASKED = (Caution.FORBIDS, Caution.NOT_A_REQUEST, Caution.MAY_NOT_ASK)
 _NARROWING = (Kind.EXCEPTION, Kind.CONDITION, Kind.TIME)
-_SENTENCES = ("message", "conversation_command")  # Wildcards that may say anything.
+SENTENCES = ("message", "conversation_command")  # Wildcards that may say anything.
 WORD = regex.compile(r"[\w']+")
 _ASIDE = regex.compile(r"[,;:] \p{Ll}|\b\p{Ll}\w*(?: \w+)?[,;:] ")  # Not "Hello, Goodbye".
 _ARTICLES = ("the", "der", "die", "das", "dem", "den", "des")
@@ -51,7 +51,7 @@ class Hearing(NamedTuple):
                 yield f'"{edit.typed}" is near more than one known value'
             elif edit.letters and self._may_be_meant(edit):
                 yield f'"{edit.typed}" may not be a slip for "{edit.letters.strip()}"'
-        for value in (self.text[mark.start : mark.end] for mark in match.wild if mark.name not in _SENTENCES):
+        for value in (self.text[mark.start : mark.end] for mark in match.wild if mark.name not in SENTENCES):
             if _ASIDE.search(value):
                 yield f'"{value}" may hold an aside'
             for one in qualifiers(value):  # One that begins the value, or has a capital, is part of a title.

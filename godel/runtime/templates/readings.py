@@ -9,7 +9,7 @@ from godel.runtime.arguments.known.lists import KnownValue, KnownValues, ValueLi
 from godel.runtime.arguments.schemas.validation import violation
 from godel.runtime.route import Route
 from godel.runtime.templates.automaton import folded
-from godel.runtime.templates.doubts import SHORT, WORD, Hearing
+from godel.runtime.templates.doubts import SENTENCES, SHORT, WORD, Hearing
 from godel.runtime.templates.match import Match
 from godel.runtime.templates.matcher import Matcher
 from godel.runtime.templates.mending import Edit
@@ -83,10 +83,11 @@ class Readings:
             return guess
         return self._with_found_names(guess, opinion) or nearest or guess._replace(flaws=(*guess.flaws, _NO_TEMPLATE))
 
-    def covers(self, start: int, rest: str) -> bool:
+    def covers(self, start: int, rest: str, *, is_a_request: bool) -> bool:
         """Whether a template reads the text as one request, across a joint that begins there and has this after it.
 
         Not so in "play jazz and close the blinds", where its wildcard has taken a second one.
+        `is_a_request` says that the rest is worded as one, which may be of a route that has no template.
         """
         if not self._matches:
             return False
@@ -95,6 +96,8 @@ class Readings:
             return is_a_pause and all(map(self._is_a_remark, strange))
         if not (wild := next((one for one in self._matches[0].wild if one.start < start < one.end), None)):
             return True
+        if is_a_request and wild.name not in SENTENCES:
+            return False
         sides = self._text[wild.start : start], rest
         before, after = (self._templates.matcher.readings(side.strip(), self._known) for side in sides)
         return any(one.is_plain for one in before) or not after or bool(after[0].strange_words or after[0].opens_wild)

@@ -129,9 +129,10 @@ def test_without_a_list_of_devices_the_router_finds_the_name(router):
     assert not router.route("close the lock").ready
 
 
-def test_a_wildcard_does_not_swallow_a_second_command(router):
-    decision = router.route("play jazz and close the blinds", values=VALUES)
-    assert decision.arguments != {"search_query": "jazz and close the blinds"} or not decision.ready
+@pytest.mark.parametrize("second", ["close the blinds", "bolt the front door"])
+def test_a_wildcard_does_not_swallow_a_second_command(router, second):
+    decision = router.route(f"play some jazz and {second}", values=VALUES)
+    assert second not in str(decision.arguments) or not decision.ready
 
 
 def test_commands_between_commas_are_several_calls(router):
