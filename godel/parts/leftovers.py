@@ -14,6 +14,7 @@ from godel.parts.part import RELEASE, Part
 from godel.runtime.arguments.marks import Mark, mark_at, text_outside
 from godel.runtime.phrasing.commands import FUNCTION_WORDS, LOOK_UPS, Form, form_of, from_its_verb, word_key
 from godel.runtime.phrasing.qualifiers import Kind, qualifiers
+from godel.runtime.phrasing.vouching import Frame
 from godel.runtime.stages.leftovers import ANY_ROUTE, Care
 from godel.sandbox.cues import words
 
@@ -35,11 +36,14 @@ class Leftovers(Part):
     def fit(self, rows: Rows) -> Arrays:
         care, seen, marked = [], set[int](), list[_Marked]()
         for column in range(rows.routes):
-            own = _some(np.flatnonzero(rows.columns == column).tolist(), _ROWS_READ)
+            own = _some(every := np.flatnonzero(rows.columns == column).tolist(), _ROWS_READ)
             texts, examples = [rows.texts[row] for row in _some(own, _ROWS_FOR_A_GLANCE)], _examples(rows, own)
             said = [one for row in own if rows.annotations and (one := rows.annotations[row])]
             acts, takes = _acts(texts), any(one.marks or one.arguments for one in said)
             care.append(Care.ACTS * acts | Care.TAKES_ARGUMENTS * takes | Care.IS_MARKED * bool(said))
+            if takes:
+                care[-1] |= Care.IS_WORDED
+                seen |= {word_key(column, key) for key in _vouched(rows, every)}
             seen |= {word_key(ANY_ROUTE, word) for word in _topics(_some(examples, _ROWS_FOR_A_GLANCE), texts)}
             if acts or takes:
                 outside = set(words(" ".join(text_outside(*example) for example in examples)))
@@ -59,6 +63,12 @@ def _examples(rows: Rows, own: list[int]) -> list[_Marked]:
     if not any(one.marks or one.arguments for one in said.values()):
         return [(rows.texts[row], ()) for row in own if rows.sources[row] != Source.HINT]
     return [(rows.texts[row], one.marks) for row, one in said.items()]
+
+
+def _vouched(rows: Rows, own: list[int]) -> set[str]:
+    """By all of a route's examples, since a rare verb is as good as a common one, and by its name and description."""
+    hints = [(rows.texts[row], ()) for row in own if rows.sources[row] == Source.HINT]
+    return {key for example in (*_examples(rows, own), *hints) for key in Frame(*example).vouched()}
 
 
 def _acts(texts: Sequence[str]) -> bool:

@@ -23,11 +23,14 @@ from godel.runtime.considered import Considered
 from godel.runtime.decide import consider
 from godel.runtime.decision import Alternative, Decision
 from godel.runtime.model import Model
+from godel.runtime.phrasing.vouching import courtesies
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.several import MAY_ASK_FOR_MORE
+from godel.runtime.stages.leftovers import ANOTHER_ACTION
 from godel.runtime.symbols import is_wordless
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import Weighed, weigh
+from godel.sandbox.cues import words
 from godel.service.follow_ups import After
 from godel.service.guesses import marked
 from godel.service.offers import offered
@@ -205,7 +208,8 @@ def _nearest(store: Store, model: Model, terms: Terms, vector: Array, routes: Co
 
 
 def _mending(decision: Decision, draft: Draft | None, decided_by: DecidedBy) -> list[str]:
-    """For a call that its arguments hold back. No command teaches a flawed call, which would make it ready."""
+    """For a call that its arguments hold back. No command teaches a flawed call, which would make it ready,
+    unless only its verb is new."""
     if not draft or decided_by not in ("arguments", "missing"):
         return []
     route, commands = draft.route.name, []
@@ -215,6 +219,8 @@ def _mending(decision: Decision, draft: Draft | None, decided_by: DecidedBy) -> 
             _command("route", "--after", after, "ANSWER"),
             _command("routes optional", words=(route, *decision.missing)),
         ]
+    if (mended := _without_stray_marks(draft)) != draft:
+        return _teaching(mended)
     for name in dict.fromkeys(mark.name for mark in draft.marks if mark.name not in draft.arguments):
         listed = list_name_for(draft.known, name)
         is_listed = listed in draft.known and draft.known[listed].closed
@@ -222,9 +228,23 @@ def _mending(decision: Decision, draft: Draft | None, decided_by: DecidedBy) -> 
             _command("values set" if is_listed else "routes schema", words=(listed if is_listed else route, "FILE"))
         ]
     if draft.flaws:
+        commands += _teaching(draft) if all(f" may be {ANOTHER_ACTION} " in flaw for flaw in draft.flaws) else []
         return [*dict.fromkeys(commands), _command("teach", "--none", words=(draft.text,))]
+    return _teaching(draft)
+
+
+def _without_stray_marks(draft: Draft) -> Draft:
+    """If all that is wrong is that a greeting or the like was taken for a value."""
+    stray = {one: draft.text[one.start : one.end] for one in draft.marks}
+    stray = {one: letters for one, letters in stray.items() if courtesies().are_all(words(letters))}
+    flaws = [flaw for flaw in draft.flaws if not any(f'"{letters}"' in flaw for letters in stray.values())]
+    is_mended = draft.flaws and not flaws
+    return draft._replace(marks=tuple(one for one in draft.marks if one not in stray), flaws=()) if is_mended else draft
+
+
+def _teaching(draft: Draft) -> list[str]:
     with_marks = marked(draft)
-    return [] if with_marks is None else [_command("teach", "--marks", words=(with_marks, route))]
+    return [] if with_marks is None else [_command("teach", "--marks", words=(with_marks, draft.route.name))]
 
 
 def _command(name: str, *options: str, words: Sequence[str] = ()) -> str:

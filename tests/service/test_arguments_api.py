@@ -6,10 +6,13 @@ from datetime import datetime
 import pytest
 
 from godel import BadInput, Router
+from godel.runtime.arguments.draft import Draft
+from godel.runtime.arguments.marks import Mark
+from godel.runtime.route import Route
 from godel.service import edit, requests
 from godel.service.annotations import annotation_of
 from godel.service.evaluate import evaluate
-from godel.service.explain import explain
+from godel.service.explain import _mending, explain
 from godel.service.in_words import decision_in_words
 from godel.service.live import labelled_audits, live_figures
 from godel.service.review import Review
@@ -158,6 +161,19 @@ def test_explain_names_the_flaw_and_what_would_mend_it(orders_home):
     assert lacking.decided_by == "missing" and not any("--marks" in one for one in unknown.commands)
     with Router.open(orders_home) as router:
         assert router.route("four of us", after=shlex.split(lacking.commands[0])[3]).ready
+
+
+def test_explain_offers_to_teach_a_new_verb(orders_home):
+    with Store(orders_home) as store:
+        found = explain(store, "flick off the lights in the kitchen")
+    assert "another action" in found.flaws[0]
+    assert found.commands[0] == "godel teach --marks 'flick off the lights in the [kitchen](room)' lights_off"
+
+
+def test_explain_offers_the_marks_without_a_greeting_that_was_taken_for_a_value():
+    marks, flaw = (Mark("amount", 0, 6), Mark("amount", 12, 14, 50)), '"hello," is no single number, for amount'
+    draft = Draft("hello, send 50", Route(1, "pay", "", False), 0, {}, marks=marks, flaws=(flaw,))
+    assert _mending(None, draft, "arguments") == ["godel teach --marks 'hello, send [50](amount)' pay"]
 
 
 def test_audits_score_the_call_that_was_served_and_an_answer_is_no_traffic(orders):

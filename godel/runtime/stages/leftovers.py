@@ -1,19 +1,22 @@
-"""What a call leaves unused: an exception, a condition, a time, a quantity, a known value or a second thing."""
+"""What a call leaves unused: an exception, a condition, a time, a quantity, a known value, a second thing,
+another verb or a unit."""
 
 import re
 from collections.abc import Iterator
 from enum import IntFlag
-from functools import cached_property
+from functools import cached_property, partial
 
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.known.lists import list_for
 from godel.runtime.arguments.marks import Mark, mark_at
 from godel.runtime.phrasing.commands import Form, form_of, word_key, word_set
 from godel.runtime.phrasing.qualifiers import Kind, lowered, qualifiers
+from godel.runtime.phrasing.vouching import Frame
 from godel.runtime.stage import Batch, Stage
 from godel.sandbox.cues import words
 
 ANY_ROUTE = -1
+ANOTHER_ACTION = "another action"
 AND = re.compile(r" (?<!ahead )(?:and|und|&|plus|sowie|as well as) (?:(?:also|auch|in|on|the|my|im|die|das|den|der) )*")
 _DEFINITE = word_set("the my die das den der")
 _PARTICLES = word_set("on off up down out an aus auf zu ab")
@@ -32,6 +35,8 @@ class Care(IntFlag):
     TAKES_ARGUMENTS = 2
     IS_MARKED = 4
     """Its examples say what their arguments are, if only that they have none."""
+    IS_WORDED = 8
+    """It took arguments when it was fitted, so its frames' keys are kept."""
 
 
 class LeftoversStage(Stage):
@@ -57,6 +62,8 @@ class LeftoversStage(Stage):
         found = [*self._qualifiers(draft, text, acts, takes), *self._additions(draft, text, acts)]
         if takes or Care.IS_MARKED in care:
             found += self._known_values(draft)
+        if Care.IS_WORDED in care:
+            found += self._not_vouched_for(draft, acts)
         flaws = (
             f'"{draft.text[start:end].strip()}" may be {what} that the call leaves out' for start, end, what in found
         )
@@ -68,6 +75,16 @@ class LeftoversStage(Stage):
 
     def _holds(self, name: str, what: str) -> bool:
         return word_key(ANY_ROUTE, f"{name} {what}") in self._seen
+
+    def _not_vouched_for(self, draft: Draft, acts: bool) -> Iterator[tuple[int, int, str]]:
+        frame, shows = Frame(draft.text, draft.marks), partial(self._shows, draft)
+        if verb := frame.other_action(shows) if acts and not draft.asked else None:
+            yield *verb, ANOTHER_ACTION
+        yield from ((*place, Kind.EXCEPTION) for place in frame.excluded(shows))
+        for mark in draft.marks:
+            if isinstance(mark.value, int | float):
+                places = (place for place in frame.beside(mark, shows) if not verb or place[0] != verb[0])
+                yield from ((*place, "a unit, a bound or a change") for place in places)
 
     def _qualifiers(self, draft: Draft, text: str, acts: bool, takes: bool) -> Iterator[tuple[int, int, str]]:
         for kind, cue, start, end in qualifiers(text):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import regex
 
 from godel.runtime.cautions import WITHHOLDS, Caution
+from godel.runtime.phrasing.courtesy import Courtesies
 from godel.runtime.phrasing.prohibitions import prohibitions
 from godel.runtime.phrasing.qualifiers import Kind, qualifiers
 from godel.runtime.templates.automaton import folded
-from godel.runtime.templates.courtesy import Courtesies
 from godel.runtime.templates.match import Match
 from godel.runtime.templates.mending import Change, Edit
 from godel.runtime.templates.opinion import Opinion

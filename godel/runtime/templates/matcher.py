@@ -14,9 +14,9 @@ from hassil.recognize import RecognizeResult, recognize_ranked
 from hassil.util import fold_case
 
 from godel.runtime.arguments.known.lists import KnownValues
-from godel.runtime.templates.automaton import Scope, start_of
+from godel.runtime.phrasing.courtesy import Courtesies
+from godel.runtime.templates.automaton import Scope, folded, start_of
 from godel.runtime.templates.block import Block
-from godel.runtime.templates.courtesy import Courtesies
 from godel.runtime.templates.lists import Lists, assumes_a_domain, context_of
 from godel.runtime.templates.match import Match, best_calls, match_of
 from godel.runtime.templates.mending import AS_GOOD, Walk
@@ -42,7 +42,8 @@ class Matcher:
             for at, (block, data) in enumerate(self._templates)
         )
         self.courtesies = Courtesies(
-            {block["language"] for _, block in blocks}, {word for _, block in blocks for word in block["skip_words"]}
+            {block["language"] for _, block in blocks},
+            {folded(word) for _, block in blocks for word in block["skip_words"]},
         )
 
     def readings(self, text: str, known: KnownValues) -> list[Match]:

@@ -12,8 +12,8 @@ from hassil.util import normalize_for_matching
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from godel.runtime.phrasing.courtesy import Courtesies, Kind
 from godel.runtime.templates.automaton import UNSPACED, Number, State, Wildcard, Words, folded
-from godel.runtime.templates.courtesy import Courtesies, Kind
 
 # A wildcard takes a word more cheaply than it can be dropped, but not two that one typo would explain.
 WILD_WORD, _TYPO, _IDLE_RUN, _STRANGE_RUN, _STRANGE_WORD = 6, 10, 3, 9, 8

@@ -25,6 +25,12 @@ EXAMPLES = {
     "lights": ["turn off the [kitchen](room) lights", "lights off in the [hall](room)", "[hall](room) lights off"],
     "play": ["play [the long way home](song)", "play [blue in green](song)", "put on [so what now](song)"],
     "timer": ["set a timer for [ten](minutes) minutes", "start a [5](minutes) minute timer"],
+    "pay": ["send [50](amount) dollars to [Bob](person)", "give [Ann](person) [5](amount)", "Pay someone"],
+    "delete": ["delete [a.txt](path)", "remove the file [b.md](path)"],
+    "heat": ["set the temperature to [21](degrees) degrees", "make it [19](degrees) degrees in the [hall](room)"],
+    "wecker": ["stell den Wecker auf [7 Uhr](zeit)", "weck mich um [8](zeit)"],
+    "euro": ["überweise [5](betrag) Euro an [Jan](person)"],
+    "avoid": ["find a way that is not in [Lyon](city)", "plan a trip outside [Rome](city)"],
 }
 ROOMS = {"room": ValueList(tuple(map(KnownValue, ["kitchen", "hall", "attic", "before dawn lounge"])))}
 
@@ -32,7 +38,8 @@ ROOMS = {"room": ValueList(tuple(map(KnownValue, ["kitchen", "hall", "attic", "b
 def marked(text):
     marks = []
     while found := re.search(r"\[(.*?)\]\((\w+)\)", text):
-        marks.append(Mark(found[2], found.start(), found.start() + len(found[1])))
+        number = re.fullmatch(r"\W?(\d+)( euros)?", found[1])
+        marks.append(Mark(found[2], found.start(), found.start() + len(found[1]), number and int(number[1])))
         text = text[: found.start()] + found[1] + text[found.end() :]
     return text, tuple(marks)
 
@@ -78,6 +85,35 @@ def flaws():
         ("lights", "turn off the [kitchen and hall](room) lights", "a second thing"),
         ("lights", "turn off the porch and [hall](room) lights", "a second thing"),
         ("timer", "set a timer for [five](minutes) minutes in two hours", "a time"),
+        ("delete", "copy [notes.txt](path)", "another action"),
+        ("delete", "could you please get [notes.txt](path)", "another action"),
+        ("delete", "gunzip [notes.txt](path)", "another action"),
+        ("delete", "I need [notes.txt](path)", "another action"),
+        ("pay", "request [50](amount) dollars from [Ann](person)", "another action"),
+        ("pay", "reverse the transfer of [50](amount) dollars to [Ann](person)", "another action"),
+        ("timer", "add [5](minutes) minutes to the timer", "another action"),
+        ("heat", "it is [21](degrees) degrees in the [kitchen](room)", "another action"),
+        ("wecker", "lösche den Wecker um [7 Uhr](zeit)", "another action"),
+        ("wecker", "bitte den Wecker um [7 Uhr](zeit) löschen", "another action"),
+        ("lights", "turn off the lights outside the [kitchen](room)", "an exception"),
+        ("delete", "delete everything but [a.txt](path)", "an exception"),
+        ("pay", "send [50](amount) dollars not to [Ann](person)", "an exception"),
+        *(
+            (route, text, "a unit, a bound or a change")
+            for route, text in [
+                ("pay", "send [50](amount) cents to [Ann](person)"),
+                ("pay", "send €[50](amount) to [Ann](person)"),
+                ("pay", "send [€50](amount) to [Ann](person)"),
+                ("pay", "send [50 euros](amount) to [Ann](person)"),
+                ("pay", "send up to $[50](amount) to [Ann](person)"),
+                ("pay", "send up to [50](amount) dollars to [Ann](person)"),
+                ("pay", "give [5](amount) stars to [Ann](person)"),
+                ("heat", "change the temperature by [2](degrees) degrees"),
+                ("heat", "make it [2](degrees) degrees warmer"),
+                ("heat", "set the temperature to [70](degrees)°F"),
+                ("euro", "überweise [50](betrag) Dollar an [Anna](person)"),
+            ]
+        ),
     ],
 )
 def test_what_is_left_unused_is_a_flaw(flaws, route, text, what):
@@ -101,10 +137,23 @@ def test_what_is_left_unused_is_a_flaw(flaws, route, text, what):
         ("play", "play [when the night falls at five](song)"),
         ("play", "play [green and blue](song)"),
         ("timer", "set a timer for [two](minutes) minutes"),
+        ("delete", "erase [notes.txt](path)"),
+        ("delete", "hello, if you get a chance, delete [notes.txt](path)"),
+        ("pay", "wire $[1](amount) to [Ann](person)"),
+        ("pay", "pay [Ann](person) [1](amount) dollar right now please"),
+        ("heat", "[21](degrees)° in the [kitchen](room)"),
+        ("wecker", "kannst du mich um [7](zeit) wecken"),
+        ("euro", "überweis [50](betrag) € an [Anna](person)"),
+        ("avoid", "plan a trip not in [Paris](city)"),
     ],
 )
 def test_what_is_used_or_does_not_matter_is_none(flaws, route, text):
     assert flaws(route, text) == ()
+
+
+def test_an_answer_needs_no_verb_but_the_right_unit(flaws):
+    assert flaws("delete", "[a.txt](path)", asked=("path",)) == ()
+    assert flaws("pay", "[50](amount) cents", asked=("amount",))
 
 
 @pytest.mark.parametrize("spared", ["read_only", "taught", "settled"])

@@ -7,8 +7,6 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from godel.runtime.templates.automaton import folded
-
 _LONGEST_PHRASE = 7
 
 
@@ -29,7 +27,7 @@ class Run(NamedTuple):
 class Courtesies:
     def __init__(self, languages: Iterable[str], skip_words: Iterable[str]) -> None:
         tables = tomllib.loads(Path(__file__).with_name("courtesies.toml").read_text(encoding="utf-8"))
-        self.skipped = {" ".join(folded(phrase).split()) for phrase in skip_words} - {""}
+        self.skipped = {" ".join(phrase.split()) for phrase in skip_words} - {""}
         self._kinds = dict.fromkeys(self.skipped, Kind.IDLE)
         for language in languages:
             for kind, phrases in tables.get(re.split("[-_]", language.lower())[0], {}).items():
