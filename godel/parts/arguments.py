@@ -9,6 +9,7 @@ import numpy as np
 
 from godel.arrays import Arrays
 from godel.parts.dataset import Rows
+from godel.parts.inference.likeness import likenesses
 from godel.parts.inference.sightings import Seen, annotated_rows, may_be_chosen, seen_in
 from godel.parts.inference.types import inferred
 from godel.parts.part import RELEASE, Part
@@ -40,6 +41,9 @@ class Arguments(Part):
             examples = [(rows.texts[row], annotation) for row, annotation in annotations.items()]
             if column in declared or any(one.marks or one.arguments for one in annotations.values()):
                 routes[column] = learned_of(examples, route_at(rows, column), language)
+                signature = Signature(route_at(rows, column), routes[column], language)
+                for name, likeness in likenesses(examples, signature, rows.declared.known):
+                    routes[column]["arguments"][name] |= likeness
         signatures = (Signature(route_at(rows, at), routes.get(at, {}), language) for at in {*routes, *declared})
         needs = sorted({need for signature in signatures for need in signature.needs()})
         learned = {"language": language.code, "routes": routes, "needs": needs}

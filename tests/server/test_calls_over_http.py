@@ -14,10 +14,13 @@ ATTIC = "turn off the lights in the attic"
 def test_requests_of_one_batch_keep_their_own_values(orders_home):
     async def together(batcher):
         lists = [{"room": [{"value": f"room {n}", "synonyms": ["attic"]}]} for n in range(12)]
-        return await asyncio.gather(*(batcher.route(one_request(ATTIC, values, None, None)) for values in lists))
+        asked = (one_request(ATTIC, values, None, None) for values in (*lists, {"rooom": ["attic"]}))
+        return await asyncio.gather(*map(batcher.route, asked), return_exceptions=True)
 
     with Router.open(orders_home) as router, closing(Batcher(router)) as batcher:
-        assert [one.arguments["room"] for one in asyncio.run(together(batcher))] == [f"room {n}" for n in range(12)]
+        *decisions, misspelt = asyncio.run(together(batcher))
+    assert [one.arguments["room"] for one in decisions] == [f"room {n}" for n in range(12)]
+    assert "did you mean 'room'" in str(misspelt)
 
 
 def test_each_endpoint_takes_or_gives_arguments(orders):

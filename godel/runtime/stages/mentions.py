@@ -3,6 +3,7 @@
 from godel.arrays import Arrays
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.mentions.known_values import with_known_values
+from godel.runtime.arguments.mentions.likeness import likened
 from godel.runtime.arguments.mentions.short_answers import answered
 from godel.runtime.arguments.mentions.widening import widened
 from godel.runtime.arguments.schemas.signatures import signatures_of
@@ -22,4 +23,5 @@ class MentionsStage(Stage):
         if draft.settled or not (signature := self._signatures.of_draft(draft)):
             return draft
         draft = with_known_values(widened(draft, signature), signature)
-        return answered(draft, signature) if draft.asked and not signature.knows_answers else draft
+        draft = answered(draft, signature) if draft.asked and not signature.knows_answers else draft
+        return likened(draft, signature)

@@ -38,14 +38,14 @@ def taking(*required, **properties):
 class Filler:
     """One route. An example is a line, or a line with its `arguments` and what was `asked`."""
 
-    def __init__(self, examples=(), schema=None):
+    def __init__(self, examples=(), schema=None, known=None):
         self.route, texts, annotations = Route(1, "act", "", False, schema), [], []
         for line, *rest in (one if isinstance(one, tuple) else (one,) for one in examples):
             text, marks = marked(line)
             texts.append(text)
             annotations.append(Annotation(marks, *rest))
         count, sources = len(texts) + 1, np.array([Source.USER] * len(texts) + [Source.HINT])
-        vectors, declared = {"encoder": np.zeros((count, 2), np.float32)}, Declared([self.route])
+        vectors, declared = {"encoder": np.zeros((count, 2), np.float32)}, Declared([self.route], known or {})
         columns, annotations = np.zeros(count, int), [*annotations, None]
         rows = Rows([*texts, "do it"], vectors, columns, np.ones(count), sources, 1, {}, annotations, declared)
         self.weights = {"routes": np.array([1])} | Arguments().fit(rows) | Choices().fit(rows)

@@ -90,6 +90,7 @@ def test_a_lesson_keeps_its_values_but_its_tomorrow_moves():
     [
         ("for [twenty](n) one [today](day)", {"n": 21, "day": "2027-01-04"}),
         ("in [two days](day) in Lyon", {"day": "2027-01-06"}),
+        ("add a [dozen](n) eggs", {"n": 12}),
         ("add half a [dozen](n) eggs", {"n": 6}),
         ("to -[5](n)", {"n": -5}),
         ("to [21](n).[5](n)", {"n": 21.5}),
@@ -217,6 +218,12 @@ def test_an_answer_gives_what_was_asked_or_nothing(asked, line, arguments):
     draft = Filler(schema=BOOKING)(line, asked=tuple(asked.split()), chance=0.2)
     assert (draft.arguments, draft.flaws) == (arguments, ())
     assert draft.chance is None or not arguments
+
+
+def test_a_bare_answer_has_the_role_that_was_asked_for():
+    fill, known = Filler(["from [Oslo](city.from) to [Bern](city.to)"]), {"city": listed("Rome", closed=False)}
+    assert fill("[Rome](city.to)", known, asked=("city.from",)).arguments == {"city.from": "Rome"}
+    assert fill("to [Rome](city.to)", asked=("city.from",)).arguments == {"city.to": "Rome"}
 
 
 def test_an_answer_joins_the_earlier_arguments():

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.known.lists import list_for
-from godel.runtime.arguments.marks import Mark, mark_at
+from godel.runtime.arguments.marks import Mark, entity_of, mark_at
+from godel.runtime.arguments.mentions.likeness import QUOTES
 from godel.runtime.arguments.parsers.durations import durations_in
 from godel.runtime.arguments.parsers.languages import Language
 from godel.runtime.arguments.parsers.moments import Moment, moments_in
@@ -18,7 +19,6 @@ _LONGEST_ANSWER = 200
 _MOST_WORDS_IN_A_BARE_ANSWER, _MOST_STRANGE_WORDS = 6, 1
 _WORDS_IN_ANY_ANSWER, _CHANCE_OF_A_LONG_ANSWER = 4, 0.5
 _FINAL_MARKS = " .,!\u2026\u3002\uff01"
-_QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "`": "`"}
 _ORDER = (*MOMENTS, "duration", "boolean", "number")  # The 3 of "May 3" is no number.
 
 
@@ -39,7 +39,7 @@ def answered(draft: Draft, signature: Signature) -> Draft:
     lists = [values for one in asked for values in (list_for(draft.known, one.name), one.spellings) if values]
     is_known = any(key_of(some) in values.by_key for values in lists for some in (letters, text))
     is_truth = any(one.kind == "boolean" for one in asked) and len(language.truths.find(text)) == 1
-    is_quoted = len(letters) > 2 and _QUOTES.get(letters[0]) == letters[-1]
+    is_quoted = len(letters) > 2 and QUOTES.get(letters[0]) == letters[-1]
     if not (is_known or is_truth or is_quoted) and is_evasive(text, language):
         return draft if len(letters.split()) > _MOST_WORDS_IN_A_BARE_ANSWER else draft._replace(marks=())
     # The tagger may have taken the answer for another argument.
@@ -105,14 +105,16 @@ def _bare(draft: Draft, asked: Sequence[Parameter], core: tuple[int, int], signa
     if len(texts) != 1 or draft.text.endswith(("?", "\uff1f")):
         return None
     (start, end), text, name = core, draft.text, texts[0].name
-    if _QUOTES.get(text[start]) == text[end - 1] and end - start > 2:
+    if QUOTES.get(text[start]) == text[end - 1] and end - start > 2:
         return Mark(name, start + 1, end - 1)
     if len(text[start:end].split()) > _MOST_WORDS_IN_A_BARE_ANSWER:
         return None
     is_in_pieces = len(draft.marks) > 1 and all(mark.name == name for mark in draft.marks)
     if not is_in_pieces or texts[0].may_be_list or signature.language.sums.intersection(words_of(text).keys):
         for mark in draft.marks:  # It stands, unless it is only a guess at what the whole answer is.
-            if mark[1:3] != core or list_for(draft.known, mark.name) or signature.parameter(mark.name).kind != "text":
+            is_another_role = mark.name != name and entity_of(mark.name) == entity_of(name)
+            is_founded = start > 0 if is_another_role else list_for(draft.known, mark.name)  # By the "to" of "to Oslo".
+            if mark[1:3] != core or is_founded or signature.parameter(mark.name).kind != "text":
                 return None
     if all(key in signature.language.common for key in words_of(text[start:end]).keys) and not texts[0].is_closed:
         return None

@@ -26,12 +26,19 @@ def widened(draft: Draft, signature: Signature) -> Draft:
     for at, mark in enumerate(draft.marks, 1):
         parameter = signature.parameter(mark.name)
         if parameter.kind not in _WIDENED:
-            marks.append(mark)
+            marks.append(_with_its_first_word(mark, draft.text, marks[-1].end if marks else 0))
         elif any(map(str.isalnum, draft.text[mark.start : mark.end])) and not (marks and mark.start < marks[-1].end):
             following = (one.start for one in draft.marks[at : at + _MOST_WORDS_ADDED] if one.name != mark.name)
             start, end = marks[-1].end if marks else 0, next(following, len(draft.text))
             marks.append(_widest(mark, (start, end), parameter, draft, signature.language))
     return draft._replace(marks=tuple(marks))
+
+
+def _with_its_first_word(mark: Mark, text: str, free_from: int) -> Mark:
+    """As "'t wait" lacks its "don"."""
+    start = text.rfind(" ", 0, mark.start) + 1
+    is_cut = text[mark.start] in "'\u2019" and text[start : mark.start].isalpha() and start >= free_from
+    return mark._replace(start=start) if is_cut else mark
 
 
 def _widest(mark: Mark, room: Span, parameter: Parameter, draft: Draft, language: Language) -> Mark:

@@ -59,6 +59,10 @@ class Language:
         return frozenset(map(key_of, self.listed("common")))
 
     @cached_property
+    def pronouns(self) -> frozenset[str]:
+        return frozenset(map(key_of, self.listed("pronouns")))
+
+    @cached_property
     def sums(self) -> frozenset[str]:
         return frozenset([*self.listed("sums"), "+", "&", "/", ","])
 

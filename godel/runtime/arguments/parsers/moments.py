@@ -183,7 +183,7 @@ def _day(line: str, language: Language, now: datetime, habits: Habits) -> tuple[
         ahead, which = int(named[2]) - today.weekday(), named[1] or named[3]
         if day:
             if day.weekday() != int(named[2]):
-                raise ValueError("it is another day of the week")
+                raise (_Ambiguous if relative else ValueError)("it is another day of the week, in this year")
         elif which == "nextweek":
             day = today + timedelta(ahead + 7)
         elif which == "last" or (habits.past and which != "next"):

@@ -56,6 +56,10 @@ class Parameter:
         """Most of its values do, though it takes any text."""
         self.most_words: int | None = learned.get("most_words")
         """In one of its examples."""
+        self.never: list[str] = learned.get("never", [])
+        """The `Trait`s that none of its values has."""
+        self.shared_places, self.usual_values = (set(learned.get(key, ())) for key in ("shared_places", "usual_values"))
+        """As numbers: where its examples often have other words too, and then the values that they have."""
         self.is_implied: bool = learned.get("is_implied", False)
         """Its examples mostly imply it, with no place in the text."""
         self.unit: float | None = unit_in(name, described) or learned.get("unit")
