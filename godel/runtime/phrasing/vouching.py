@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -134,5 +134,6 @@ def _tells(token: Token) -> bool:
     return token.letters not in _IDLE and not _is_mark_or_courtesy(token.letters)
 
 
+@lru_cache(maxsize=4096)
 def _is_mark_or_courtesy(letters: str) -> bool:
     return letters == _MARK or courtesies().are_all([letters])

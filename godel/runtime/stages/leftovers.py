@@ -21,12 +21,15 @@ AND = re.compile(r" (?<!ahead )(?:and|und|&|plus|sowie|as well as) (?:(?:also|au
 _DEFINITE = word_set("the my die das den der")
 _PARTICLES = word_set("on off up down out an aus auf zu ab")
 _PEOPLE = word_set("me you us him her myself mich uns")
+_WISHES = word_set("want need would")
 _SENTENCES = (Form.STATEMENT, Form.QUESTION)
 _WORDS_OF_A_THING = 3
 # What follows is somebody else's to read.
 _MESSAGE = re.compile(
     r"\b(?:text|tell (?!me\b)|message|e?mail|reply|write|remind|note|sag|schreib).*?\b(?:that|saying|say|dass) "
 )
+# The route's examples let such a question through, and a condition is part of what it wants to know.
+_INQUIRY = re.compile(r"(?:how (?:do i|can i|many|much)|do i (?:need|have)|what (?:do|should) i)\b")
 
 
 class Care(IntFlag):
@@ -95,7 +98,7 @@ class LeftoversStage(Stage):
                 # "It is late, cancel it" takes nothing back where the route cancels.
                 is_used = is_used or (cue == "back" and self._shows(draft, words(text[start:end])[0]))
                 is_used = is_used or (not takes and bool(_MESSAGE.search(text, 0, start)))
-            if not is_used and (acts or kind != Kind.CONDITION):
+            if not is_used and (kind != Kind.CONDITION or (acts and not _INQUIRY.match(text))):
                 yield start, end, kind
 
     def _may_hold(self, draft: Draft, mark: Mark, kind: Kind) -> bool:
@@ -128,6 +131,8 @@ class LeftoversStage(Stage):
         """As "the lights and the heating" does: with a word of another route, or with none of this one's."""
         if before in _PEOPLE or form_of(text[found.end() :]) in _SENTENCES or _MESSAGE.search(text, 0, found.end()):
             return False
+        if after[0] in _WISHES:  # "I am going abroad and want to tell my bank" gives a reason, and then the request.
+            return form_of(text) != Form.STATEMENT
         strange = [word for word in after if not self._shows(draft, word)]
         if any(word_key(ANY_ROUTE, word) in self._seen for word in strange):
             return True

@@ -130,6 +130,8 @@ def test_what_is_left_unused_is_a_flaw(flaws, route, text, what):
         ("tür", "guten Morgen, öffne die Tür wenn möglich"),
         ("alarm", "set an alarm for 6:30 on Monday"),
         ("cancel", "it is late, cancel it"),
+        ("cancel", "how do I cancel an order after it has shipped"),
+        ("cancel", "I chose the wrong delivery and want to cancel it"),
         ("weather", "will it rain tomorrow if I leave at five"),
         ("text", "text Ann that I come at five if the heating works"),
         ("lights", "lights off in the [attic](room)"),
