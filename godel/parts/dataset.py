@@ -23,6 +23,7 @@ from godel.store.tables.families import FOLDS
 
 Hint = tuple[str, int]
 NEVER_HELD_OUT = -1
+_SHARE_OF_FULL_SWAY, _LEAST_SWAY = 0.45, 0.05
 FITS = (*range(FOLDS), None)
 """The fold that each fit leaves out."""
 
@@ -140,6 +141,10 @@ class Dataset:
     def has_marks(self) -> bool:
         return any(annotation and annotation.marks for annotation in self.annotations)
 
+    @cached_property
+    def is_swayed_by_values(self) -> bool:
+        return self.has_marks and sway_of_values(self.texts, self.annotations) >= _LEAST_SWAY
+
     @property
     def columns(self) -> Array:
         return np.searchsorted(self.routes, self.labels)
@@ -172,3 +177,12 @@ def _with_marks(examples: Sequence[Example], known: KnownValues) -> list[Annotat
 
 def hints_of(routes: Iterable[Route]) -> list[Hint]:
     return [(text, route.id) for route in routes for text in (route.spoken_name(), route.description) if text]
+
+
+def sway_of_values(texts: Sequence[str], annotations: Sequence[Annotation | None]) -> float:
+    """From 0 to 1: how far the examples consist of their arguments' values, which say little of a route.
+
+    What corrects for that grows with it, so that a few marks in a large corpus change next to nothing.
+    """
+    marked = sum(mark.end - mark.start for one in annotations if one for mark in one.marks)
+    return min(1.0, marked / max(1, sum(map(len, texts))) / _SHARE_OF_FULL_SWAY)

@@ -1,5 +1,6 @@
 """A logistic regression on words and pairs of words, for a corpus whose requests hold arguments."""
 
+from collections import Counter
 from itertools import chain
 
 import numpy as np
@@ -8,9 +9,10 @@ from scipy.sparse import csr_array
 
 from godel.arrays import Array, Arrays, log_softmax
 from godel.judges.evidence import Tensor
-from godel.parts.dataset import Dataset, Rows
+from godel.parts.dataset import Dataset, Rows, sway_of_values
 from godel.parts.part import RELEASE, Part
 from godel.parts.probe import balanced
+from godel.runtime.arguments.marks import text_outside
 from godel.runtime.model import Model
 from godel.runtime.stage import Read
 from godel.runtime.stages.pairs import pair_keys
@@ -25,7 +27,7 @@ class Pairs(Part):
     kind = "pairs"
 
     def applies(self, data: Dataset) -> bool:
-        return data.has_marks
+        return data.is_swayed_by_values
 
     @property
     def steady(self) -> str:
@@ -37,7 +39,10 @@ class Pairs(Part):
         keys, places, counts = np.unique(list(chain(*bags)), return_inverse=True, return_counts=True)
         kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_WEIGHTS // rows.routes])
         features = csr_array((np.repeat(sizes**-0.5, sizes), places, np.cumsum([0, *sizes])))[:, kept]
-        weights, truth = balanced(rows.weights, rows.columns), (np.arange(len(bags)), rows.columns)
+        weights, truth = (
+            balanced(rows.weights / _copies(rows) ** 0.5, rows.columns),
+            (np.arange(len(bags)), rows.columns),
+        )
         # Common words are solved for in smaller units, which takes a fraction of the steps.
         units = ((features**2).T @ weights / 50 + _REGULARISATION)[:, None] ** -0.5
 
@@ -53,7 +58,12 @@ class Pairs(Part):
         table = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x.reshape(
             -1, rows.routes
         )
-        return {"pairs.keys": keys[kept].astype(np.uint32), "pairs.table": (table * units).astype(np.float16)}
+        sway = np.array([sway_of_values(rows.texts, rows.annotations)])
+        return {
+            "pairs.sway": sway,
+            "pairs.keys": keys[kept].astype(np.uint32),
+            "pairs.table": (table * units).astype(np.float16),
+        }
 
     def check(self, model: Model, dimensions: int, read: Read) -> list[Tensor]:
         weights = model.council.weights
@@ -62,3 +72,12 @@ class Pairs(Part):
     def cost(self, model: Model, read: Read) -> Cost:
         table = model.council.weights["pairs.table"]
         return Cost(resident_bytes=4 * table.size, arithmetic=_KEYS_IN_A_REQUEST * table.shape[1])
+
+
+def _copies(rows: Rows) -> Array:
+    """Of each row's wording. A template that was filled in ten ways is not ten times the evidence."""
+    wordings = [
+        text_outside(text, one.marks) if one else text for text, one in zip(rows.texts, rows.annotations, strict=True)
+    ]
+    counts = Counter(wordings)
+    return np.array([counts[wording] for wording in wordings])

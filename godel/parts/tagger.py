@@ -7,7 +7,7 @@ import numpy as np
 
 from godel.arrays import Array, Arrays, with_prefix
 from godel.judges.evidence import Tensor
-from godel.parts.dataset import Dataset, Rows
+from godel.parts.dataset import Dataset, Rows, sway_of_values
 from godel.parts.part import RELEASE, Job, Part, Prepared
 from godel.parts.pretrained.layers import LAYERS_READ
 from godel.parts.tagging.descent import WIDTH, descend
@@ -51,7 +51,7 @@ class Tagger(Part):
         learned = [(one, rows.readings[self.kind][row]) for row, one in examples.items()]
         for written in filter(None, rows.readings[VARIATIONS]):
             learned += [(one.marked, states) for one, states in written if one.sources <= texts]
-        fitted = {"wordings": _wordings(rows)}
+        fitted = {"wordings": _wordings(rows), "sway": np.array([sway_of_values(rows.texts, rows.annotations)])}
         if learned:  # Else all the marks are in the fold that is held out.
             lessons, tables = primer.lessons(
                 [one for one, _ in learned], [states for _, states in learned], len(examples)
@@ -92,8 +92,9 @@ def _own(model: Model) -> Arrays:
 def _readings(job: Job, encoder: EncoderRecord, examples: dict[int, Marked], written: Sequence[Variation]) -> Arrays:
     """Each variation goes with one of the examples that it came from."""
     texts = job.data.all_texts
-    # States take much memory, so a large corpus has them only where they are learned from.
-    rows = sorted({*examples, *range(min(len(texts), _TEXTS_ALWAYS_READ))})
+    # States take time and much memory, so with many rows or few marks only the routes with marks have them.
+    tagged = np.flatnonzero(np.isin(job.data.columns, [one.column for one in examples.values()])).tolist()
+    rows = sorted({*tagged, *range(min(len(texts), _TEXTS_ALWAYS_READ) * job.data.is_swayed_by_values)})
     states = job.bench.piece_states(encoder, [*(texts[row] for row in rows), *(one.marked.text for one in written)])
     readings: dict[str, Array] = {kind: np.full(len(texts), None) for kind in (Tagger.kind, VARIATIONS)}
     readings[Tagger.kind][rows] = states[: len(rows)]

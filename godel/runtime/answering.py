@@ -4,20 +4,22 @@ from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import text_outside
 from godel.runtime.cautions import Caution
 from godel.runtime.model import Model
+from godel.runtime.phrasing.prohibitions import prohibitions
 from godel.runtime.request import Earlier
 from godel.runtime.route import NO_ROUTE
 from godel.runtime.terms import Terms
 from godel.runtime.weigh import Choice, weigh
 from godel.texts import tidy
 
-_NO_ANSWER = (Caution.TOO_LONG, Caution.FORBIDS)
 _MOST_WORDS_IN_A_NAME = 4
 
 
 def may_answer(text: str, after: Earlier, choice: Choice) -> bool:
     """`choice` is the router's for the text by itself."""
     is_foreign = choice.caution == Caution.LANGUAGE and len(text.split()) > _MOST_WORDS_IN_A_NAME
-    return bool(after.missing) and choice.caution not in _NO_ANSWER and not is_foreign
+    # The detector makes anything of a bare name, so it counts only beside a route that the text is near.
+    forbids = choice.caution == Caution.FORBIDS and (choice.in_scope or bool(prohibitions(text)))
+    return bool(after.missing) and choice.caution != Caution.TOO_LONG and not (is_foreign or forbids)
 
 
 def as_an_answer(model: Model, terms: Terms, answer: Draft, choice: Choice, alone: Draft | None) -> Draft | None:

@@ -39,7 +39,7 @@ def test_offsets_count_in_the_text_as_it_was_sent(router, city):
 
 @pytest.mark.parametrize("frame", ["hello, {}", "{} 🎉", "{}.", "hey {} 🙏 thanks!"])
 def test_what_stands_around_a_request_is_in_no_value(router, frame):
-    assert router.route(frame.format("play some Nina Hagen")).arguments == {"artist": "Nina Hagen"}
+    assert router.route(frame.format("play some Nina Hagen")).entities[0].value == "Nina Hagen"
 
 
 def test_a_call_does_not_depend_on_its_batch(router):

@@ -12,8 +12,8 @@ from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Opinions, Ruling, Stage
 from godel.sandbox.cues import words
 
-# Of the rule's scores and of this opinion. With more, the two together would be too sure of unrelated talk.
-_SHARE_OF_EACH = 0.8
+# Without this, the rule's scores and this opinion together would be too sure of unrelated talk.
+_DISCOUNT = 0.2
 
 
 def pair_keys(text: str) -> set[int]:
@@ -26,7 +26,7 @@ class PairsStage(Stage):
 
     def __init__(self, settings: PartSettings, weights: Arrays, prototypes: Prototypes) -> None:
         self._row_of = {key: row for row, key in enumerate(weights["pairs.keys"].tolist())}
-        self._table = weights["pairs.table"].astype(np.float32)
+        self._table, self._sway = weights["pairs.table"].astype(np.float32), float(weights["pairs.sway"][0])
 
     def opine(self, batch: Batch) -> Opinions:
         return {self.kind: log_softmax(np.array([self._score(text) for text in batch.texts]))}
@@ -34,7 +34,7 @@ class PairsStage(Stage):
     def rule(self, batch: Batch, opinions: Opinions, so_far: Ruling | None) -> Ruling | None:
         if so_far is None or so_far.agreed is not None:  # A rule that counts votes has no room for another.
             return so_far
-        scores = log_softmax(_SHARE_OF_EACH * (so_far.scores + opinions[self.kind]))
+        scores = log_softmax((1 - _DISCOUNT * self._sway) * (so_far.scores + self._sway * opinions[self.kind]))
         return Ruling(scores, batch.choice(scores))
 
     def _score(self, text: str) -> Array:

@@ -45,7 +45,10 @@ class TaggerStage(Stage):
 
     def __init__(self, settings: PartSettings, weights: Arrays, prototypes: Prototypes) -> None:
         own, self._heads = with_prefix(weights, "tagger."), dict[int, _Head]()
-        self._wordings = set(own["wordings"].tolist())
+        self._wordings, self._worth = (
+            set(own["wordings"].tolist()),
+            _WORTH_OF_A_FAMILIAR_WORDING * float(own["sway"][0]),
+        )
         if "names" not in own:
             return
         self._own = {name: one.astype(np.float32) if one.dtype == np.float16 else one for name, one in own.items()}
@@ -62,7 +65,7 @@ class TaggerStage(Stage):
 
     def nearness(self, batch: Batch, winner: Array, so_far: Array) -> Array:
         tagged = (self._plainly_tagged(batch, row, column) for row, column in enumerate(winner.tolist()))
-        lifted: Array = np.add(so_far, [_WORTH_OF_A_FAMILIAR_WORDING * one.chance * one.familiarity for one in tagged])
+        lifted: Array = np.add(so_far, [self._worth * one.chance * one.familiarity for one in tagged])
         return lifted
 
     def fill(self, draft: Draft, batch: Batch, row: int) -> Draft:
