@@ -118,7 +118,7 @@ def test_what_a_file_gave_after_the_last_fit_waits_and_is_judged_by_itself(home)
     add_as_format_1_did(home, "/aside.csv", ("any tunes", MUSIC), fold=5)
     with Store(home) as store:
         assert listed(store)[2:] == [("train.csv", 1, "waiting"), ("aside.csv", 1, "learned")]
-        assert [line.imports for line in refit_now(store)] == [(3,)]
+        assert refit_now(store)[0].imports == (3,)  # A second refit learns the parameters of its skill.
         assert listed(store)[2] == ("train.csv", 1, "learned")
 
 

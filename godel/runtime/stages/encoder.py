@@ -62,7 +62,8 @@ class Encoder:
         vectors, by_window = self._in_batches(by_text, [*(self.inner_layers or ()), self._output], threads)
         rest = iter(by_window)
         for row, (text, (windows, own, offsets)) in enumerate(zip(texts, tokens, strict=True)):
-            states[row] = piece_states(text, offsets, np.concatenate([next(rest)[own] for _ in windows]))
+            first, *more = [next(rest)[own] for _ in windows]
+            states[row] = piece_states(text, offsets, np.concatenate([first, *more]) if more else first)
         return Reading(_by_text(vectors, by_text), states)
 
     def _in_batches(self, by_text: list[list[list[int]]], layers: list[str], threads: int) -> tuple[Array, list[Array]]:
@@ -86,7 +87,7 @@ class Encoder:
             return unit(outputs[-1]), [*np.zeros((*ids.shape, 0, 1), dtype=np.float32)]
         pooled = outputs[-1][:, : self._pooled_tokens]
         vectors = unit(through(self._dense, pooled.mean(axis=1)) if self._dense else pooled.sum(axis=1))
-        return vectors, [*np.stack(outputs, axis=2)] if layers else []
+        return vectors, [*np.concatenate(outputs, axis=2).reshape(*ids.shape, len(layers), -1)] if layers else []
 
 
 _in_use: WeakValueDictionary[str, Encoder] = WeakValueDictionary()

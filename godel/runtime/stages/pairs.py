@@ -7,6 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from godel.arrays import Array, Arrays, log_softmax
+from godel.runtime.keyed_rows import KeyedRows
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Opinions, Ruling, Stage
@@ -25,8 +26,10 @@ class PairsStage(Stage):
     kind, place = "pairs", 20
 
     def __init__(self, settings: PartSettings, weights: Arrays, prototypes: Prototypes) -> None:
-        self._row_of = {key: row for row, key in enumerate(weights["pairs.keys"].tolist())}
-        self._table, self._sway = weights["pairs.table"].astype(np.float32), float(weights["pairs.sway"][0])
+        self._table, self._sway = (
+            KeyedRows(weights["pairs.keys"], weights["pairs.table"]),
+            float(weights["pairs.sway"][0]),
+        )
 
     def opine(self, batch: Batch) -> Opinions:
         return {self.kind: log_softmax(np.array([self._score(text) for text in batch.texts]))}
@@ -38,7 +41,6 @@ class PairsStage(Stage):
         return Ruling(scores, batch.choice(scores))
 
     def _score(self, text: str) -> Array:
-        keys, row_of = pair_keys(text), self._row_of
-        total = self._table.take(sorted([row_of[key] for key in keys if key in row_of]), axis=0).sum(axis=0)
-        score: Array = total / len(keys) ** 0.5
+        keys = sorted(pair_keys(text))
+        score: Array = self._table.rows(keys).sum(axis=0) / len(keys) ** 0.5
         return score

@@ -11,6 +11,7 @@ import numpy as np
 from godel.arrays import Array, Arrays, with_prefix
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.marks import Mark
+from godel.runtime.keyed_rows import KeyedRows
 from godel.runtime.prototypes import Prototypes
 from godel.runtime.recipe import PartSettings
 from godel.runtime.stage import Batch, Stage
@@ -51,9 +52,9 @@ class TaggerStage(Stage):
         )
         if "names" not in own:
             return
-        self._own = {name: one.astype(np.float32) if one.dtype == np.float16 else one for name, one in own.items()}
+        self._own = own
         self._names: list[str] = json.loads(own["names"].tobytes())
-        self._row_of = {clue: row for row, clue in enumerate(own["clue_keys"].tolist())}
+        self._clues = KeyedRows(own["clue_keys"], own["clues"])
         self._heads = {column: self._head(takes) for column, takes in enumerate(own["takes"]) if takes.any()}
         self._seen = defaultdict[int, list[str]](list)
         for value, number in zip(own["value_keys"].tolist(), own["value_names"].tolist(), strict=True):
@@ -91,7 +92,7 @@ class TaggerStage(Stage):
         if states is None or not pieces.letters:
             return _Tagged((), 0.0, 0.0)
         sightings = [*(one for one in seen_values(pieces, self._seen) if one[0] in head.names), *known]
-        summed = self._summed(clues(pieces, column, asked, sightings))
+        summed = self._summed(clues(pieces, column, asked, sightings)) + self._own["shift"]
         hidden = forward(self._own, states.astype(np.float32)[:, None], summed[:, None]).hidden
         tags, chance = head.chain.likeliest(flat(hidden).dot(head.tags) + head.bias)
         marks = [Mark(head.names[number], pieces.starts[run[0]], pieces.ends[run[-1]]) for number, run in runs(tags)]
@@ -103,11 +104,14 @@ class TaggerStage(Stage):
     def _head(self, takes: Array) -> _Head:
         numbers, own = np.flatnonzero(takes).tolist(), self._own
         tags, names = tags_of(numbers), [self._names[number] for number in numbers]
-        return _Head(names, own["tags"][:, tags].copy(), own["bias"][tags], Chain(own["steps"][np.ix_(tags, tags)]))
+        return _Head(
+            names,
+            np.ascontiguousarray(own["tags"][:, tags]),
+            own["bias"][tags],
+            Chain(own["steps"][np.ix_(tags, tags)]),
+        )
 
     def _summed(self, by_piece: list[list[int]]) -> Array:
-        row_of = self._row_of
-        rows = [[row_of[one] for one in own if one in row_of] for own in by_piece]
-        starts = [0, *accumulate(map(len, rows[:-1]))]
-        summed: Array = np.add.reduceat(self._own["clues"].take(list(chain(*rows)), axis=0), starts)
-        return summed + self._own["shift"]
+        starts = [0, *accumulate(map(len, by_piece[:-1]))]
+        summed: Array = np.add.reduceat(self._clues.rows(chain.from_iterable(by_piece)), starts)
+        return summed

@@ -13,7 +13,6 @@ Sighting = tuple[str, range]
 """An argument's name, and pieces that spell a value which it is known to take."""
 
 
-@lru_cache(maxsize=2**14)
 def key(clue: str) -> int:
     return crc32(clue.encode())
 
@@ -26,17 +25,23 @@ def kind_of(name: str) -> str:
 def value_keys(letters: Iterable[str]) -> Iterator[int]:
     """One for the first piece, one for the first two, and so on."""
     so_far = 0
-    for piece in letters:
-        yield (so_far := crc32(piece.lower().encode() + b" ", so_far))
+    for piece in _spelled(letters):
+        yield (so_far := crc32(piece, so_far))
+
+
+def _spelled(letters: Iterable[str]) -> list[bytes]:
+    return [f"{piece.lower()} ".encode() for piece in letters]
 
 
 def seen_values(pieces: Pieces, seen: Mapping[int, Sequence[str]]) -> Iterator[Sighting]:
     """`seen` has the names that each value was marked with, and none for what is only the beginning of one."""
-    for first in range(len(pieces.letters)):
-        for end, value in enumerate(value_keys(pieces.letters[first : first + _LONGEST_VALUE]), first + 1):
-            if value not in seen:
+    spelled = _spelled(pieces.letters)
+    for first in range(len(spelled)):
+        value = 0
+        for end, piece in enumerate(spelled[first : first + _LONGEST_VALUE], first + 1):
+            if (names := seen.get(value := crc32(piece, value))) is None:
                 break
-            for name in seen[value]:
+            for name in names:
                 yield name, range(first, end)
 
 
@@ -54,8 +59,8 @@ def clues(pieces: Pieces, column: int, asked: Iterable[str], sightings: Iterable
         [
             *common,
             *_own_clues(piece, ends[at] == starts[at], ends[at + 1] == starts[at + 1]),
-            key("after " + lower[at]),
-            key("before " + lower[at + 2]),
+            crc32(f"after {lower[at]}".encode()),
+            crc32(f"before {lower[at + 2]}".encode()),
             crc32(f"pair {lower[at]} {lower[at + 1]}".encode()),
         ]
         for at, piece in enumerate(pieces.letters)

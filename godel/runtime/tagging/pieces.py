@@ -35,6 +35,8 @@ def pieces_of(text: str) -> Pieces:
 def outer_tokens(text: str, offsets: Sequence[tuple[int, int]]) -> tuple[list[int], list[int]]:
     """Each piece's first token, and each one's last. `offsets` are those of the tokens."""
     pieces, (starts, ends) = pieces_of(text), zip(*offsets, strict=True)
+    if (starts, ends) == pieces[1:]:
+        return (each := list(range(len(starts)))), each
     first = [min(bisect_right(ends, start), len(ends) - 1) for start in pieces.starts]
     return first, [max(bisect_left(starts, end) - 1, 0) for end in pieces.ends]
 
@@ -42,8 +44,10 @@ def outer_tokens(text: str, offsets: Sequence[tuple[int, int]]) -> tuple[list[in
 def piece_states(text: str, offsets: Sequence[tuple[int, int]], states: Array) -> Array:
     """A row of 8-bit numbers for each piece, from its first and last token. `states` is by token, layer and channel."""
     first, last = outer_tokens(text, offsets)
-    both = states[first] + states[last]
+    both = states.take(first, axis=0)
+    if last != first:
+        both += states.take(last, axis=0)
     deviations = np.sqrt(np.einsum("plc,plc->pl", both, both) / both.shape[2])
     both *= (_STEPS_IN_A_DEVIATION / (deviations + 1e-6))[..., None]
-    rounded: Array = np.rint(both.clip(-127, 127, out=both), out=both).astype(np.int8)
+    rounded: Array = np.rint(np.maximum(np.minimum(both, 127, out=both), -127, out=both), out=both).astype(np.int8)
     return rounded.reshape(len(first), states.shape[1] * states.shape[2])

@@ -42,21 +42,27 @@ def forbidden_steps(count: int) -> Array:
 class Chain:
     def __init__(self, steps: Array) -> None:
         """`steps` scores each pair of tags. A text begins as if after tag 0."""
-        self._steps, self._odds = steps, np.exp(steps.astype(np.float64))
+        self._steps, self._odds, self._start = steps, np.exp(steps.astype(np.float64)), np.eye(len(steps))[0]
 
     def likeliest(self, scores: Array) -> tuple[list[int], float]:
         """The tags, from a score for each piece and tag, and their probability."""
         scores = scores - scores.max(axis=1, keepdims=True)
-        tags, score = self._search(scores)
-        return tags, math.exp(min(0.0, score - self._log_total(np.exp(scores, dtype=np.float64))))
+        tags, total = self._guess(np.exp(scores, dtype=np.float64))
+        score = float((self._steps[[0, *tags[:-1]], tags] + scores[range(len(tags)), tags]).sum())
+        if score - total <= math.log(0.5):  # Most often the guess outweighs all other runs together.
+            tags, score = self._search(scores)
+        return tags, math.exp(min(0.0, score - total))
 
-    def _log_total(self, odds: Array) -> float:
-        so_far, total = self._odds[0] * odds[0], 0.0
-        for at, row in enumerate(odds[1:], 1):
+    def _guess(self, odds: Array) -> tuple[list[int], float]:
+        """Each piece's likeliest tag in the light of those before it, and the logarithm of all runs' odds together."""
+        so_far, total = self._start, 0.0
+        for at, row in enumerate(odds, 1):
+            row *= so_far.dot(self._odds)
+            so_far = row
             if at % 8 == 0:  # Often enough to stay within what a float holds.
-                total, so_far = total + math.log(size := so_far.sum() + 1e-300), so_far / size
-            so_far = so_far.dot(self._odds) * row
-        return float(total + math.log(so_far.sum() + 1e-300))
+                total += math.log(size := row.sum() + 1e-300)
+                row /= size
+        return odds.argmax(axis=1).tolist(), total + math.log(so_far.sum() + 1e-300)
 
     def _search(self, scores: Array) -> tuple[list[int], float]:
         best = [self._steps[0] + scores[0]]

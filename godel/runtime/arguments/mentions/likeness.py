@@ -44,7 +44,7 @@ class Trait(StrEnum):
 def traits_of(text: str, mark: Mark, language: Language) -> set[Trait]:
     """Those that need neither the argument's examples nor its list."""
     letters = text[mark.start : mark.end]
-    keys, starts, _ = words_of(letters)
+    keys, starts, _ = ((), (), ()) if language.pronouns.isdisjoint(key_of(letters).split()) else words_of(letters)
     # "The Who" is a name, and "IT" a department.
     pronouns = [
         key
