@@ -15,12 +15,24 @@ from godel.runtime.tagging.tags import NEVER, forbidden_steps
 WIDTH = 128
 _TEXTS_IN_A_BATCH, _MOST_PIECES_IN_A_BATCH = 32, 2000
 _EPOCHS, _EPOCHS_OF_A_FEW, _LEAST_STEPS, _ENOUGH_STEPS, _MOST_STEPS = 10, 15, 200, 1000, 12_000
-_RATE, _RATE_OF_STEPS, _RATE_OF_CLUES, _DECAY = 3e-3, 1.5e-2, 0.1, 0.4
-_DROPPED_STATES, _DROPPED_CLUES, _DROPPED_HIDDEN, _DROPPED_TUNED = 0.35, 0.3, 0.1, 0.5
+_RATE_OF_CLUES, _DECAY = 0.1, 0.4
+_DROPPED_CLUES, _DROPPED_TUNED = 0.3, 0.5
 # Added to the size of a gradient. With less, the noise of a fit that is all but perfect throws it off again.
 _DAMPING = 1.0
 # What the tags of one argument share, and what all first or later tags share, is learned this much faster.
 _SHARING = 2.0
+
+
+class _Regime(NamedTuple):
+    rate: float
+    rate_of_steps: float
+    dropped_states: float
+    dropped_hidden: float
+
+
+# A tiny corpus is gone through in few steps, and a large one is hard to learn by heart. Those between need restraint.
+_USUAL, _RESTRAINED = _Regime(3e-3, 1.5e-2, 0.35, 0.1), _Regime(1.5e-3, 4e-2, 0.55, 0.25)
+_TEXTS_THAT_NEED_RESTRAINT = range(1000, 3000)
 
 
 class Lessons(NamedTuple):
@@ -77,6 +89,7 @@ def _batches(lengths: Array, chance: np.random.Generator) -> list[Array]:
 class _Descent:
     def __init__(self, lessons: Lessons, seed: int, tuned_channels: int) -> None:
         self.lessons, self.chance = lessons, np.random.default_rng(seed)
+        self._regime = _RESTRAINED if len(lessons.lengths) in _TEXTS_THAT_NEED_RESTRAINT else _USUAL
         self._starts = np.cumsum(lessons.lengths) - lessons.lengths
         sample = lessons.states[:: -(-len(lessons.states) // 20_000)]
         self._mean, self._scale = sample.mean(axis=0, dtype=np.float32), 1 / (sample.std(axis=0, dtype=np.float32) + 1)
@@ -99,9 +112,9 @@ class _Descent:
         self._squares = np.full(len(self._clues), 1e-4, dtype=np.float32)
         # Drawing new ones would be most of a step, so each takes a slice of these.
         rows = 3 * min(max(_MOST_PIECES_IN_A_BATCH, lessons.lengths.max()), lessons.lengths.sum())
-        self._state_masks = self._kept((rows, channels), _DROPPED_STATES) * self._scale
+        self._state_masks = self._kept((rows, channels), self._regime.dropped_states) * self._scale
         self._state_masks[self.chance.random(rows) < _DROPPED_TUNED, channels - tuned_channels :] = 0
-        self._hidden_masks = self._kept((rows, WIDTH), _DROPPED_HIDDEN)
+        self._hidden_masks = self._kept((rows, WIDTH), self._regime.dropped_hidden)
 
     def fitted(self) -> Arrays:
         """For states as the encoder gives them."""
@@ -162,7 +175,7 @@ class _Descent:
 
     def _adam(self, slopes: Arrays, number: int, pace: float) -> None:
         """In place, since the weights outnumber a batch's pieces."""
-        decay = 1 - pace * _RATE * _DECAY
+        decay = 1 - pace * self._regime.rate * _DECAY
         pace *= (1 - 0.99**number) ** 0.5 / (1 - 0.9**number)
         for name, slope in slopes.items():
             drift, size = self._moments[name]
@@ -173,7 +186,7 @@ class _Descent:
             np.sqrt(size, out=slope)
             slope += _DAMPING
             np.divide(drift, slope, out=slope)
-            slope *= pace * (_RATE_OF_STEPS if name == "steps" else _RATE)
+            slope *= pace * (self._regime.rate_of_steps if name == "steps" else self._regime.rate)
             self._weights[name] -= slope
         for name in ("states", "neighbours", "shared"):
             self._weights[name] *= decay
