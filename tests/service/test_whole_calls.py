@@ -79,6 +79,13 @@ def test_a_foreign_name_is_an_answer(router):
     }
 
 
+@pytest.mark.parametrize(
+    "text", ["turn off the kitchen fan", "book a train for four in Lyon", "set the hall volume to 20"]
+)
+def test_another_thing_is_not_acted_on(router, text):
+    assert not router.route(text).ready
+
+
 def test_the_name_of_a_thing_is_no_command(router):
     assert [router.route(text).ready for text in ("the front door", "lock the front door")] == [False, True]
 

@@ -15,6 +15,7 @@ Shows = Callable[[str], bool]
 """Whether one of the route's examples vouched for this key."""
 
 _MARK = "_"
+_PARTICLES = {"on", "off", "up", "down", "out", "an", "aus", "auf", "zu", "ein"}
 _TOKEN = re.compile(r"[^\W\d]+(?:'[^\W\d]+)?|[$€£¥₹¢%°]")
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|en|e|s){1,3}$")
 _UNITS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rup", "¢": "cent", "%": "percent", "°": "degr"}
@@ -93,6 +94,11 @@ class Frame:
             return None
         strange = (one[1:] for one in tokens if not shows(f"~{one.stem}") and not _is_mark_or_courtesy(one.letters))
         return next(strange, None if telling else (0, len(self._text)))
+
+    def other_thing(self, shows: Shows) -> tuple[int, int] | None:
+        """A word that no example has, where nothing else after the verb is theirs: "turn off the kitchen fan"."""
+        things = [one for one in self._after_courtesies()[1:] if _tells(one) and one.letters not in _PARTICLES]
+        return None if not things or any(shows(f"~{one.stem}") for one in things) else things[-1][1:]
 
     def beside(self, number: Mark, shows: Shows) -> Iterator[tuple[int, int]]:
         """What no example has, next to a number: "50 cents", "€50", "by 2", "2 degrees warmer"."""

@@ -88,6 +88,8 @@ class LeftoversStage(Stage):
             if isinstance(mark.value, int | float):
                 places = (place for place in frame.beside(mark, shows) if not verb or place[0] != verb[0])
                 yield from ((*place, "a unit, a bound or a change") for place in places)
+        if thing := frame.other_thing(shows) if acts and not draft.asked and not verb else None:
+            yield *thing, "another thing"
 
     def _qualifiers(self, draft: Draft, text: str, acts: bool, takes: bool) -> Iterator[tuple[int, int, str]]:
         for kind, cue, start, end in qualifiers(text):
