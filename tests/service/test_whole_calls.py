@@ -80,10 +80,18 @@ def test_a_foreign_name_is_an_answer(router):
 
 
 @pytest.mark.parametrize(
-    "text", ["turn off the kitchen fan", "book a train for four in Lyon", "set the hall volume to 20"]
+    "text",
+    [
+        "turn off the kitchen fan",
+        "book a train for four in Lyon",
+        "set the hall volume to 20",
+        "turn off the lights in the snug",
+        "turn off the lights in the 🛁",
+        "book a table for 4 in Ly\x00on",
+    ],
 )
-def test_another_thing_is_not_acted_on(router, text):
-    assert not router.route(text).ready
+def test_another_thing_or_an_unknown_place_is_not_acted_on(router, text):
+    assert not router.route(text, values={"room": ["hall", "kitchen"]}).ready
 
 
 def test_the_name_of_a_thing_is_no_command(router):

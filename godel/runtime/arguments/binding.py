@@ -1,5 +1,6 @@
 """Putting a call's values together, and saying what it lacks."""
 
+import re
 from datetime import datetime
 
 from pydantic import JsonValue
@@ -13,6 +14,8 @@ from godel.runtime.arguments.schemas.signatures import Signature
 from godel.runtime.arguments.schemas.validation import breach, same, shown, validator
 from godel.runtime.arguments.typed_values import Read, read
 
+_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e]")
+
 
 def bound(draft: Draft, signature: Signature) -> Draft:
     draft = _with_dates_marked(draft, signature) if draft.settled and draft.implied else draft
@@ -24,6 +27,8 @@ def bound(draft: Draft, signature: Signature) -> Draft:
         marks.append(Mark(mark.name, mark.start, mark.end, value))
         values = found.setdefault(mark.name, [])
         values += [value] * (not any(same(value, one) for one in values))
+        if isinstance(value, str) and _UNSEEN.search(value):
+            flaw = f"its {mark.name} holds a control character"
         if flaw:
             flaws.setdefault(mark.name, flaw)
     # No schema that is inferred takes null, which a lesson gives for what its call lacks.

@@ -91,8 +91,18 @@ _PATTERNS = {
     ),
     (Kind.QUANTITY, "number"): rf"\d+(?:[.,]\d+)?[^\W\d]{{0,2}}|{_SPELLED}|half|twice|a third|a quarter|hälfte|zweimal",
 }
-_CUES = list(_PATTERNS)
+_CHINESE = {
+    (Kind.EXCEPTION, "except"): "除了|之外|以外",
+    (Kind.CONDITION, ""): "如果|要是|假如|的时候|的话|之前|之后",
+    (Kind.TIME, "day"): (
+        r"[明后][天早晚]|今晚|下个?[周月]|星期\w|周[一二三四五六日末]"
+        r"|稍后|待会|(?:分钟|小时)后|[\d二三四五六七八九十两]点"
+    ),
+    (Kind.EXCEPTION, ""): r"以[上下]|(?:[调升提]高|[调降]低|增加|减少)(?=[\d一二三四五六七八九十两])",
+}
+_CUES = [*_PATTERNS, *_CHINESE]
 _ANY = rf"\b(?=\w)(?:{'|'.join(f'({pattern})' for pattern in _PATTERNS.values())})\b"
+_ANY_IN_ANY_SCRIPT = _ANY + "".join(f"|({pattern})" for pattern in _CHINESE.values())  # It has no edges of words.
 
 
 class Qualifier(NamedTuple):
@@ -109,6 +119,6 @@ def lowered(text: str) -> str:
 
 
 def qualifiers(text: str) -> Iterator[Qualifier]:
-    for found in re.finditer(_ANY, lowered(text)):
+    for found in re.finditer(_ANY if text.isascii() else _ANY_IN_ANY_SCRIPT, lowered(text)):
         kind, cue = _CUES[(found.lastindex or 0) - 1]
         yield Qualifier(kind, cue or found[0], *found.span())

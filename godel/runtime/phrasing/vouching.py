@@ -16,6 +16,7 @@ Shows = Callable[[str], bool]
 
 _MARK = "_"
 _PARTICLES = {"on", "off", "up", "down", "out", "an", "aus", "auf", "zu", "ein"}
+_PLACE = re.compile(r"\b(?:in|at|im|beim?)(?: (?:the|my|our|de[mnr]))?+ (\w+|[^\w\s])")
 _TOKEN = re.compile(r"[^\W\d]+(?:'[^\W\d]+)?|[$€£¥₹¢%°]")
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ing|ed|en|e|s){1,3}$")
 _UNITS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rup", "¢": "cent", "%": "percent", "°": "degr"}
@@ -99,6 +100,14 @@ class Frame:
         """A word that no example has, where nothing else after the verb is theirs: "turn off the kitchen fan"."""
         things = [one for one in self._after_courtesies()[1:] if _tells(one) and one.letters not in _PARTICLES]
         return None if not things or any(shows(f"~{one.stem}") for one in things) else things[-1][1:]
+
+    def unmarked_places(self, shows: Shows) -> Iterator[tuple[int, int]]:
+        """Where a value would stand, a word that is in no mark and in no example: "the lights in the snug"."""
+        for found in _PLACE.finditer(self._text):
+            word = Token(found[1], *found.span(1))
+            is_strange = _tells(word) and not shows(f"~{word.stem}") and not word.letters[0].isdigit()
+            if is_strange and not mark_at(self._marks, *found.span()):
+                yield found.span()
 
     def beside(self, number: Mark, shows: Shows) -> Iterator[tuple[int, int]]:
         """What no example has, next to a number: "50 cents", "€50", "by 2", "2 degrees warmer"."""

@@ -90,6 +90,7 @@ class LeftoversStage(Stage):
                 yield from ((*place, "a unit, a bound or a change") for place in places)
         if thing := frame.other_thing(shows) if acts and not draft.asked and not verb else None:
             yield *thing, "another thing"
+        yield from ((*place, "a value") for place in (frame.unmarked_places(shows) if acts else ()))
 
     def _qualifiers(self, draft: Draft, text: str, acts: bool, takes: bool) -> Iterator[tuple[int, int, str]]:
         for kind, cue, start, end in qualifiers(text):

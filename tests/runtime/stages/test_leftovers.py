@@ -11,6 +11,7 @@ from godel.parts.leftovers import Leftovers
 from godel.runtime.arguments.draft import Draft
 from godel.runtime.arguments.known.lists import KnownValue, ValueList
 from godel.runtime.arguments.marks import Annotation, Mark
+from godel.runtime.phrasing.qualifiers import qualifiers
 from godel.runtime.route import Route
 from godel.runtime.stages.leftovers import LeftoversStage
 
@@ -171,3 +172,11 @@ def test_it_takes_away_ready_but_not_the_route(orders_home, text, route):
     with Router.open(orders_home) as router:
         decision = router.route(text)
     assert (decision.route, decision.confident, decision.reason) == (route, True, "unsure")
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [("明天打开客厅的灯", ["明天"]), ("把温度调高5度", ["调高"]), ("调到二十三度以下", ["以下"]), ("把灯调亮一点", [])],
+)
+def test_chinese_has_qualifiers_too(text, found):
+    assert [text[one.start : one.end] for one in qualifiers(text)] == found
