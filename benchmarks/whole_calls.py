@@ -45,10 +45,10 @@ def restaurants(data: Path) -> None:
 
 
 def night(data: Path) -> None:
-    """Set PROFILE=accurate for the other profile."""
+    """The deep axis alone. Set PROFILE=accurate for the other profile."""
     with workspace() as home:
         godel(home, "init", data / "snips/train.yml", "--profile", profile := os.environ.get("PROFILE", "fast"))
-        run = godel(home, "night", "--now")
+        run = godel(home, "night", "--now", "--axis", "deep")
         scores = figures(home, data / "snips/test.yml")
         report(f"snips after a night, {profile}", minutes=round(run.seconds / 60), adopted=adoptions(run), **scores)
 

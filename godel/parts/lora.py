@@ -40,6 +40,8 @@ _STRENGTH_SERVED, _STRENGTH_WITH_ARGUMENTS = 0.6, 0.8
 _HEAD_SCALE = 16
 _LABEL_SMOOTHING = 0.1
 _WEIGHT_OF_A_TAG = 0.5
+# Towards each text's vector as it was. Without it, all talk is drawn to the few routes, and unrelated talk gets one.
+_PULL_OF_AN_ANCHOR = 6.0
 _SHARE_OF_WARMING_UP = 0.1
 _SEEDED = threading.Lock()  # torch has one generator for all threads.
 
@@ -81,6 +83,7 @@ class _Student:
         self.windows, self._forbidden = self._pipeline.windows(), self._tensor(NEVER * ~course.allowed)
         means = np.zeros((course.columns.max() + 1, frozen.shape[1]), dtype=np.float32)
         np.add.at(means, course.columns, frozen)
+        self._anchors = dict(zip(course.texts, frozen, strict=True)) if deep.arguments else {}
         self._routes = torch.nn.Parameter(self._tensor(unit(means)))
         self._tags = torch.nn.Parameter(
             self._tensor(np.zeros((self.model.config.hidden_size, course.allowed.shape[1]), np.float32))
@@ -95,6 +98,9 @@ class _Student:
         logits = _HEAD_SCALE * normalize(pooled) @ normalize(self._routes).T
         columns = self._tensor([one.column for one in exercises])
         loss = cross_entropy(logits, columns, label_smoothing=_LABEL_SMOOTHING, reduction="sum")
+        if rows := [row for row, one in enumerate(exercises) if one.text in self._anchors]:
+            anchors = self._tensor(np.array([self._anchors[exercises[row].text] for row in rows]))
+            loss = loss + _PULL_OF_AN_ANCHOR * (1 - (normalize(pooled[rows]) * anchors).sum(dim=1)).sum()
         windows = accumulate(map(len, by_text), initial=0)
         pieces = [
             (window, own.own.start + first, own.own.start + last, one.column, tag)
