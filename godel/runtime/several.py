@@ -116,8 +116,12 @@ class Splitter:
         calls = [clause for clause in clauses if clause.route]
         if len(calls) > 1 and any(call.considered.decision.route for call in calls) and not self._is_forbidden(calls):
             together = _together(calls, complete=len(calls) == len(clauses) and not doubt)
-            is_plain = together.decision.confident or max(cut.odds for cut in cuts) >= _PLAINER_THAN_THE_WHOLE
-            if is_plain or not self._clauses(whole)[0].considered.decision.confident:
+            is_plain = max(cut.odds for cut in cuts) >= _PLAINER_THAN_THE_WHOLE
+            # Without arguments to weigh the cuts by, doubtful calls are mostly one request that has lost its route.
+            has_marks = any(part.draft and part.draft.marks for part in together.parts)
+            if together.decision.confident or (
+                has_marks and (is_plain or not self._clauses(whole)[0].considered.decision.confident)
+            ):
                 return together
         if cuts:
             return _in_doubt(self._clauses(whole)[0].considered)
