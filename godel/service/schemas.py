@@ -107,4 +107,6 @@ def in_force(store: Store, route: Route) -> Schema:
     from godel.runtime.arguments.schemas.signatures import schema_in_force  # Here, or `godel --help` would load NumPy.
     from godel.runtime.blocks import load_weights
 
+    if store.ledger.head() is None:  # Nothing was inferred yet.
+        return written_out(route.schema or {})
     return written_out(schema_in_force(load_weights(store.in_force(), store.artefacts.get), route) or {})
